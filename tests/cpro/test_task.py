@@ -1,0 +1,64 @@
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+
+from taskgeom.cpro.task import encode, make_trials, training_batches
+
+# Answers when the named feature is in: both stimuli, the first only, the second only, neither.
+TRUTH = {"AND": "TFFF", "NAND": "FTTT", "OR": "TTTF", "NOR": "FFFT"}
+FINGERS = ["LIND", "LMID", "RIND", "RMID"]
+OTHER_FINGER = {"LIND": "LMID", "LMID": "LIND", "RIND": "RMID", "RMID": "RIND"}
+LINES = ["RED", "BLUE", "VERTICAL", "HORIZONTAL", "HIGH-PITCH", "LOW-PITCH", "CONSTANT", "BEEPING"]
+
+
+@pytest.fixture(scope="module")
+def trials():
+    return make_trials()
+
+
+def read(inputs):
+    """Put one trial's inputs into words, without the task's code."""
+    sensory, logic, motor = inputs[0, :12].reshape(3, 4).argmax(axis=1)
+    first, second = ({LINES[i] for i in np.flatnonzero(inputs[t, 12:])} for t in (1, 5))
+    return list(TRUTH)[logic], LINES[2 * sensory], FINGERS[motor], first, second
+
+
+def test_every_trial_agrees_with_the_truth_table(trials):
+    for trial, inputs in zip(trials.itertuples(), encode(trials), strict=True):
+        logic, sensory, motor, first, second = read(inputs)
+        possible = TRUTH[logic][:2] if sensory in first else TRUTH[logic][2:]
+        true = possible[0 if sensory in second else 1] == "T"
+        assert (trial.logic, trial.sensory, trial.motor) == (logic, sensory, motor)
+        assert trial.contingency == true
+        assert FINGERS[trial.response] == (motor if true else OTHER_FINGER[motor])
+        assert trial.closure == (possible[0] == possible[1])
+
+
+def test_inputs_are_all_distinct_and_follow_the_phases(trials):
+    inputs = encode(trials)
+    assert inputs.shape == (64 * 256, 10, 20)
+    assert len({trial.tobytes() for trial in inputs}) == 64 * 256
+    assert (inputs[:, :, :12] == inputs[:, :1, :12]).all()
+    assert (inputs[:, 0, :12].reshape(-1, 3, 4).sum(axis=2) == 1).all()
+    per_feature = inputs[:, :, 12:].reshape(-1, 10, 4, 2).sum(axis=3)
+    assert (per_feature == np.array([0, 1, 1, 0, 0, 1, 1, 0, 0, 0])[:, None]).all()
+    assert (inputs[:, [1, 5]] == inputs[:, [2, 6]]).all()
+
+
+def test_each_rule_is_held_out_once(trials):
+    held_out = trials[trials["split"] == "test"]
+    counts = Counter(held_out[["logic", "sensory", "motor"]].to_numpy().ravel())
+    assert len(counts) == 12
+    assert set(counts.values()) == {256}
+
+
+def test_batches_nest_logic_sensory_motor_with_two_per_context(trials):
+    inputs, responses = training_batches(trials)
+    held_out = set(zip(TRUTH, LINES[::2], FINGERS, strict=True))
+    contexts = [c for c in product(TRUTH, LINES[::2], FINGERS) if c not in held_out]
+    assert responses.shape == (120, 128)
+    assert [{read(trial)[:3] for trial in batch} for batch in inputs] == [
+        {context} for context in contexts for _ in range(2)
+    ]

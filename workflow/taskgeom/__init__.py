@@ -1,0 +1,1 @@
+"""Task geometry in recurrent networks and in prefrontal cortex."""

@@ -1,0 +1,1 @@
+"""Study 1: recurrent networks on the C-PRO task."""

@@ -1,0 +1,97 @@
+"""The C-PRO task: three rules say how to answer a pair of stimuli."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+RULES = {
+    "logic": ("AND", "NAND", "OR", "NOR"),
+    "sensory": ("RED", "VERTICAL", "HIGH-PITCH", "CONSTANT"),
+    "motor": ("LIND", "LMID", "RIND", "RMID"),
+}
+# A stimulus has one value of each feature. Sensory rule i asks whether feature i has value 0.
+FEATURES = ("colour", "orientation", "pitch", "periodicity")
+TIMEPOINTS = (
+    "Rule",
+    "Stim1_e",
+    "Stim1_l",
+    "Dly1_e",
+    "Dly1_l",
+    "Stim2_e",
+    "Stim2_l",
+    "Dly2_e",
+    "Dly2_l",
+    "Resp",
+)
+SHOWN = {"stim1": slice(1, 3), "stim2": slice(5, 7)}
+N_STIMULI = 2 ** len(FEATURES)
+N_RULE_INPUTS = 12
+N_INPUTS = N_RULE_INPUTS + 2 * len(FEATURES)
+N_RESPONSES = 4
+BATCH_SIZE = 128
+
+
+def feature_values(stimuli: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Unpack stimulus numbers 0-15, shape (n,), into feature values 0 or 1, shape (n, 4)."""
+    return (stimuli[:, None] >> np.arange(len(FEATURES))[::-1]) & 1
+
+
+def make_trials() -> pd.DataFrame:
+    """List the 16,384 trials in the paper's training order: logic, sensory, motor, stimuli.
+
+    ``contingency`` is the truth of the logic rule, and ``closure`` says whether the first stimulus
+    settles it. ``response`` indexes the motor rules. The contexts that take rule i of every domain
+    are held out, so each rule occurs once among them.
+    """
+    levels = [range(len(rules)) for rules in RULES.values()] + [range(N_STIMULI)] * 2
+    logic, sensory, motor, stim1, stim2 = np.array(list(product(*levels))).T
+    trial = np.arange(len(logic))
+    first = feature_values(stim1)[trial, sensory] == 0
+    second = feature_values(stim2)[trial, sensory] == 0
+    operation = np.array(RULES["logic"])[logic]
+    needs_both = np.isin(operation, ["AND", "NAND"])
+    negated = np.isin(operation, ["NAND", "NOR"])
+    contingency = np.where(needs_both, first & second, first | second) ^ negated
+    return pd.DataFrame(
+        {
+            "context": trial // N_STIMULI**2,
+            "logic": operation,
+            "sensory": np.array(RULES["sensory"])[sensory],
+            "motor": np.array(RULES["motor"])[motor],
+            "stimulus": trial % N_STIMULI**2,
+            "stim1": stim1,
+            "stim2": stim2,
+            "contingency": contingency,
+            # A false rule calls for the other finger of the same hand.
+            "response": np.where(contingency, motor, motor ^ 1),
+            "closure": first != needs_both,
+            "split": np.where((logic == sensory) & (sensory == motor), "test", "train"),
+        }
+    )
+
+
+def encode(trials: pd.DataFrame) -> NDArray[np.float32]:
+    """Return the network's inputs, shape (trials, 10 timepoints, 20 inputs).
+
+    The sensory, logic and motor rules come first, one-hot and on throughout. Both stimuli use the
+    remaining eight inputs, two per feature.
+    """
+    inputs = np.zeros((len(trials), len(TIMEPOINTS), N_INPUTS), dtype=np.float32)
+    rules = [trials[[name]].to_numpy() == RULES[name] for name in ("sensory", "logic", "motor")]
+    inputs[:, :, :N_RULE_INPUTS] = np.hstack(rules)[:, None]
+    for column, timepoints in SHOWN.items():
+        one_hot = np.eye(2)[feature_values(trials[column].to_numpy())]
+        inputs[:, timepoints, N_RULE_INPUTS:] = one_hot.reshape(len(trials), 1, -1)
+    return inputs
+
+
+def training_batches(trials: pd.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """Return one epoch in order: inputs (120, 128, 10, 20) and responses (120, 128).
+
+    Each context fills two consecutive batches, of 8 first by 16 second stimuli.
+    """
+    train = trials[trials["split"] == "train"]
+    inputs = encode(train).reshape(-1, BATCH_SIZE, len(TIMEPOINTS), N_INPUTS)
+    return inputs, train["response"].to_numpy(copy=True).reshape(-1, BATCH_SIZE)

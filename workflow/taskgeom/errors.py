@@ -1,0 +1,5 @@
+"""The error for input that the user can put right."""
+
+
+class InputError(ValueError):
+    """Bad input. The message names the file or key, the cause and the fix."""
