@@ -1,0 +1,369 @@
+# The papers' claims, and what our tables must show for each to count as reproduced.
+#
+# A check picks the rows of a table that match `where`, and all of them must have `column` within
+# its bounds: above, below, at_least, at_most, or near (a value and a tolerance). Where a paper
+# states significance, the check asks for p or q under 0.05; elsewhere, for the direction alone.
+# A claim without checks is "not run". `rests_on` names the settings and data behind it.
+
+protocol:
+  networks:
+    cpro.scales: [0.01, 0.04, 0.17, 0.72, 3.0]
+    cpro.seeds: 10
+    cpro.units: 128
+    cpro.epochs: 1000
+    cpro.learning_rate: 0.01
+    cpro.folds: 10
+  behaviour:
+    twostage.max_same_choice: 0.95
+    twostage.min_optimality: 0.5
+  agents:
+    twostage.agents: 1000
+  bold:
+    fmri.participants: all
+    fmri.tr: 2.78
+    fmri.lag: 6.1
+    fmri.rounds: 100
+    fmri.svm_c: 1.0
+    fmri.simulation.voxel_size: 3.0
+
+cpro:
+  - id: rich-accuracy
+    figure: 1D
+    claim: Rich networks generalise to the held-out contexts
+    published: 0.89 (SD 0.029)
+    rests_on: [networks]
+    checks: # two published SDs, here and in the next
+      - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: rich}, column: mean, near: [0.89, 0.058]}
+  - id: lazy-accuracy
+    figure: 1D
+    claim: Lazy networks generalise little
+    published: 0.38 (SD 0.057)
+    rests_on: [networks]
+    checks:
+      - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: lazy}, column: mean, near: [0.38, 0.114]}
+  - id: accuracy-falls-with-scale
+    figure: 1D
+    claim: Held-out accuracy falls as the initial scale grows
+    published: from 0.89 to 0.38
+    rests_on: [networks]
+    checks:
+      - {label: Spearman rho, table: cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {label: p, table: cpro_trends, where: {trend: accuracy with scale}, column: p, below: 0.05}
+  - id: training-accuracy
+    figure: A1
+    claim: Every scale learns the training contexts
+    published: over 0.99
+    rests_on: [networks]
+    checks:
+      - {label: accuracy, table: cpro_accuracy, where: {split: train}, column: mean, above: 0.99}
+  - id: global-trend
+    figure: 2G
+    claim: Global dimensionality rises with time in lazy networks only
+    published: Kendall tau 0.911 (lazy), -0.156 (rich)
+    rests_on: [networks]
+    checks: # rank correlations over ten timepoints count as the same within 0.25
+      - {label: lazy, table: cpro_trends, where: {trend: global with time, regime: lazy}, column: value, near: [0.911, 0.25]}
+      - {label: rich, table: cpro_trends, where: {trend: global with time, regime: rich}, column: value, near: [-0.156, 0.25]}
+  - id: global-late
+    figure: 2G
+    claim: Global dimensionality is lower in rich networks near the response
+    published: q < 0.001
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy, table: cpro_dimensionality_tests, where: &global-late {contrast: rich - lazy, feature: global, timepoint: [Dly2_l, Resp]}, column: difference, below: 0}
+      - {label: q, table: cpro_dimensionality_tests, where: *global-late, column: q, below: 0.05}
+  - id: stimulus-trend
+    figure: 2D
+    claim: Stimulus dimensionality rises with time, less steadily in rich networks
+    published: Kendall tau 1.0 (lazy), 0.733 (rich)
+    rests_on: [networks]
+    checks:
+      - {label: lazy, table: cpro_trends, where: {trend: stimulus with time, regime: lazy}, column: value, near: [1.0, 0.25]}
+      - {label: rich, table: cpro_trends, where: {trend: stimulus with time, regime: rich}, column: value, near: [0.733, 0.25]}
+  - id: stimulus-early
+    figure: 2D
+    claim: Stimulus dimensionality is higher in rich networks at Stim1
+    published: q < 0.001
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy, table: cpro_dimensionality_tests, where: &stimulus-early {contrast: rich - lazy, feature: stimulus, timepoint: [Stim1_e, Stim1_l]}, column: difference, above: 0}
+      - {label: q, table: cpro_dimensionality_tests, where: *stimulus-early, column: q, below: 0.05}
+  - id: stimulus-compresses
+    figure: 2D
+    claim: Rich networks compress the stimulus after Stim2
+    published: a fall
+    rests_on: [networks]
+    checks:
+      - {label: Stim2_l to Resp, table: cpro_changes, where: {feature: stimulus, start: Stim2_l, end: Resp}, column: rich, below: 0}
+  - id: stimulus-against-context
+    figure: 2E
+    claim: Context and stimulus dimensionality move against each other in rich networks only
+    published: Spearman rho -0.67 (rich), 0.394 (lazy)
+    rests_on: [networks]
+    checks:
+      - {label: rich, table: cpro_trends, where: {trend: context with stimulus, regime: rich}, column: value, near: [-0.67, 0.25]}
+      - {label: lazy, table: cpro_trends, where: {trend: context with stimulus, regime: lazy}, column: value, near: [0.394, 0.25]}
+  - id: context-lower
+    figure: 2E
+    claim: Context dimensionality is lower in rich networks throughout
+    published: q < 0.001
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy, table: cpro_dimensionality_tests, where: &context {contrast: rich - lazy, feature: context}, column: difference, below: 0}
+      - {label: q, table: cpro_dimensionality_tests, where: *context, column: q, below: 0.05}
+  - id: response-higher
+    figure: 2F
+    claim: Response dimensionality is higher in rich networks from Stim1_l on
+    published: q < 0.01
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy, table: cpro_dimensionality_tests, where: &response {contrast: rich - lazy, feature: response, timepoint: [Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: difference, above: 0}
+      - {label: q, table: cpro_dimensionality_tests, where: *response, column: q, below: 0.05}
+  - id: context-decoding
+    figure: 2I
+    claim: Rich networks decode the context better, on average over the trial
+    published: rich above lazy
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy, table: cpro_decoding_tests, where: *context, column: difference, average: true, above: 0}
+  - id: relevant-feature
+    figure: 2K
+    claim: Rich networks keep the relevant feature through the delay while the others decay
+    published: relevant above irrelevant
+    rests_on: [networks]
+    checks:
+      - {label: relevant - irrelevant, table: cpro_decoding_tests, where: {contrast: relevant - irrelevant, regime: rich, feature: stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
+  - id: global-coefficient
+    figure: 3A
+    claim: Global dimensionality predicts accuracy negatively at Rule, positively to Dly1_e, negatively after
+    published: "-, +, -"
+    rests_on: [networks]
+    checks:
+      - {label: Rule, table: cpro_regressions, where: {feature: global, timepoint: Rule}, column: coefficient, below: 0}
+      - {label: Stim1_e to Dly1_e, table: cpro_regressions, where: {feature: global, timepoint: [Stim1_e, Stim1_l, Dly1_e]}, column: coefficient, above: 0}
+      - {label: after, table: cpro_regressions, where: {feature: global, timepoint: [Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: coefficient, below: 0}
+  - id: global-fit
+    figure: 3B
+    claim: Global dimensionality explains little early and nearly all late
+    published: R2 under 0.3 until Dly1_e, over 0.9 by Dly2
+    rests_on: [networks]
+    checks:
+      - {label: before Dly1_e, table: cpro_regressions, where: {feature: global, timepoint: [Rule, Stim1_e, Stim1_l]}, column: r_squared, below: 0.3}
+      - {label: from Dly2_l, table: cpro_regressions, where: {feature: global, timepoint: [Dly2_l, Resp]}, column: r_squared, above: 0.9}
+  - id: stimulus-coefficient
+    figure: 3C
+    claim: Stimulus dimensionality predicts accuracy positively at Stim1_e and negatively by Dly2
+    published: "+, -"
+    rests_on: [networks]
+    checks:
+      - {label: Stim1_e, table: cpro_regressions, where: {feature: stimulus, timepoint: Stim1_e}, column: coefficient, above: 0}
+      - {label: Dly2_l, table: cpro_regressions, where: {feature: stimulus, timepoint: Dly2_l}, column: coefficient, below: 0}
+  - id: context-coefficient
+    figure: 3D
+    claim: Context dimensionality predicts accuracy negatively throughout
+    published: negative
+    rests_on: [networks]
+    checks:
+      - {label: coefficient, table: cpro_regressions, where: {feature: context}, column: coefficient, below: 0}
+  - id: response-coefficient
+    figure: 3E
+    claim: Response dimensionality predicts accuracy positively at Rule and after Stim1
+    published: positive
+    rests_on: [networks]
+    checks:
+      - {label: coefficient, table: cpro_regressions, where: {feature: response, timepoint: [Rule, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: coefficient, above: 0}
+  - id: features-fit
+    figure: 3F
+    claim: The three features explain nearly all variance from Stim1_e
+    published: R2 over 0.9
+    rests_on: [networks]
+    checks:
+      - {label: R2, table: cpro_regressions, where: {feature: context, timepoint: [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: r_squared, above: 0.9}
+  - id: contingency-dimensionality
+    figure: 4B
+    claim: Contingency dimensionality falls into the delays of rich networks, unlike lazy ones
+    published: interaction p < 0.0001
+    rests_on: [networks]
+    checks:
+      - {label: rich change, table: cpro_changes, where: &delays {feature: contingency, end: [Dly1_e, Dly2_e]}, column: rich, below: 0}
+      - {label: interaction p, table: cpro_changes, where: *delays, column: p, below: 0.05}
+  - id: contingency-decoding
+    figure: 4D
+    claim: Rich networks hold the contingency after Stim1 on closure trials, and only after Stim2 on integration trials
+    published: perfect decoding
+    rests_on: [networks]
+    checks: # "perfect" is 0.95 or more
+      - {label: closure at Dly1_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: closure, timepoint: Dly1_l}, column: mean, at_least: 0.95}
+      - {label: integration at Dly1_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: integration, timepoint: Dly1_l}, column: mean, below: 0.95}
+      - {label: integration at Dly2_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: integration, timepoint: Dly2_l}, column: mean, at_least: 0.95}
+  - id: closure-stimulus
+    figure: 4E, 4H
+    claim: Rich networks carry less of the stimulus at Stim2 on closure trials
+    published: closure below integration
+    rests_on: [networks]
+    checks:
+      - {label: dimensionality, table: cpro_dimensionality_tests, where: &closure-stimulus {contrast: closure - integration, regime: rich, feature: stimulus, timepoint: [Stim2_e, Stim2_l]}, column: difference, below: 0}
+      - {label: decoding, table: cpro_decoding_tests, where: *closure-stimulus, column: difference, below: 0}
+  - id: closure-context
+    figure: 4F
+    claim: Context dimensionality of rich networks is lower on closure trials from Dly1_e
+    published: closure below integration
+    rests_on: [networks]
+    checks:
+      - {label: dimensionality, table: cpro_dimensionality_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: [Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: difference, below: 0}
+  - id: closure-response
+    figure: 4G, 4J
+    claim: Rich networks form the response in the first delay on closure trials
+    published: closure above integration
+    rests_on: [networks]
+    checks:
+      - {label: dimensionality, table: cpro_dimensionality_tests, where: &closure-response {contrast: closure - integration, regime: rich, feature: response, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
+      - {label: decoding, table: cpro_decoding_tests, where: *closure-response, column: difference, above: 0}
+  - {id: sizes, figure: A2, claim: The results hold with 64 and 256 units, published: similar patterns}
+  - {id: adam, figure: A3, claim: Adam closes the gap until the scale grows tenfold, published: accuracy 0.95 or more}
+  - {id: brief-context, figure: A4, claim: Rich networks generalise less when the context is shown once, published: about 0.65}
+  - {id: abstraction, figure: A5, claim: Response and contingency become parallel earlier on closure trials, published: after Stim1}
+  - {id: angles, figure: A6, claim: Stimulus and context subspaces part in the delays of rich networks, published: a slight rise in angle}
+  - {id: test-contexts, figure: A7, claim: Rich networks do alike on the four held-out contexts, published: similar accuracy}
+  - {id: rsa, figure: A8, claim: Task similarity explains the similarity of hidden states, published: coefficients over time}
+
+pfc:
+  - id: optimality-specific
+    figure: 1d
+    claim: Under a specific goal, uncertainty leaves optimality intact
+    published: low 0.919, high 0.910, t 0.887
+    rests_on: [behaviour]
+    checks: # the same records must give the same three decimals
+      - {label: low, table: pfc_uncertainty_effects, where: &os {measure: optimality, goal_type: specific}, column: low, near: [0.919, 0.0005]}
+      - {label: high, table: pfc_uncertainty_effects, where: *os, column: high, near: [0.910, 0.0005]}
+      - {label: t, table: pfc_uncertainty_effects, where: *os, column: t, near: [0.887, 0.0005]}
+  - id: optimality-nonspecific
+    figure: 1d
+    claim: Without a specific goal, uncertainty lowers optimality
+    published: low 0.850, high 0.619, t 5.975
+    rests_on: [behaviour]
+    checks:
+      - {label: low, table: pfc_uncertainty_effects, where: &on {measure: optimality, goal_type: nonspecific}, column: low, near: [0.850, 0.0005]}
+      - {label: high, table: pfc_uncertainty_effects, where: *on, column: high, near: [0.619, 0.0005]}
+      - {label: t, table: pfc_uncertainty_effects, where: *on, column: t, near: [5.975, 0.0005]}
+  - id: consistency-specific
+    figure: 1d
+    claim: Under a specific goal, uncertainty leaves consistency intact
+    published: low 0.867, high 0.859, t 0.891
+    rests_on: [behaviour]
+    checks:
+      - {label: low, table: pfc_uncertainty_effects, where: &cs {measure: consistency, goal_type: specific}, column: low, near: [0.867, 0.0005]}
+      - {label: high, table: pfc_uncertainty_effects, where: *cs, column: high, near: [0.859, 0.0005]}
+      - {label: t, table: pfc_uncertainty_effects, where: *cs, column: t, near: [0.891, 0.0005]}
+  - id: consistency-nonspecific
+    figure: 1d
+    claim: Without a specific goal, uncertainty lowers consistency
+    published: low 0.897, high 0.847, t 5.294
+    rests_on: [behaviour]
+    checks:
+      - {label: low, table: pfc_uncertainty_effects, where: &cn {measure: consistency, goal_type: nonspecific}, column: low, near: [0.897, 0.0005]}
+      - {label: high, table: pfc_uncertainty_effects, where: *cn, column: high, near: [0.847, 0.0005]}
+      - {label: t, table: pfc_uncertainty_effects, where: *cn, column: t, near: [5.294, 0.0005]}
+  - id: humans
+    figure: 1f
+    claim: In people, versatility (V), consistency (C) and optimality (O) go together
+    published: r V-O 0.827, C-O 0.779, V-C 0.541
+    rests_on: [behaviour]
+    checks:
+      - {label: V-O, table: pfc_measure_correlations, where: {player: participants, x: versatility, y: optimality}, column: r, near: [0.827, 0.0005]}
+      - {label: C-O, table: pfc_measure_correlations, where: {player: participants, x: consistency, y: optimality}, column: r, near: [0.779, 0.0005]}
+      - {label: V-C, table: pfc_measure_correlations, where: {player: participants, x: versatility, y: consistency}, column: r, near: [0.541, 0.0005]}
+  - id: model-based
+    figure: 1f
+    claim: Model-based agents show no trade-off between versatility and consistency
+    published: r V-O 0.799, C-O 0.963, V-C 0.829
+    rests_on: [behaviour, agents]
+    checks: # within 0.1: these are random draws, and the authors' program departs from their equations
+      - {label: V-O, table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: optimality}, column: r, near: [0.799, 0.1]}
+      - {label: C-O, table: pfc_measure_correlations, where: {player: model-based, x: consistency, y: optimality}, column: r, near: [0.963, 0.1]}
+      - {label: V-C, table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: consistency}, column: r, near: [0.829, 0.1]}
+  - id: model-free
+    figure: 1f
+    claim: Model-free agents trade versatility against consistency
+    published: r V-O -0.035, C-O 0.042, V-C -0.964
+    rests_on: [behaviour, agents]
+    checks:
+      - {label: V-O, table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: optimality}, column: r, near: [-0.035, 0.1]}
+      - {label: C-O, table: pfc_measure_correlations, where: {player: model-free, x: consistency, y: optimality}, column: r, near: [0.042, 0.1]}
+      - {label: V-C, table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: consistency}, column: r, near: [-0.964, 0.1]}
+  - id: goal-decoding
+    figure: 2b
+    claim: The goal can be decoded from vlPFC, dlPFC, OFC, ACC, preSMA and V1
+    published: above chance
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: accuracy, table: pfc_decoding, where: &goal {target: goal, event: mean, roi: [vlPFC, dlPFC, OFC, ACC, preSMA, V1]}, column: mean, above: 0.3334}
+      - {label: p, table: pfc_decoding, where: *goal, column: p, below: 0.05}
+  - id: uncertainty-decoding
+    figure: 2d
+    claim: Under a specific goal, uncertainty can be decoded from vlPFC, dlPFC and OFC only
+    published: above chance in those three
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: accuracy, table: pfc_decoding, where: &uncertainty {target: uncertainty_specific, event: mean, roi: &frontal [vlPFC, dlPFC, OFC]}, column: mean, above: 0.5}
+      - {label: p, table: pfc_decoding, where: *uncertainty, column: p, below: 0.05}
+      - {label: p elsewhere, table: pfc_decoding, where: {target: uncertainty_specific, event: mean, roi: [ACC, preSMA, V1, HPC, vStr]}, column: p, at_least: 0.05}
+  - id: uncertainty-needs-a-goal
+    figure: 2d
+    claim: Without a specific goal, those three do not carry uncertainty
+    published: not significant
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: p, table: pfc_decoding, where: {target: uncertainty_nonspecific, event: mean, roi: *frontal}, column: p, at_least: 0.05}
+  - id: factorised
+    figure: 3b
+    claim: vlPFC, dlPFC and OFC have factorised profiles
+    published: goal, uncertainty and linear above chance; nonlinear lower
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: SD, table: pfc_shattering, where: &linear {target: [goal, uncertainty, linear], roi: *frontal}, column: mean, above: 0.5}
+      - {label: p, table: pfc_shattering, where: *linear, column: p, below: 0.05}
+      - {label: linear - nonlinear, table: pfc_shattering, where: {target: linear - nonlinear, roi: *frontal}, column: mean, above: 0}
+  - id: compressed
+    figure: 3b
+    claim: ACC, preSMA and V1 carry the goal alone
+    published: goal above chance, uncertainty not
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: goal SD, table: pfc_shattering, where: &goal-only {target: goal, roi: [ACC, preSMA, V1]}, column: mean, above: 0.5}
+      - {label: goal p, table: pfc_shattering, where: *goal-only, column: p, below: 0.05}
+      - {label: uncertainty p, table: pfc_shattering, where: {target: uncertainty, roi: [ACC, preSMA, V1]}, column: p, at_least: 0.05}
+  - id: separability-and-behaviour
+    figure: 3c
+    claim: Goal SD in vlPFC and dlPFC goes with all three behavioural measures
+    published: positive, q < 0.05
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: r, table: pfc_shattering_behaviour, where: &lateral {roi: [vlPFC, dlPFC]}, column: r, above: 0}
+      - {label: q, table: pfc_shattering_behaviour, where: *lateral, column: q, below: 0.05}
+  - id: ccgp
+    figure: 4a
+    claim: In vlPFC, dlPFC and OFC the goal generalises across uncertainty about as well as within it
+    published: CCGP comparable to SD
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: CCGP, table: pfc_generalisation, where: &ccgp {target: ccgp, roi: *frontal}, column: mean, above: 0.5}
+      - {label: p, table: pfc_generalisation, where: *ccgp, column: p, below: 0.05}
+      - {label: p of the gap, table: pfc_generalisation, where: {target: ccgp - within, roi: *frontal}, column: p, at_least: 0.05}
+  - id: ccgp-and-behaviour
+    figure: 4b
+    claim: Goal CCGP in vlPFC and dlPFC goes with all three behavioural measures
+    published: positive, q < 0.05
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: r, table: pfc_generalisation_behaviour, where: *lateral, column: r, above: 0}
+      - {label: q, table: pfc_generalisation_behaviour, where: *lateral, column: q, below: 0.05}
+  - id: parallelism
+    figure: 4d
+    claim: Goal directions are aligned across uncertainty in vlPFC, dlPFC, OFC and preSMA
+    published: above 0
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: parallelism, table: pfc_generalisation, where: &parallel {target: parallelism, roi: [vlPFC, dlPFC, OFC, preSMA]}, column: mean, above: 0}
+      - {label: p, table: pfc_generalisation, where: *parallel, column: p, below: 0.05}
+  - {id: effective-rank, figure: "6", claim: "Effective rank grows under a specific goal in vlPFC, dlPFC, OFC and ACC", published: p < 0.05}

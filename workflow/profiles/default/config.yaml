@@ -1,0 +1,4 @@
+# Snakemake reads this profile by itself. Flags on the command line win.
+cores: all
+rerun-incomplete: true
+show-failed-logs: true

@@ -1,0 +1,24 @@
+"""The checked config, and helpers for all rules."""
+
+from pathlib import Path
+
+from taskgeom.errors import InputError
+from taskgeom.pipeline.config import check_config
+from taskgeom.pipeline.fingerprint import fingerprint
+
+try:
+    config.update(check_config(config))
+except InputError as error:
+    print(f"taskgeom: {error}", file=sys.stderr)
+    sys.exit(2)
+
+RESULTS = Path(config["results"])
+TABLES = RESULTS / "tables"
+LOGS = RESULTS / "logs"
+
+
+def track_library_code():
+    """Rerun a rule when the library code that its script imports has changed."""
+    for step in workflow.rules:
+        if step.script:
+            step.set_params(code=fingerprint(Path(step.basedir.get_path_or_uri(True), step.script).resolve()))

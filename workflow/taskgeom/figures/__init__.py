@@ -1,0 +1,1 @@
+"""One module per figure. Each reads tables and computes nothing."""

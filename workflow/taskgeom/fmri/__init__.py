@@ -1,0 +1,1 @@
+"""Study 2, BOLD: from images to event patterns to their geometry."""

@@ -1,0 +1,106 @@
+"""Checks on the config, made before any job starts."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from difflib import get_close_matches
+from math import isfinite
+from pathlib import Path
+from typing import Any
+
+from jsonschema import Draft202012Validator, ValidationError
+
+from taskgeom.errors import InputError
+from taskgeom.resources import ROOT, read_yaml
+from taskgeom.twostage.files import find_records
+
+Config = dict[str, Any]
+
+
+def check_config(config: Config) -> Config:
+    """Return the config with its numbers parsed, or raise one error that lists every fault."""
+    schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
+    parsed: Config = _parse_numbers(config, schema)
+    errors = Draft202012Validator(schema).iter_errors(parsed)
+    if faults := sorted({fault for error in errors for fault in _describe(error)}):
+        raise InputError("\n".join([*faults, "config/README.md lists the keys."]))
+    if len(parsed["cpro"]["scales"]) * parsed["cpro"]["seeds"] < 5:
+        raise InputError(
+            "cpro.scales and cpro.seeds give four networks, and the regressions need five. "
+            "Add a scale or a seed."
+        )
+    _check_sources(parsed)
+    return parsed
+
+
+def _parse_numbers(value: Any, schema: dict[str, Any]) -> Any:
+    """Nested values from --config arrive as text, and so does YAML's 1e-3."""
+    if isinstance(value, dict):
+        known = schema.get("properties", {})
+        return {key: _parse_numbers(item, known.get(key, {})) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_parse_numbers(item, schema.get("items", {})) for item in value]
+    kinds = {option.get("type") for option in schema.get("anyOf", [schema])}
+    if type(value) not in (str, int, float):
+        return value
+    if "string" in kinds:
+        return str(value)
+    with suppress(ValueError):
+        number = float(value)
+        if not isfinite(number):
+            return str(value)
+        if "number" in kinds:
+            return number
+        if "integer" in kinds and number.is_integer():
+            return value if isinstance(value, int) else int(number)
+    return value
+
+
+def _describe(error: ValidationError) -> Iterator[str]:
+    path = [str(part) for part in error.absolute_path]
+    schema: Any = error.schema
+    instance: Any = error.instance
+    if error.validator == "additionalProperties":
+        valid = {key: ".".join([*path, inner]) for key, inner in _keys(schema)}
+        for key in instance.keys() - schema["properties"].keys():
+            name = ".".join([*path, str(key)])
+            yield f"{name} is not a config key. The nearest is {valid[_nearest(key, valid)]}."
+    else:
+        words = [
+            word for option in schema.get("anyOf", [schema]) for word in option.get("enum", [])
+        ]
+        hint = f" The nearest is {_nearest(instance, words)}." if words else ""
+        hint = hint if isinstance(instance, str) else ""
+        yield f"{'.'.join(path)} must be {schema['description']}, not {instance!r}.{hint}"
+
+
+def _keys(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """Yield each key at or below this level with its full name, as a key may be misplaced."""
+    for key, section in schema.get("properties", {}).items():
+        for inner, name in _keys(section):
+            yield inner, f"{key}.{name}"
+        yield key, key
+
+
+def _nearest(word: object, options: Iterable[str]) -> str:
+    spellings = {option.lower(): option for option in options}
+    return spellings[get_close_matches(str(word).lower(), spellings, n=1, cutoff=0)[0]]
+
+
+def _check_sources(config: Config) -> None:
+    for key in ("behaviour", "bold"):
+        source = config[key]
+        if source == "simulated":
+            continue
+        path = config[key] = str(Path(source).expanduser())
+        if source != "published" and not Path(path).exists():
+            close = get_close_matches(source.lower(), ["simulated"])
+            fix = "The nearest valid word is simulated." if close else "Check the path."
+            raise InputError(f"{key}: {source} does not exist. {fix}")
+        if key == "bold":
+            raise InputError(f"bold: {source} cannot be read. This version takes only simulated.")
+        if source == "published":
+            raise InputError(
+                "behaviour: published needs a download, which this version cannot make. "
+                "Give the folder of the records; docs/study2.md says where they are."
+            )
+        find_records(Path(path))

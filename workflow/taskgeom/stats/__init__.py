@@ -1,0 +1,1 @@
+"""Group statistics on tidy tables."""

@@ -1,0 +1,1 @@
+"""Study 2, behaviour: people and agents in the two-stage task."""

@@ -1,0 +1,92 @@
+"""Which files of a folder are records, and whose.
+
+The authors named their files after the participants. So a file is known by its checksum, or else
+by a sub-NN in its name, and no other part of a name ever leaves this module.
+"""
+
+import csv
+import hashlib
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from taskgeom.errors import InputError
+from taskgeom.resources import RESOURCES
+
+MAX_MEGABYTES = 20  # a real record takes 0.1
+
+
+@dataclass(frozen=True)
+class RecordFile:
+    """One participant's scanning record."""
+
+    subject: str
+    sha256: str
+    published: bool  # one of the authors' files, byte for byte
+    in_cohort: bool  # false for the authors' two files that are not part of their study
+    path: Path = field(repr=False)
+
+
+def find_records(folder: Path) -> list[RecordFile]:
+    """List the scanning records in a folder, by subject. Pretraining records are passed over."""
+    with open(RESOURCES / "records.tsv", newline="") as table:
+        known = {row["sha256"]: row for row in csv.DictReader(table, delimiter="\t")}
+    records: dict[str, RecordFile] = {}
+    for path in _mat_files(folder):
+        named = re.search(r"sub-(\d+)", path.name, re.IGNORECASE)
+        subject = f"{int(named[1]):02d}" if named else None
+        label = f"the file of sub-{subject}" if subject else "a .mat file"
+        sha256 = _checksum(path, f"{folder}: {label}")
+        if row := known.get(sha256):
+            if row["kind"] == "pre":
+                continue
+            record = RecordFile(row["subject"], sha256, True, row["cohort"] == "yes", path)
+        elif subject:
+            record = RecordFile(subject, sha256, False, True, path)
+        else:
+            raise InputError(
+                f"{folder}: the .mat file of {path.stat().st_size} bytes is not one of the authors' "
+                "records, and has no sub-NN in its name. Rename it like sub-07_fmri_info.mat, or "
+                "move it away."
+            )
+        if records.setdefault(record.subject, record).sha256 != sha256:
+            raise InputError(
+                f"{folder}: two different files are records of sub-{record.subject}. Keep one."
+            )
+    if not records:
+        raise InputError(
+            f"{folder} holds no scanning records. Give the folder that holds files "
+            "like sub-07_fmri_info.mat."
+        )
+    return sorted(records.values(), key=lambda record: int(record.subject))
+
+
+def _mat_files(folder: Path) -> list[Path]:
+    try:
+        paths = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(
+            f"{folder} cannot be read as a folder: {error.strerror}. "
+            "Give a readable folder of .mat records."
+        ) from None
+    # macOS leaves a hidden ._ twin of each file on shared disks and in archives.
+    return [
+        path
+        for path in paths
+        if path.suffix.lower() == ".mat"
+        and not path.name.startswith(".")
+        and "pre_info" not in path.name.lower()
+    ]
+
+
+def _checksum(path: Path, label: str) -> str:
+    try:
+        if path.stat().st_size > MAX_MEGABYTES * 2**20:
+            raise InputError(f"{label} is over the limit of {MAX_MEGABYTES} MB. Move it away.")
+        return hashlib.sha256(path.read_bytes()).hexdigest()
+    except OSError as error:
+        # Not chained: the original error spells out the file's name.
+        raise InputError(
+            f"{label} cannot be read: {error.strerror}. Check its permissions; "
+            "if it is a link, fetch the file that it points to."
+        ) from None
