@@ -1,8 +1,9 @@
 # The papers' claims, and what our tables must show for each to count as reproduced.
 #
-# A check picks the rows of a table that match `where`, and all of them must have `column` within
-# its bounds: above, below, at_least, at_most, or near (a value and a tolerance). Where a paper
-# states significance, the check asks for p or q under 0.05; elsewhere, for the direction alone.
+# A check picks the rows of a table that match `where` (or any item of a list of them). Each row's
+# `column`, or with `average` their mean, must be above, below, at_least or near (a value and a
+# tolerance). Where a paper states significance, the check asks for p or q under 0.05; elsewhere,
+# for the direction alone.
 # A claim without checks is "not run". `rests_on` names the settings and data behind it.
 
 protocol:
@@ -185,7 +186,7 @@ cpro:
     published: interaction p < 0.0001
     rests_on: [networks]
     checks:
-      - {label: rich change, table: cpro_changes, where: &delays {feature: contingency, end: [Dly1_e, Dly2_e]}, column: rich, below: 0}
+      - {label: rich change, table: cpro_changes, where: &delays [{feature: contingency, start: Stim1_l, end: Dly1_e}, {feature: contingency, start: Stim2_l, end: Dly2_e}], column: rich, below: 0}
       - {label: interaction p, table: cpro_changes, where: *delays, column: p, below: 0.05}
   - id: contingency-decoding
     figure: 4D

@@ -75,9 +75,7 @@ def test_a_batch_holds_1_then_8_then_128_distinct_states(batches):
     assert {tuple(np.diff(tree.start)) for tree in trainer.trees} == {(1, *[8] * 4, *[128] * 5)}
 
 
-@given(
-    m=st.integers(0, 20), k=st.integers(0, 20), n=st.integers(1, 50), transposed=st.booleans()
-)
+@given(m=st.integers(0, 20), k=st.integers(0, 20), n=st.integers(1, 50), transposed=st.booleans())
 def test_add_product_matches_numpy(m, k, n, transposed):
     rng = np.random.default_rng(0)
     a = rng.normal(size=(k, m)).T if transposed else rng.normal(size=(m, k))

@@ -4,7 +4,8 @@ from pathlib import Path
 
 from taskgeom.errors import InputError
 from taskgeom.pipeline.config import check_config
-from taskgeom.pipeline.fingerprint import fingerprint
+from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint
+from taskgeom.resources import RESOURCES
 
 try:
     config.update(check_config(config))
@@ -21,4 +22,5 @@ def track_library_code():
     """Rerun a rule when the library code that its script imports has changed."""
     for step in workflow.rules:
         if step.script:
-            step.set_params(code=fingerprint(Path(step.basedir.get_path_or_uri(True), step.script).resolve()))
+            script = Path(workflow.basedir, "rules", step.script)
+            step.set_params(code=fingerprint(script))

@@ -45,9 +45,9 @@ def find_records(folder: Path) -> list[RecordFile]:
             record = RecordFile(subject, sha256, False, True, path)
         else:
             raise InputError(
-                f"{folder}: the .mat file of {path.stat().st_size} bytes is not one of the authors' "
-                "records, and has no sub-NN in its name. Rename it like sub-07_fmri_info.mat, or "
-                "move it away."
+                f"{folder}: the .mat file of {path.stat().st_size} bytes is not one of the "
+                "authors' records, and has no sub-NN in its name. Rename it like "
+                "sub-07_fmri_info.mat, or move it away."
             )
         if records.setdefault(record.subject, record).sha256 != sha256:
             raise InputError(

@@ -1,0 +1,101 @@
+"""Study 2: the choices of participants and agents."""
+
+from taskgeom.twostage.files import find_records
+
+TWOSTAGE = config["twostage"]
+SIMULATED_RECORDS = RESULTS / "pfc/simulated_records"
+
+# The authors' files bear participants' names, and Snakemake logs its inputs. So real records are
+# no inputs: their checksums stand in, and a change to one still reruns what depends on it.
+if config["behaviour"] == "simulated":
+    RECORDS, CHECKSUMS = SIMULATED_RECORDS, {}
+else:
+    RECORDS = Path(config["behaviour"])
+    CHECKSUMS = {record.subject: record.sha256 for record in find_records(RECORDS)}
+
+
+rule pfc_simulate_records:
+    """Simulate participants, and write their records as the authors did."""
+    output:
+        directory(SIMULATED_RECORDS),
+    params:
+        seed=config["seed"],
+        participants=TWOSTAGE["simulated_participants"],
+    log:
+        LOGS / "pfc_simulate_records.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/simulate_records.py"
+
+
+checkpoint pfc_records:
+    """Read the records and apply the exclusion rules, which decide whose BOLD is needed."""
+    input:
+        [] if CHECKSUMS else SIMULATED_RECORDS,
+    output:
+        participants=TABLES / "pfc_participants.tsv",
+        trials=RESULTS / "pfc/trials.tsv",
+    params:
+        folder=str(RECORDS),
+        checksums=CHECKSUMS,
+        max_same_choice=TWOSTAGE["max_same_choice"],
+        min_optimality=TWOSTAGE["min_optimality"],
+    priority: 2  # bad records should stop a run early
+    log:
+        LOGS / "pfc_records.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/records.py"
+
+
+rule pfc_behaviour:
+    """Score the participants' choices, and test the effect of uncertainty."""
+    input:
+        trials=rules.pfc_records.output.trials,
+    output:
+        scores=TABLES / "pfc_scores.tsv",
+        effects=TABLES / "pfc_uncertainty_effects.tsv",
+        action_values=TABLES / "pfc_action_values.tsv",
+    log:
+        LOGS / "pfc_behaviour.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/behaviour.py"
+
+
+rule pfc_agents:
+    """Let one kind of agent play every participant's schedule."""
+    input:
+        trials=rules.pfc_records.output.trials,
+    output:
+        RESULTS / "pfc/agents/{model}.tsv",
+    params:
+        seed=config["seed"],
+        agents=TWOSTAGE["agents"],
+    wildcard_constraints:
+        model="model-based|model-free",
+    log:
+        LOGS / "pfc_agents/{model}.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/agents.py"
+
+
+rule pfc_players:
+    """Set the participants beside the agents."""
+    input:
+        scores=rules.pfc_behaviour.output.scores,
+        agents=expand(rules.pfc_agents.output, model=["model-based", "model-free"]),
+    output:
+        players=TABLES / "pfc_players.tsv",
+        correlations=TABLES / "pfc_measure_correlations.tsv",
+    log:
+        LOGS / "pfc_players.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/players.py"

@@ -1,0 +1,16 @@
+import pandas as pd
+
+from taskgeom.logs import log_to
+from taskgeom.provenance import inherit
+from taskgeom.tables import read_table, read_tables, write_table
+from taskgeom.twostage.measures import under_specific_goals
+from taskgeom.twostage.statistics import measure_correlations
+
+log_to(snakemake.log[0])
+participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
+    player="participants"
+)
+players = pd.concat([participants, read_tables(snakemake.input.agents)], ignore_index=True)
+
+write_table(players, snakemake.output.players)
+write_table(inherit(measure_correlations(players), players), snakemake.output.correlations)

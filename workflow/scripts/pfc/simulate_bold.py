@@ -1,0 +1,21 @@
+from pathlib import Path
+
+from taskgeom.fmri.atlas import load_masks
+from taskgeom.fmri.simulation import simulate_bold
+from taskgeom.logs import log_to
+from taskgeom.seeds import stream
+from taskgeom.tables import read_table
+
+log_to(snakemake.log[0])
+settings, subject = snakemake.params, snakemake.wildcards.subject
+trials = read_table(snakemake.input.trials).query("subject == @subject")
+masks = load_masks(Path(snakemake.input.masks))
+rng = stream(settings.seed, "bold", subject)
+
+folder = Path(snakemake.output[0])
+folder.mkdir()
+images = simulate_bold(
+    trials, masks, settings.geometry, settings.effect, settings.voxel_size, settings.tr, rng
+)
+for run, image in enumerate(images, start=1):
+    image.to_filename(folder / f"sub-{subject}_run-{run:03d}_desc-simulated_bold.nii.gz")

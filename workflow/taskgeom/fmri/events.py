@@ -1,0 +1,47 @@
+"""Which volume stands for each event of a trial."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from taskgeom.errors import InputError
+
+# The onset that each event takes, and from how many trials later. A choice is read at the fixation
+# that follows it.
+EVENTS = {
+    "Fix1": ("onset_fix1", 0),
+    "S1": ("onset_s1", 0),
+    "A1": ("onset_fix2", 0),
+    "S2": ("onset_s2", 0),
+    "A2": ("onset_fix3", 0),
+    "S3": ("onset_s3", 0),
+    "fix'": ("onset_fix1", 1),
+    "S1'": ("onset_s1", 1),
+}
+SUMMARY_EVENTS = ("S1", "A1", "S2", "A2", "S3", "fix'")
+CHOICE_EVENTS = SUMMARY_EVENTS[:4]  # for the correlations with behaviour
+NO_VOLUME = -1
+
+
+def event_volumes(
+    trials: pd.DataFrame, lengths: Sequence[int], tr: float, lag: float
+) -> pd.DataFrame:
+    """Return, per trial and event, a row of the concatenated sessions, counted from 0.
+
+    Within a session and from 1, that is ceil((onset + lag) / tr), clipped to the session. Times are
+    in seconds, lengths in volumes. A session's last trial has NO_VOLUME for the next one's events.
+    """
+    session = trials["session"].to_numpy() - 1
+    if session.max() + 1 != len(lengths):
+        raise InputError(
+            f"sub-{trials['subject'].iloc[0]} has {session.max() + 1} sessions of behaviour and "
+            f"{len(lengths)} of BOLD. Check that both belong together."
+        )
+    length, first = np.array(lengths)[session], np.cumsum([0, *lengths])[session]
+    volumes = {}
+    for event, (column, later) in EVENTS.items():
+        onset = trials.groupby("session")[column].shift(-later)
+        volume = first + np.clip(np.ceil((onset + lag) / tr), 1, length) - 1
+        volumes[event] = volume.fillna(NO_VOLUME).astype(np.int64)
+    return pd.DataFrame(volumes)

@@ -1,0 +1,30 @@
+"""One participant's ROI time series: all that the analyses get to see of the BOLD."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+SIMULATED = "taskgeom: simulated"  # in the description field of a NIfTI header
+
+
+@dataclass(frozen=True)
+class RoiSeries:
+    """Detrended, z-scored BOLD, with the sessions one after another."""
+
+    rois: dict[str, NDArray[np.float32]]  # (volumes, voxels) per mask
+    lengths: list[int]  # volumes per session
+    simulated: bool
+
+    def save(self, path: str | Path) -> None:
+        """Write a .npz file."""
+        arrays = {f"roi_{name}": series for name, series in self.rois.items()}
+        np.savez(path, allow_pickle=False, lengths=self.lengths, simulated=self.simulated, **arrays)
+
+    @classmethod
+    def load(cls, path: str | Path) -> "RoiSeries":
+        """Read what `save` wrote."""
+        with np.load(path) as file:
+            rois = {key.removeprefix("roi_"): file[key] for key in file if key.startswith("roi_")}
+            return cls(rois, file["lengths"].tolist(), bool(file["simulated"]))

@@ -1,0 +1,49 @@
+"""Group statistics of the ROI measures. Hemispheres, and dichotomies of one type, are averaged."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from taskgeom.fmri.events import CHOICE_EVENTS, SUMMARY_EVENTS
+from taskgeom.stats.group import correlate, describe, fdr, t_test
+from taskgeom.twostage.measures import MEASURES, under_specific_goals
+
+CONTRASTS = (("linear", "nonlinear"), ("ccgp", "within"))
+BEHAVIOURAL_TARGETS = ("goal", "ccgp")
+KEYS = ["subject", "roi", "target", "event", "chance"]
+
+
+def _average(measure: pd.DataFrame, events: Sequence[str]) -> pd.DataFrame:
+    chosen = measure[measure["event"].isin(events)].assign(event="mean")
+    return chosen.groupby(KEYS, sort=False)["value"].mean().reset_index()
+
+
+def per_participant(measure: pd.DataFrame) -> pd.DataFrame:
+    """Return a value per event, their ``mean`` from S1 to fix', and the planned contrasts."""
+    by_event = measure.groupby(KEYS, sort=False)["value"].mean().reset_index()
+    table = pd.concat([by_event, _average(measure, SUMMARY_EVENTS)])
+    targets = dict(iter(table.set_index(["subject", "roi", "event"]).groupby("target")["value"]))
+    contrasts = [
+        (targets[a] - targets[b]).reset_index().assign(target=f"{a} - {b}", chance=0.0)
+        for a, b in CONTRASTS
+        if a in targets
+    ]
+    return pd.concat([table, *contrasts], ignore_index=True)
+
+
+def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
+    """Test each mean of `per_participant` against chance, without correction."""
+    summary = describe(participants, KEYS[1:])
+    return t_test(summary, summary["chance"])
+
+
+def behaviour_correlations(measure: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Correlate the goal's SD or CCGP from S1 to A2 with each behavioural measure; q across ROIs."""
+    neural = _average(measure[measure["target"].isin(BEHAVIOURAL_TARGETS)], CHOICE_EVENTS)
+    behaviour = under_specific_goals(scores).set_index("subject")
+    table = pd.DataFrame(
+        {"roi": roi, "target": target, "measure": name, **correlate(own["value"], behaviour[name])}
+        for (roi, target), own in neural.set_index("subject").groupby(["roi", "target"], sort=False)
+        for name in MEASURES
+    )
+    return table.assign(q=table.groupby(["target", "measure"])["p"].transform(fdr))

@@ -1,0 +1,41 @@
+"""Means, t-tests and correlations across participants or networks. All tests are two-tailed."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+
+
+def describe(table: pd.DataFrame, by: Sequence[str], column: str = "value") -> pd.DataFrame:
+    """Return ``mean sd sem n`` of a column per group, in order of appearance."""
+    groups = table.groupby(list(by), sort=False, dropna=False)[column]
+    return groups.agg(mean="mean", sd="std", sem="sem", n="count").reset_index()
+
+
+def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
+    """Add ``t p`` to the result of `describe`. On differences, this is the paired test.
+
+    Values that all equal the null, as at ceiling, have no t and no p.
+    """
+    t = (summary["mean"] - null) / summary["sem"]
+    return summary.assign(t=t, p=2 * stats.t.sf(t.abs(), summary["n"] - 1))
+
+
+def fdr(p: ArrayLike) -> NDArray[np.float64]:
+    """Return Benjamini-Hochberg q-values. A missing p stays missing and is no test."""
+    q = np.array(p, dtype=np.float64)
+    tested = ~np.isnan(q)
+    if tested.any():
+        q[tested] = stats.false_discovery_control(q[tested])
+    return q
+
+
+def correlate(x: pd.Series, y: pd.Series) -> dict[str, float]:
+    """Return Pearson's ``r p n`` over the index entries that have both values."""
+    pairs = pd.concat([x, y], axis=1).dropna().to_numpy()
+    if len(pairs) < 3 or (np.ptp(pairs, axis=0) == 0).any():
+        return {"r": np.nan, "p": np.nan, "n": len(pairs)}
+    result = stats.pearsonr(*pairs.T)
+    return {"r": result.statistic, "p": result.pvalue, "n": len(pairs)}

@@ -1,0 +1,50 @@
+"""Who enters the analyses."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from taskgeom.errors import InputError
+from taskgeom.twostage.files import find_records
+from taskgeom.twostage.measures import score_participants, under_specific_goals
+from taskgeom.twostage.records import read_record
+
+MIN_PARTICIPANTS = 3
+
+
+def select_cohort(
+    folder: Path, max_same_choice: float, min_optimality: float
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Apply the paper's two exclusion rules to a folder of records.
+
+    Returns a row per participant, with the reason for any exclusion, and the trials of those who
+    stay. A bad record within the cohort is an error: leaving it out would change the results.
+    """
+    rows, kept = [], []
+    for record in find_records(folder):
+        row = {"subject": record.subject, "published": record.published, "included": False}
+        if not record.in_cohort:
+            rows.append({**row, "behaviour": "real", "reason": "outside the authors' cohort"})
+            continue
+        trials = read_record(record)
+        same_choice = trials["a1"].value_counts(normalize=True).max()
+        optimality = under_specific_goals(score_participants(trials))["optimality"].item()
+        reason = ""
+        if same_choice > max_same_choice:
+            reason = "nearly always the same first choice"
+        elif not optimality >= min_optimality:
+            reason = "optimality too low under specific goals"
+        else:
+            kept.append(trials)
+        row |= {"included": not reason, "behaviour": trials["behaviour"].iloc[0], "reason": reason}
+        counts = {"sessions": trials["session"].nunique(), "trials": len(trials)}
+        rows.append({**row, **counts, "same_choice": same_choice, "optimality": optimality})
+    participants = pd.DataFrame(rows)
+    if participants["behaviour"].nunique() > 1:
+        raise InputError(f"{folder} mixes real and simulated records. Keep them apart.")
+    if len(kept) < MIN_PARTICIPANTS:
+        raise InputError(
+            f"{folder}: {len(kept)} of {len(rows)} participants pass the exclusion rules, and group "
+            f"statistics need {MIN_PARTICIPANTS}. Add records, or see `taskgeom behaviour` for why."
+        )
+    return participants, pd.concat(kept, ignore_index=True)

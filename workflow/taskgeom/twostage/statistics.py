@@ -1,0 +1,33 @@
+"""The statistics of the paper's Figure 1."""
+
+import pandas as pd
+
+from taskgeom.stats.group import correlate, describe, t_test
+from taskgeom.twostage.measures import MEASURES
+
+PAIRS = (
+    ("versatility", "optimality"),
+    ("consistency", "optimality"),
+    ("versatility", "consistency"),
+)
+
+
+def uncertainty_effects(scores: pd.DataFrame) -> pd.DataFrame:
+    """Low against high uncertainty, per ``measure`` and ``goal_type``: means, SEMs, a paired t."""
+    keys = ["measure", "goal_type"]
+    long = scores.melt(["subject", "goal_type", "uncertainty"], list(MEASURES), var_name="measure")
+    wide = long.pivot(index=[*keys, "subject"], columns="uncertainty", values="value")
+    pairs = wide[["low", "high"]].dropna().reset_index()
+    table = t_test(describe(pairs.assign(value=pairs["low"] - pairs["high"]), keys))
+    for level in ("low", "high"):
+        table[[level, f"{level}_sem"]] = describe(pairs, keys, level)[["mean", "sem"]]
+    return table[[*keys, "low", "low_sem", "high", "high_sem", "t", "p", "n"]]
+
+
+def measure_correlations(players: pd.DataFrame) -> pd.DataFrame:
+    """Correlate the three measures within each kind of ``player``, who has one row each."""
+    return pd.DataFrame(
+        {"player": player, "x": x, "y": y, **correlate(scores[x], scores[y])}
+        for player, scores in players.groupby("player", sort=False)
+        for x, y in PAIRS
+    )

@@ -1,0 +1,63 @@
+"""The two-stage task: two left-right choices lead from state 1 to a coin.
+
+States keep the paper's numbers, 1-9, and arrays have an unused entry 0. Actions are 0 (left) and
+1 (right). A goal is the state whose coin pays, or ANY_COIN.
+"""
+
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+START = 1
+N_STATES = 9
+N_CHOICE_STATES = 5
+# [state, action] holds the likely successor, then the other.
+SUCCESSORS = np.array(
+    [
+        [[0, 0], [0, 0]],
+        [[2, 3], [4, 5]],
+        [[7, 8], [8, 9]],
+        [[8, 9], [7, 9]],
+        [[7, 6], [6, 9]],
+        [[7, 9], [9, 6]],
+    ]
+)
+COINS = {6: 40, 7: 20, 8: 10}
+ANY_COIN = -1
+LIKELY = {"low": 0.9, "high": 0.5}  # the likely successor's probability, by uncertainty
+CONDITIONS = {
+    1: ("specific", "low"),
+    2: ("specific", "high"),
+    3: ("nonspecific", "high"),
+    4: ("nonspecific", "low"),
+}
+OUTCOME_SECONDS = 2.0
+EVENTS = ("fix1", "s1", "a1", "fix2", "s2", "a2", "fix3", "s3")
+
+
+@cache
+def rewards(goal: int) -> NDArray[np.float64]:
+    """Return the points that each state pays under a goal, shape (10,)."""
+    pays = [COINS.get(state, 0) * (goal in (state, ANY_COIN)) for state in range(N_STATES + 1)]
+    return np.array(pays, dtype=np.float64)
+
+
+@cache
+def true_values(goal: int, uncertainty: str) -> NDArray[np.float64]:
+    """Return the expected points of each [state, action] under best play, shape (6, 2)."""
+    probabilities = np.array([LIKELY[uncertainty], 1 - LIKELY[uncertainty]])
+    values = rewards(goal)[SUCCESSORS] @ probabilities
+    values[START] = values.max(axis=1)[SUCCESSORS[START]] @ probabilities
+    return values
+
+
+def value_differences() -> pd.DataFrame:
+    """Return the points between the better and the worse action, averaged over states and goals."""
+    rows = []
+    for goal_type, uncertainty in CONDITIONS.values():
+        goals = list(COINS) if goal_type == "specific" else [ANY_COIN]
+        gaps = [np.abs(np.diff(true_values(goal, uncertainty)[START:])) for goal in goals]
+        rows.append((goal_type, uncertainty, np.mean(gaps)))
+    return pd.DataFrame(rows, columns=["goal_type", "uncertainty", "difference"])
