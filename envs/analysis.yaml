@@ -6,6 +6,5 @@ dependencies:
   - pandas=3.0
   - scipy=1.17
   - numba=0.68
-  - scikit-learn=1.9
   - statsmodels=0.15
   - pyyaml=6

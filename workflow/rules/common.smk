@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from taskgeom.errors import InputError
+from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
 from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint
 from taskgeom.resources import RESOURCES
@@ -12,6 +13,10 @@ try:
 except InputError as error:
     print(f"taskgeom: {error}", file=sys.stderr)
     sys.exit(2)
+
+# Here and not in onstart, so that a dry run says it too.
+if workflow.is_main_process:
+    print(banner(config, workflow.resource_settings.cores or 1), file=sys.stderr)
 
 RESULTS = Path(config["results"])
 TABLES = RESULTS / "tables"

@@ -9,36 +9,18 @@ from taskgeom.errors import InputError
 from taskgeom.resources import ROOT
 
 
-def snakemake_command(arguments: list[str]) -> list[str]:
+def snakemake_arguments(arguments: list[str]) -> list[str]:
     """Turn the arguments of `taskgeom run` into Snakemake's."""
-    if arguments[:1] == ["quick"]:
-        arguments, preset = arguments[1:], str(ROOT / "config/quick.yaml")
-        # Snakemake keeps only its last --configfile, so the preset has to join the user's.
-        for at in reversed(range(len(arguments))):
-            flag, _, value = arguments[at].partition("=")
-            if flag in ("--configfile", "--configfiles"):
-                arguments[at : at + 1] = [flag, preset, *filter(None, [value])]
-                break
-        else:
-            arguments = [
-                *arguments[: _end(arguments)],
-                "--configfile",
-                preset,
-                *arguments[_end(arguments) :],
-            ]
-    return [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "--snakefile",
-        str(ROOT / "workflow/Snakefile"),
-        *arguments,
-    ]
-
-
-def _end(arguments: list[str]) -> int:
-    """Return where the flags end: after `--` all is a target."""
-    return arguments.index("--") if "--" in arguments else len(arguments)
+    snakefile = ["--snakefile", str(ROOT / "workflow/Snakefile")]
+    if arguments[:1] != ["quick"]:
+        return [*snakefile, *arguments]
+    arguments, preset = arguments[1:], str(ROOT / "config/quick.yaml")
+    # Snakemake keeps only its last --configfile, so the preset has to join the user's too.
+    for at in reversed(range(len(arguments))):
+        flag, _, value = arguments[at].partition("=")
+        if flag in ("--configfile", "--configfiles"):
+            arguments[at : at + 1] = [flag, preset, *filter(None, [value])]
+    return ["--configfile", preset, *snakefile, *arguments]
 
 
 def print_behaviour(folder: Path) -> None:
@@ -68,7 +50,9 @@ def main(argv: list[str] | None = None) -> int:
     """Run a subcommand. Bad input gives one message and the exit status 2."""
     argv = sys.argv[1:] if argv is None else argv
     if argv[:1] == ["run"]:
-        os.execv(sys.executable, snakemake_command(argv[1:]))
+        os.execv(
+            sys.executable, [sys.executable, "-m", "snakemake", *snakemake_arguments(argv[1:])]
+        )
     parser = argparse.ArgumentParser(
         prog="taskgeom", description="Task geometry in networks and brains."
     )

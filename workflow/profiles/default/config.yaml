@@ -2,3 +2,4 @@
 cores: all
 rerun-incomplete: true
 show-failed-logs: true
+scheduler: greedy # the default solves an integer program before every job

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from taskgeom.cpro.task import N_RESPONSES, N_RULE_INPUTS, SHOWN, encode
 
@@ -9,7 +10,7 @@ from taskgeom.cpro.task import N_RESPONSES, N_RULE_INPUTS, SHOWN, encode
 def task_similarity(trials: pd.DataFrame) -> pd.DataFrame:
     """Return ``feature row column cosine`` for all pairs of stimuli, contexts and responses."""
     stimuli = encode(trials.drop_duplicates("stimulus"))[:, :, N_RULE_INPUTS:]
-    vectors = {
+    vectors: dict[str, NDArray[np.floating]] = {
         "stimulus": np.hstack([stimuli[:, shown.start] for shown in SHOWN.values()]),
         "context": encode(trials.drop_duplicates("context"))[:, 0, :N_RULE_INPUTS],
         "response": np.eye(N_RESPONSES),

@@ -62,8 +62,10 @@ def spatial_noise(n: int, inside: Voxels, voxel_size: float, rng: np.random.Gene
     """Draw n maps (n, voxels) of unit variance, in which neighbouring voxels correlate."""
     inside = inside[find_objects(inside.astype(np.uint8))[0]]
     sigma = SMOOTHNESS / np.sqrt(8 * np.log(2)) / voxel_size
+    # Wrapping keeps the variance even up to the edges; the margin keeps opposite edges apart.
+    inside = np.pad(inside, (0, int(np.ceil(3 * sigma))))
     white = rng.standard_normal((n, *inside.shape), dtype=np.float32)
-    smooth = gaussian_filter(white, sigma, axes=(1, 2, 3))[:, inside]
+    smooth = gaussian_filter(white, sigma, mode="wrap", axes=(1, 2, 3))[:, inside]
     smooth *= np.sqrt(SMOOTH_SHARE) / smooth.std()
     return np.asarray(smooth + np.sqrt(1 - SMOOTH_SHARE) * rng.standard_normal(smooth.shape))
 

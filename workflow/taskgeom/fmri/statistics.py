@@ -38,7 +38,7 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
 
 
 def behaviour_correlations(measure: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
-    """Correlate the goal's SD or CCGP from S1 to A2 with each behavioural measure; q across ROIs."""
+    """Correlate the goal's SD or CCGP from S1 to A2 with each behavioural measure; q over ROIs."""
     neural = _average(measure[measure["target"].isin(BEHAVIOURAL_TARGETS)], CHOICE_EVENTS)
     behaviour = under_specific_goals(scores).set_index("subject")
     table = pd.DataFrame(

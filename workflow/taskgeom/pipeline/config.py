@@ -21,7 +21,7 @@ def check_config(config: Config) -> Config:
     schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
     parsed: Config = _parse_numbers(config, schema)
     errors = Draft202012Validator(schema).iter_errors(parsed)
-    if faults := sorted({fault for error in errors for fault in _describe(error)}):
+    if faults := sorted({fault for error in errors for fault in _describe(error, schema)}):
         raise InputError("\n".join([*faults, "config/README.md lists the keys."]))
     if len(parsed["cpro"]["scales"]) * parsed["cpro"]["seeds"] < 5:
         raise InputError(
@@ -55,14 +55,17 @@ def _parse_numbers(value: Any, schema: dict[str, Any]) -> Any:
     return value
 
 
-def _describe(error: ValidationError) -> Iterator[str]:
+def _describe(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
     path = [str(part) for part in error.absolute_path]
     schema: Any = error.schema
     instance: Any = error.instance
     if error.validator == "additionalProperties":
-        valid = {key: ".".join([*path, inner]) for key, inner in _keys(schema)}
+        nearby = {key: ".".join([*path, inner]) for key, inner in _keys(schema)}
         for key in instance.keys() - schema["properties"].keys():
             name = ".".join([*path, str(key)])
+            # A close spelling here comes first, then a key that belongs in another section.
+            close = get_close_matches(str(key).lower(), nearby, cutoff=0.8)
+            valid = nearby if close else dict(_keys(root)) | nearby
             yield f"{name} is not a config key. The nearest is {valid[_nearest(key, valid)]}."
     else:
         words = [
@@ -74,7 +77,7 @@ def _describe(error: ValidationError) -> Iterator[str]:
 
 
 def _keys(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Yield each key at or below this level with its full name, as a key may be misplaced."""
+    """Yield each key at or below this level with its dotted name."""
     for key, section in schema.get("properties", {}).items():
         for inner, name in _keys(section):
             yield inner, f"{key}.{name}"

@@ -3,6 +3,7 @@
 Arguments and results have one entry per agent along their first axis.
 """
 
+from collections.abc import Callable
 from typing import Protocol
 
 import numpy as np
@@ -85,7 +86,7 @@ class ModelFree:
         self.q[second] += alpha * (rewards(goal)[trial.s3] - self.q[second])
 
 
-MODELS = {"model-based": ModelBased, "model-free": ModelFree}
+MODELS: dict[str, Callable[[int], Learner]] = {"model-based": ModelBased, "model-free": ModelFree}
 
 
 def play(

@@ -44,7 +44,7 @@ def select_cohort(
         raise InputError(f"{folder} mixes real and simulated records. Keep them apart.")
     if len(kept) < MIN_PARTICIPANTS:
         raise InputError(
-            f"{folder}: {len(kept)} of {len(rows)} participants pass the exclusion rules, and group "
-            f"statistics need {MIN_PARTICIPANTS}. Add records, or see `taskgeom behaviour` for why."
+            f"{folder}: {len(kept)} of {len(rows)} participants pass the exclusion rules, and the "
+            f"statistics need {MIN_PARTICIPANTS}. `taskgeom behaviour` shows their scores."
         )
     return participants, pd.concat(kept, ignore_index=True)

@@ -31,13 +31,14 @@ def score_choices(schedule: pd.DataFrame, choices: Choices) -> dict[str, NDArray
     """
     n_players, n_trials = choices.a1.shape
     players, shape = np.arange(n_players), (n_players, N_CHOICE_STATES + 1)
+    start = np.full(n_players, START, dtype=np.int8)
     scores = {name: np.empty((n_players, n_trials, 2), np.float32) for name in MEASURES}
     last_goal, last_action = np.full(shape, NEVER), np.full(shape, NEVER)
     last_action_under = {goal: np.full(shape, NEVER) for goal in (*COINS, ANY_COIN)}
     conditions = zip(schedule["goal"], schedule["uncertainty"], strict=True)
     for trial, (goal, uncertainty) in enumerate(conditions):
         values = true_values(goal, uncertainty)
-        stages = ((START, choices.a1[:, trial]), (choices.s2[:, trial], choices.a2[:, trial]))
+        stages = ((start, choices.a1[:, trial]), (choices.s2[:, trial], choices.a2[:, trial]))
         for stage, (state, action) in enumerate(stages):
             visit, now = (players, state), (slice(None), trial, stage)
             advantage = values[state, action] - values[state, 1 - action]

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from taskgeom.twostage.agents import Codes, Floats, ModelBased, ModelFree, play
+from taskgeom.twostage.agents import Codes, Floats, Learner, ModelBased, ModelFree, play
 from taskgeom.twostage.measures import Choices
 from taskgeom.twostage.records import ONSETS, TIMEOUTS
 from taskgeom.twostage.task import (
@@ -28,7 +28,10 @@ class Hybrid:
     """Mixes the two agents' values, and adds some points to the action last taken in a state."""
 
     def __init__(self, model_based_weight: float, repeat_bonus: float) -> None:
-        self.parts = {ModelBased(1): model_based_weight, ModelFree(1): 1 - model_based_weight}
+        self.parts: dict[Learner, float] = {
+            ModelBased(1): model_based_weight,
+            ModelFree(1): 1 - model_based_weight,
+        }
         self.repeat_bonus = repeat_bonus
         self.last = np.zeros((N_CHOICE_STATES + 1, 2))
 

@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.model_selection import LeaveOneGroupOut, cross_val_score
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.svm import SVC
+
+from taskgeom.geometry.balance import undersample
+from taskgeom.geometry.decoding import Decoder
+
+
+def decoder(rounds=1, **settings):
+    return Decoder(rounds, np.random.default_rng(0), **settings)
+
+
+def balanced(n_classes):
+    rng = np.random.default_rng(1)
+    labels, groups = np.arange(120) % n_classes, np.arange(120) // 30
+    return (
+        rng.normal(size=(120, 25)) + 0.3 * rng.normal(size=(n_classes, 25))[labels],
+        labels,
+        groups,
+    )
+
+
+def fold_scores(patterns, labels, groups):
+    svc = OneVsRestClassifier(SVC(kernel="linear"))
+    return cross_val_score(svc, patterns, labels, groups=groups, cv=LeaveOneGroupOut())
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_weighted_accuracy_matches_scikit_learn(n_classes):
+    patterns, labels, groups = balanced(n_classes)
+    weights = [1, 2, 3, 10]
+    ours = decoder(weights=dict(enumerate(weights))).accuracy(patterns, labels[None], groups)
+    assert ours == pytest.approx(
+        [np.average(fold_scores(patterns, labels, groups), weights=weights)]
+    )
+
+
+def test_a_large_class_gains_nothing():
+    rng = np.random.default_rng(0)
+    labels, groups = (rng.random((10, 400)) < 0.15).astype(int), np.arange(400) % 5
+    accuracy = decoder(rounds=10).accuracy(rng.normal(size=(400, 5)), labels, groups)
+    assert accuracy.mean() == pytest.approx(0.5, abs=0.03)
+
+
+def test_a_code_that_differs_between_groups_does_not_leak():
+    rng = np.random.default_rng(0)
+    labels, groups = np.arange(400) % 2, np.arange(400) // 80
+    patterns = rng.normal(size=(400, 10)) + 10 * np.eye(10)[2 * groups + labels]
+    assert decoder().accuracy(patterns, labels[None], groups)[0] < 0.6
+    assert decoder().accuracy(patterns, labels[None], np.arange(400) // 2 % 5)[0] > 0.95
+
+
+def test_a_fold_without_a_class_is_left_out_and_logged(caplog):
+    labels, groups = np.array([0, 1] * 6 + [0] * 4), np.arange(16) // 4
+    patterns = 5.0 * labels[:, None]
+    patterns[groups == 3] = -1
+    both = np.array([labels, np.zeros_like(labels)])
+    np.testing.assert_equal(decoder().accuracy(patterns, both, groups), [1.0, np.nan])
+    assert "Fold 3 lacks a class: 2 scores" in caplog.text
+
+
+def test_unequal_lengths_are_refused_with_the_shapes():
+    patterns, labels, groups = balanced(2)
+    with pytest.raises(ValueError, match=r"\(25, 120\).*\(1, 120\)"):
+        decoder().accuracy(patterns.T, labels[None], groups)
+
+
+@given(st.lists(st.integers(-1, 3), min_size=1, max_size=40).map(np.array))
+def test_undersampling_is_balanced_and_reaches_every_trial(labels):
+    chosen = undersample(labels, 600, np.random.default_rng(0))
+    classes, counts = np.unique(labels[labels >= 0], return_counts=True)
+    for label in classes:
+        assert (chosen[:, labels == label].sum(axis=1) == counts.min()).all()
+    assert (chosen.any(axis=0) == (labels >= 0)).all()

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from numpy.testing import assert_allclose
+
+from taskgeom.geometry.svm import fit_svms
+from tests.plain.svm import make_fold, our_decisions, svc_decisions
+
+
+@pytest.mark.parametrize("voxels", [700, 120, 45])
+def test_predictions_agree_with_scikit_learn(voxels):
+    fold = make_fold(voxels, rounds=10, test_trials=200)
+    assert np.mean((our_decisions(*fold) > 0) == (svc_decisions(*fold) > 0)) >= 0.999
+
+
+@pytest.mark.parametrize("c", [1e-4, 0.01, 10.0])
+def test_decision_values_agree_at_any_c(c):
+    fold = make_fold(60, rounds=1, trials=80)
+    ours = our_decisions(*fold, c=c, tolerance=1e-7)
+    assert_allclose(ours, svc_decisions(*fold, C=c, tol=1e-7), atol=1e-3)
+
+
+def test_two_points_have_their_bisector_as_boundary():
+    train, signs = np.array([[1.0, 5.0], [3.0, 5.0]]), np.array([[-1, 1]], dtype=np.int8)
+    assert_allclose(our_decisions(train, signs, np.array([[2.0, 0], [5, 9]])), [[0, 3]], atol=1e-3)
+
+
+@given(
+    trials=st.integers(4, 40),
+    features=st.integers(1, 60),
+    scale=st.sampled_from([0.0, 0.01, 1.0, 5.0]),
+    offset=st.sampled_from([0.0, 100.0]),
+    seed=st.integers(0, 999),
+)
+def test_the_duality_gap_closes(trials, features, scale, offset, seed):
+    rng = np.random.default_rng(seed)
+    # Drawing with replacement repeats trials, at times under opposite labels.
+    patterns = (
+        offset + scale * rng.normal(size=(trials, features))[rng.integers(trials, size=trials)]
+    )
+    signs = rng.integers(-1, 2, (5, trials)).astype(np.int8)
+    signs[:, :2] = 1, -1
+    fits = fit_svms(patterns @ patterns.T, signs)
+    for y, b, intercept in zip(signs, *fits, strict=True):
+        w = b @ patterns
+        primal = w @ w / 2 + np.maximum(0, 1 - y * (patterns @ w + intercept))[y != 0].sum()
+        assert abs(b.sum()) < 1e-9
+        assert ((y * b >= -1e-12) & (np.abs(b) <= np.abs(y) + 1e-12)).all()
+        assert primal - (y @ b - w @ w / 2) < 1e-3 * trials
+
+
+def test_bad_problems_are_refused():
+    with pytest.raises(ValueError, match="both classes"):
+        fit_svms(np.eye(3), np.array([[1, 1, 0]], dtype=np.int8))
+    with pytest.raises(ValueError, match="NaN"):
+        fit_svms(np.full((2, 2), np.nan), np.array([[1, -1]], dtype=np.int8))

@@ -1,0 +1,66 @@
+import re
+
+import pandas as pd
+import pytest
+import yaml
+from snakemake.utils import update_config
+
+from taskgeom.errors import InputError
+from taskgeom.pipeline.config import check_config
+from taskgeom.resources import ROOT, read_yaml
+
+
+def check(overrides):
+    config = read_yaml(ROOT / "config/config.yaml")
+    update_config(config, yaml.safe_load(overrides))
+    return check_config(config)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ("behavior: x", "behavior is not a config key. The nearest is behaviour."),
+        ("cpro: {Epoch: 5}", "cpro.Epoch is not a config key. The nearest is cpro.epochs."),
+        ("rounds: 5", "The nearest is fmri.rounds."),
+        ("cpro: {rounds: 5}", "cpro.rounds is not a config key. The nearest is fmri.rounds."),
+        ("cpro: {seed: 5}", "The nearest is cpro.seeds."),
+        ("cpro: {epochs: 0}", "cpro.epochs must be a whole number from 1, not 0."),
+        ("cpro: {epochs: 1.5}", "cpro.epochs must be a whole number"),
+        ("cpro: {epochs: yes}", "cpro.epochs must be a whole number"),
+        ("cpro: {learning_rate: .nan}", "cpro.learning_rate must be a number above 0"),
+        ("cpro: {learning_rate: '0,01'}", "cpro.learning_rate must be a number above 0"),
+        ("cpro: {scales: [1, 1.0]}", "cpro.scales must be a list of two or more different"),
+        ("cpro: {scales: [1, 2], seeds: 2}", "regressions need five"),
+        ("cpro:", "cpro must be a section of settings, not None."),
+        ("fmri: {participants: al}", "The nearest is all."),
+        ("fmri: {simulation: {geometry: {V1: factorized}}}", "The nearest is factorised."),
+        ("behaviour: simulted", "behaviour: simulted does not exist. The nearest valid word"),
+        ("behaviour: /no/such/records", "behaviour: /no/such/records does not exist"),
+        ("bold: /no/such/images", "bold: /no/such/images does not exist"),
+        ("behaviour: published", "cannot make"),
+        (f"bold: {ROOT}", "takes only simulated"),
+        (f"behaviour: {ROOT}/run", "run cannot be read as a folder"),
+        (f"behaviour: {ROOT}/config", "holds no scanning records"),
+    ],
+)
+def test_a_fault_names_its_key_and_the_fix(overrides, message):
+    with pytest.raises(InputError, match=re.escape(message)):
+        check(overrides)
+
+
+def test_all_faults_are_listed_at_once():
+    with pytest.raises(InputError, match=r"(?s)cpro\.units must.*sed is not"):
+        check("{sed: 1, cpro: {units: -1}}")
+
+
+def test_numbers_that_arrive_as_text_are_numbers():
+    config = check("{cpro: {epochs: '20', learning_rate: 1e-3, scales: ['1', 3, 0.5]}}")["cpro"]
+    assert repr([config["epochs"], config["learning_rate"], config["scales"]]) == repr(
+        [20, 0.001, [1.0, 3.0, 0.5]]
+    )
+
+
+def test_every_key_is_documented():
+    manual = (ROOT / "config/README.md").read_text()
+    keys = pd.json_normalize(check((ROOT / "config/quick.yaml").read_text()), max_level=2)
+    assert [key for key in keys if f"`{key}`" not in manual] == []

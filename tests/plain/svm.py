@@ -1,0 +1,35 @@
+"""One scikit-learn SVC per fit, and data of the kind that the fMRI protocol gives it."""
+
+import numpy as np
+from sklearn.svm import SVC
+
+from taskgeom.fmri.simulation import spatial_noise
+from taskgeom.geometry.balance import undersample
+from taskgeom.geometry.dichotomies import list_dichotomies
+from taskgeom.geometry.svm import fit_svms
+
+
+def make_fold(voxels, rounds, seed=0, trials=160, test_trials=40):
+    """Return training patterns, the signs of 31 x rounds fits, and test patterns.
+
+    The noise is smooth and the signal weak. That is the hard case: many decisions are close.
+    """
+    rng = np.random.default_rng(seed)
+    side = int(np.ceil(voxels ** (1 / 3)))
+    inside = (np.arange(side**3) < voxels).reshape(side, side, side)
+    cells = rng.integers(6, size=trials + test_trials)
+    codes = spatial_noise(6, inside, 3.0, rng) / np.sqrt(voxels)
+    patterns = spatial_noise(len(cells), inside, 3.0, rng) + codes[cells]
+    labels = list_dichotomies({"goal": 3, "uncertainty": 2}).sides[:, cells[:trials]]
+    signs = np.vstack([undersample(row, rounds, rng) * (2 * row - 1) for row in labels])
+    return patterns[:trials], signs.astype(np.int8), patterns[trials:]
+
+
+def svc_decisions(train, signs, test, **settings):
+    svc = SVC(kernel="linear", **settings)
+    return np.array([svc.fit(train[y != 0], y[y != 0]).decision_function(test) for y in signs])
+
+
+def our_decisions(train, signs, test, **settings):
+    fits = fit_svms(train @ train.T, signs, **settings)
+    return fits.coefficients @ (train @ test.T) + fits.intercepts[:, None]

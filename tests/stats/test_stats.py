@@ -1,0 +1,45 @@
+import numpy as np
+import pandas as pd
+import pytest
+from numpy.testing import assert_allclose
+from scipy import stats
+from statsmodels.stats.multitest import multipletests
+
+from taskgeom.stats.group import correlate, describe, fdr, t_test
+from taskgeom.stats.regression import regress
+
+
+def test_t_test_matches_scipy_and_skips_missing_values():
+    values = np.append(np.random.default_rng(0).normal(0.6, 0.1, 12), np.nan)
+    row = t_test(describe(pd.DataFrame({"g": "a", "value": values}), ["g"]), 0.5).iloc[0]
+    expected = stats.ttest_1samp(values, 0.5, nan_policy="omit")
+    assert (row["t"], row["p"], row["n"]) == pytest.approx((*expected, 12))
+
+
+def test_values_at_ceiling_are_no_test():
+    assert t_test(describe(pd.DataFrame({"g": "a", "value": [0.0] * 5}), ["g"]))["p"].isna().all()
+
+
+def test_fdr_matches_statsmodels_and_does_not_count_missing_tests():
+    p = np.random.default_rng(0).random(9) ** 3
+    assert_allclose(fdr([np.nan, *p]), [np.nan, *multipletests(p, method="fdr_bh")[1]])
+
+
+def test_correlation_pairs_by_index():
+    x = pd.Series({"02": 1.0, "03": 2.0, "04": 4.0})
+    y = pd.Series({"04": -8.0, "09": 5.0, "02": -2.0, "03": -4.0})
+    result = correlate(x, y)
+    assert (result["r"], result["n"]) == pytest.approx((-1, 3))
+    assert np.isnan(correlate(x, 0 * y)["r"])
+
+
+def test_regression_matches_scipy_and_drops_a_constant():
+    rng = np.random.default_rng(0)
+    x = rng.normal(5, 3, 30)
+    y = 2 * x + rng.normal(0, 4, 30)
+    table = regress(pd.Series(y), pd.DataFrame({"flat": 0.0, "x": x}))
+    line = stats.linregress(stats.zscore(x, ddof=1), y)
+    ours = table.loc["x", ["coefficient", "se", "p", "r_squared"]].tolist()
+    assert ours == pytest.approx([line.slope, line.stderr, line.pvalue, line.rvalue**2])
+    assert np.isnan(table.loc["flat", "coefficient"])
+    assert "dropped" in table.loc["flat", "note"]

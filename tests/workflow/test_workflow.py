@@ -1,0 +1,187 @@
+"""The whole DAG at a tiny size, run as a user runs it."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from pypdf import PdfReader
+
+from taskgeom.cpro.network import Network
+from taskgeom.cpro.task import make_trials
+from taskgeom.cpro.training import evaluate
+from taskgeom.resources import ROOT
+from taskgeom.tables import read_table
+from taskgeom.twostage.records import write_simulated_record
+from taskgeom.twostage.simulation import simulate_participant
+
+TINY = Path(__file__).with_name("tiny.yaml")
+PANELS = {
+    "fig1": "ABCD",
+    "fig2": "ABCDEFGHIJK",
+    "fig3": "ABCDEF",
+    "fig4": "ABCDEFGHIJ",
+    "pfc_fig1": "abcdef",
+    "pfc_fig2": "abcd",
+    "pfc_fig3": "abc",
+    "pfc_fig4": "abcd",
+}
+
+
+def snakemake(folder, *arguments, status=0, configfile=TINY, root=ROOT):
+    command = [sys.executable, "-m", "snakemake", "--configfile", configfile, "--cores", "2"]
+    command += ["--snakefile", root / "workflow/Snakefile", *arguments]
+    run = subprocess.run(
+        command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    assert run.returncode == status, run.stdout[-5000:]
+    return run.stdout
+
+
+def jobs(output):
+    """Read the job counts of a run's first summary."""
+    table = output.split("Job stats:")[1].split("total")[0]
+    return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
+
+
+def text_of(folder, figure):
+    return PdfReader(folder / f"results/figures/{figure}.pdf").pages[0].extract_text()
+
+
+def verdicts(folder):
+    return read_table(folder / "results/claims.tsv").set_index("id")
+
+
+@pytest.fixture(scope="module")
+def finished(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("workflow")
+    snakemake(folder, "all")
+    return folder
+
+
+@pytest.fixture
+def copy(finished, tmp_path):
+    return shutil.copytree(finished, tmp_path / "copy")
+
+
+@pytest.mark.parametrize("figure", PANELS)
+def test_a_figure_has_the_papers_panels(finished, figure):
+    assert set(PANELS[figure]) <= set(text_of(finished, figure).split())
+
+
+def test_simulated_data_is_marked_wherever_it_shows(finished):
+    marks = [text_of(finished, figure).count("simulated") for figure in PANELS]
+    assert marks == [0, 0, 0, 0, 5, 4, 2, 3]
+    claims = verdicts(finished).reset_index()
+    assert " ".join(claims) == "id study figure claim published ours verdict protocol"
+    assert set(claims.query("study == 'pfc'")["verdict"]) == {"simulated", "not run"}
+    assert "simulated" not in set(claims.query("study == 'cpro'")["verdict"])
+    assert "full" not in set(claims["protocol"])
+    tables = (finished / "results/tables").glob("pfc_*.tsv")
+    unmarked = {path.stem for path in tables if "simulated" not in path.read_text()}
+    assert unmarked == {"pfc_action_values", "pfc_rois"}  # the task and the atlas
+
+
+def test_saved_weights_give_the_tabulated_accuracy(finished):
+    network = Network(units=16)
+    network.load_state_dict(
+        torch.load(finished / "results/cpro/networks/scale-3.0_seed-1/weights.pt")
+    )
+    table = read_table(finished / "results/tables/cpro_accuracy_networks.tsv")
+    tabulated = table.query("scale == 3 and seed == 1 and split == 'test'")["accuracy"].item()
+    assert evaluate(network, make_trials().query("split == 'test'"))["accuracy"] == pytest.approx(
+        tabulated
+    )
+
+
+def test_a_second_run_does_nothing_and_large_files_are_gone(finished):
+    assert "Nothing to be done" in snakemake(finished, "all")
+    assert [*finished.rglob("states.npy"), *finished.rglob("*_bold.nii.gz")] == []
+
+
+def test_figure_3_builds_only_what_it_needs(tmp_path):
+    output = snakemake(
+        tmp_path, "-n", "results/figures/fig3.pdf", configfile=ROOT / "config/config.yaml"
+    )
+    assert jobs(output) == {
+        **dict.fromkeys(["cpro_train", "cpro_states", "cpro_dimensionality"], 50),
+        **dict.fromkeys(
+            ["cpro_task", "cpro_accuracy", "cpro_compare", "cpro_regressions", "figure"], 1
+        ),
+    }
+
+
+def test_quick_is_the_same_dag_and_a_run_says_what_it_will_do(tmp_path):
+    full, quick = (
+        snakemake(tmp_path, "-n", "all", configfile=ROOT / f"config/{name}.yaml")
+        for name in ("config", "quick")
+    )
+    assert jobs(full).keys() == jobs(quick).keys()
+    assert "results/quick/figures/pfc_fig4.pdf" in quick
+    assert re.search(
+        r"(?s)SIMULATED participants.*BOLD +SIMULATED.* on 2 cores.*run quick.*Job stats", full
+    )
+
+
+def test_an_edit_to_a_figure_redraws_only_that_figure(copy, tmp_path):
+    root = tmp_path / "source"
+    for part in ("workflow", "config", "resources", "envs"):
+        shutil.copytree(ROOT / part, root / part)
+    with open(root / "workflow/taskgeom/figures/fig3.py", "a") as file:
+        file.write("EDITED = True\n")
+    assert jobs(snakemake(copy, "-n", "cpro", "pfc", root=root)) == {"figure": 1, "cpro": 1}
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("behavior=simulated", "The nearest is behaviour."),
+        ("cpro={epochs: many}", "cpro.epochs must be a whole number"),
+        ("behaviour=nowhere", "behaviour: nowhere does not exist"),
+    ],
+)
+def test_a_bad_config_stops_before_any_job(tmp_path, setting, message):
+    output = snakemake(tmp_path, "all", "--config", setting, status=2)
+    assert message in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
+    (tmp_path / "records").mkdir()
+    record = tmp_path / "records/sub-03_Secretname.mat"
+    write_simulated_record(simulate_participant(np.random.default_rng(0)), record)
+    record.write_bytes(record.read_bytes()[:5000])
+    output = snakemake(
+        tmp_path, "results/tables/pfc_scores.tsv", "--config", "behaviour=records", status=1
+    )
+    assert "sub-03 in records: the file is damaged" in output
+    assert "Secretname" not in output
+    assert list(tmp_path.rglob("*.tsv")) == []
+
+
+def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
+    # Without the column of trials, this job writes two tables and then fails on the third.
+    for table in (copy / "results/cpro/networks").glob("*/dimensionality.tsv"):
+        table.write_text(table.read_text().replace("\ttrials\t", "\tbroken\t"))
+    snakemake(copy, "results/tables/cpro_dimensionality_tests.tsv", status=1)
+    assert list((copy / "results/tables").glob("cpro_dimensionality*")) == []
+    assert "Traceback" in (copy / "results/logs/cpro_compare/dimensionality.log").read_text()
+
+
+def test_a_switch_to_real_records_gives_the_published_statistics(copy, real_data):
+    arguments = ("all", "--config", f"behaviour={real_data}/two-stage/mat")
+    assert "cpro_train" not in snakemake(copy, *arguments)
+    claims = verdicts(copy)
+    human = claims[claims["figure"].isin(["1d"]) | (claims.index == "humans")]
+    assert human[["verdict", "protocol"]].to_numpy().tolist() == [["reproduced", "full"]] * 5
+    assert claims.loc["goal-decoding", "verdict"] == "simulated"
+    assert "simulated" not in text_of(copy, "pfc_fig1")
+    assert text_of(copy, "pfc_fig2").count("simulated BOLD") == 4
+    decoding = read_table(copy / "results/tables/pfc_decoding_participants.tsv")
+    assert set(decoding["subject"] + decoding["behaviour"]) == {"02real", "03real", "04real"}
+    assert "Nothing to be done" in snakemake(copy, *arguments)

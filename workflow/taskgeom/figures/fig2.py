@@ -1,0 +1,54 @@
+"""Study 1, Figure 2: dimensionality and decoding over time, in rich and lazy networks."""
+
+import pandas as pd
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from taskgeom.figures.style import canvas, panel, pick
+from taskgeom.figures.timecourses import caption, legend_entries, rich_against_lazy, within_regimes
+
+FEATURES = ("stimulus", "context", "response")
+RELEVANCE = ("relevant", "irrelevant")
+
+
+def draw(
+    cpro_similarity: pd.DataFrame,
+    cpro_dimensionality: pd.DataFrame,
+    cpro_dimensionality_tests: pd.DataFrame,
+    cpro_decoding: pd.DataFrame,
+    cpro_decoding_tests: pd.DataFrame,
+) -> Figure:
+    """Draw panels A-K."""
+    figure = canvas(6.4, caption(cpro_decoding, RELEVANCE))
+    axes = figure.subplot_mosaic("ABCL\nDEFG\nHIJK")
+    for letter, feature in zip("ABC", FEATURES, strict=True):
+        ax, name = axes[letter], feature.capitalize()
+        matrix = pick(cpro_similarity, feature=feature).pivot(
+            index="row", columns="column", values="cosine"
+        )
+        image = ax.imshow(
+            matrix, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="none"
+        )
+        ax.set(xlabel=name, ylabel=name)
+        for axis in (ax.xaxis, ax.yaxis):
+            axis.set_major_locator(MaxNLocator(4, integer=True))
+        panel(ax, letter, f"{name} similarity")
+    key = axes["L"]
+    key.set_axis_off()
+    figure.colorbar(
+        image,
+        key.inset_axes((0, 0.92, 0.9, 0.06)),
+        orientation="horizontal",
+        label="Cosine in the task",
+    )
+    key.legend(handles=legend_entries(cpro_decoding, RELEVANCE), loc="lower left")
+
+    for letter, feature in zip("DEFG", (*FEATURES, "global"), strict=True):
+        rich_against_lazy(axes[letter], cpro_dimensionality, cpro_dimensionality_tests, feature)
+        panel(axes[letter], letter, feature.capitalize())
+    for letter, feature in zip("HIJ", FEATURES, strict=True):
+        rich_against_lazy(axes[letter], cpro_decoding, cpro_decoding_tests, feature)
+        panel(axes[letter], letter, feature.capitalize())
+    within_regimes(axes["K"], cpro_decoding, cpro_decoding_tests, "stim1", RELEVANCE)
+    panel(axes["K"], "K", "Features of Stim1")
+    return figure

@@ -1,0 +1,127 @@
+"""Study 2's bars over the ROIs."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from taskgeom.figures.style import (
+    BLUE,
+    GREEN,
+    ORANGE,
+    STARS,
+    chance_line,
+    headroom,
+    panel,
+    pick,
+    star_column,
+)
+
+Series = Mapping[str, tuple[str, str]]  # a table's name for each bar of a group: its label, colour
+
+MEASURES = {
+    "versatility": ("versatility", BLUE),
+    "consistency": ("consistency", ORANGE),
+    "optimality": ("optimality", GREEN),
+}
+GROUP_WIDTH = 0.8
+
+
+def roi_labels(rois: pd.DataFrame) -> dict[str, str]:
+    """Return each ROI's label, with a dagger if the caption has a note on it."""
+    return dict(zip(rois["roi"], rois["roi"] + np.where(rois["note"].isna(), "", "†"), strict=True))
+
+
+def caption(summary: pd.DataFrame, rois: pd.DataFrame, text: str) -> str:
+    """Put what all ROI figures have in common around a figure's own text."""
+    notes = "".join(
+        f" †{row.roi} is {row.note}." for row in rois.dropna(subset="note").itertuples()
+    )
+    return (
+        f"Mean ± SEM of {summary['n'].max()} participants, hemispheres averaged; bars average "
+        f"S1 to fix'. Dotted: chance. Stars: two-tailed t-test, uncorrected p {STARS}. "
+        f"{text}{notes}"
+    )
+
+
+def _slots(ax: Axes, rois: pd.DataFrame, series: Series) -> tuple[dict[str, pd.Series], float]:
+    """Label the ROIs, and return each series' bar positions, by ROI, and the bars' width."""
+    labels, width = roi_labels(rois), GROUP_WIDTH / len(series)
+    ax.set_xticks(range(len(labels)), labels.values())
+    centres = pd.Series(range(len(labels)), index=list(labels))
+    return {
+        key: centres + width * (i - (len(series) - 1) / 2) for i, key in enumerate(series)
+    }, width
+
+
+def _star_bars(ax: Axes, x: pd.Series, p: pd.Series) -> None:
+    for roi, at in x.items():
+        star_column(ax, at, p[roi])
+
+
+def _finish(ax: Axes, series: Series, chance: float) -> None:
+    chance_line(ax, chance)
+    ax.use_sticky_edges = False
+    ax.autoscale(axis="y")
+    headroom(ax, 0.12)
+    if len(series) > 1:
+        ax.legend(
+            loc="upper center",
+            bbox_to_anchor=(0.5, -0.1),
+            ncols=len(series),
+            columnspacing=1,
+            handlelength=1,
+        )
+
+
+def mean_bars(
+    ax: Axes,
+    summary: pd.DataFrame,
+    rois: pd.DataFrame,
+    series: Series,
+    participants: pd.DataFrame | None = None,
+) -> None:
+    """Draw a bar from chance per ROI and target, with a dot per participant if these are given."""
+    slots, width = _slots(ax, rois, series)
+    for target, (name, colour) in series.items():
+        x = slots[target]
+        rows = pick(summary, target=target, event="mean").set_index("roi").loc[x.index]
+        chance = rows["chance"].iloc[0]
+        ax.bar(
+            x,
+            rows["mean"] - chance,
+            width,
+            chance,
+            color=colour,
+            label=name,
+            yerr=rows["sem"],
+            error_kw={"linewidth": 0.7},
+        )
+        _star_bars(ax, x, rows["p"])
+        if participants is not None:
+            own = pick(participants, target=target, event="mean")
+            ax.plot(
+                x[own["roi"]] + width / 4,
+                own["value"],
+                ".",
+                color="black",
+                alpha=0.3,
+                markersize=1.8,
+            )
+    _finish(ax, series, chance)
+
+
+def correlation_bars(
+    ax: Axes, letter: str, title: str, correlations: pd.DataFrame, rois: pd.DataFrame
+) -> None:
+    """Draw a panel of each ROI's correlation with the three behavioural measures."""
+    slots, width = _slots(ax, rois, MEASURES)
+    for measure, (name, colour) in MEASURES.items():
+        rows = pick(correlations, measure=measure).set_index("roi").loc[slots[measure].index]
+        ax.bar(slots[measure], rows["r"], width, color=colour, label=name)
+        _star_bars(ax, slots[measure], rows["q"])
+    ax.update_datalim([(0, -1), (0, 1)])
+    ax.set_ylabel("Pearson r across participants")
+    _finish(ax, MEASURES, 0)
+    panel(ax, letter, title, correlations)
