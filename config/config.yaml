@@ -30,7 +30,7 @@ fmri:
   svm_c: 1.0
   simulation:
     voxel_size: 3.0
-    effect: 2.0
+    effect: 3.0
     geometry:
       vlPFC: factorised
       dlPFC: factorised

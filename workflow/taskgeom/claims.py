@@ -1,6 +1,6 @@
 """Verdicts on the papers' claims, by the criteria of resources/claims.yaml."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ Spec = Mapping[str, Any]
 STUDIES = ("cpro", "pfc")
 PUBLISHED_PARTICIPANTS = 20
 COLUMNS = ["id", "study", "figure", "claim", "published", "ours", "verdict", "protocol"]
-BOUNDS = {
+BOUNDS: dict[str, Callable[[Any, Any], Any]] = {
     "above": np.greater,
     "below": np.less,
     "at_least": np.greater_equal,

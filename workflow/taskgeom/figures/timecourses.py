@@ -1,12 +1,12 @@
 """Study 1's curves over the ten timepoints of a trial."""
 
 from collections.abc import Sequence
-from typing import Final
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
+from matplotlib.typing import LineStyleType
 
 from taskgeom.cpro.task import SHOWN, TIMEPOINTS
 from taskgeom.figures.style import (
@@ -22,7 +22,7 @@ from taskgeom.figures.style import (
 )
 
 REGIMES = {"rich": (BLUE, "^"), "lazy": (VERMILION, "o")}
-LINES: Final = ("-", "--")
+LINES: tuple[LineStyleType, ...] = ("-", "--")
 TIMES = np.arange(len(TIMEPOINTS))
 
 
@@ -51,7 +51,7 @@ def _curves(ax: Axes, summary: pd.DataFrame, feature: str, subsets: Sequence[str
         for subset, line in zip(subsets, LINES, strict=False):
             rows = in_order(pick(summary, regime=regime, feature=feature, trials=subset))
             mean, sem = rows["mean"], rows["sem"]
-            ax.plot(TIMES, mean, line, color=colour)
+            ax.plot(TIMES, mean, linestyle=line, color=colour)
             ax.fill_between(TIMES, mean - sem, mean + sem, color=colour, alpha=0.25, linewidth=0)
     if "chance" in rows:
         chance_line(ax, rows["chance"].iloc[0])

@@ -12,8 +12,11 @@ def undersample(
     ``labels`` is (trials,), and a negative one is never chosen. Returns (rounds, trials).
     """
     chosen = np.zeros((rounds, len(labels)), dtype=bool)
-    classes, counts = np.unique(labels[labels >= 0], return_counts=True)
-    for label, count in zip(classes, counts, strict=True):
-        tickets = np.broadcast_to(np.arange(count) < counts.min(), (rounds, count))
-        chosen[:, labels == label] = rng.permuted(tickets, axis=1)
+    classes = [np.flatnonzero(labels == label) for label in range(labels.max(initial=-1) + 1)]
+    classes = [members for members in classes if len(members)]
+    rarest = min(map(len, classes), default=0)
+    for members in classes:
+        if len(members) > rarest:
+            members = members[rng.random((rounds, len(members))).argsort()[:, :rarest]]
+        chosen[np.arange(rounds)[:, None], members] = True
     return chosen

@@ -73,7 +73,7 @@ class Decoder:
             weight += share * scored
             for problem, guess in zip(np.flatnonzero(usable), guesses, strict=True):
                 truth = labels[problem, held_out]
-                for test in np.flatnonzero(scored[:, problem]):
+                for test in np.flatnonzero(scored[:, problem]).tolist():
                     eligible = np.where(tests[test][held_out], truth, -1)
                     chosen = undersample(eligible, self.rounds, self.rng)
                     total[test, problem] += share * (guess == truth)[chosen].mean()
@@ -92,4 +92,4 @@ class Decoder:
 
 
 def _has_all(labels: Labels, n_classes: int) -> Mask:
-    return np.all([(labels == k).any(axis=1) for k in range(n_classes)], axis=0)
+    return np.asarray(np.all([(labels == k).any(axis=1) for k in range(n_classes)], axis=0))

@@ -33,7 +33,10 @@ class Fits(NamedTuple):
 
 
 def fit_svms(
-    gram: NDArray[np.float64], signs: NDArray[np.int8], c: float = 1.0, tolerance: float = TOLERANCE
+    gram: NDArray[np.floating],
+    signs: NDArray[np.int8],
+    c: float = 1.0,
+    tolerance: float = TOLERANCE,
 ) -> Fits:
     """Fit one SVM per row of ``signs`` (fits, trials): 1 or -1 for a class, 0 to leave a trial out.
 
@@ -44,7 +47,7 @@ def fit_svms(
     if not np.isfinite(gram).all():
         raise ValueError("The patterns hold NaN or infinite values.")
     # In units of C every box is [0, 1] or [-1, 0].
-    gram, y = c * gram, signs.astype(np.float32, order="C")
+    gram, y = c * gram.astype(np.float64), signs.astype(np.float32, order="C")
     coefficients = _admm(gram, y)
     intercepts, gaps = _smo(gram, y, coefficients, y - coefficients @ gram, tolerance)
     if not (gaps < tolerance).all():

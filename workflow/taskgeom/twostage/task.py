@@ -48,7 +48,7 @@ def rewards(goal: int) -> NDArray[np.float64]:
 def true_values(goal: int, uncertainty: str) -> NDArray[np.float64]:
     """Return the expected points of each [state, action] under best play, shape (6, 2)."""
     probabilities = np.array([LIKELY[uncertainty], 1 - LIKELY[uncertainty]])
-    values = rewards(goal)[SUCCESSORS] @ probabilities
+    values: NDArray[np.float64] = rewards(goal)[SUCCESSORS] @ probabilities
     values[START] = values.max(axis=1)[SUCCESSORS[START]] @ probabilities
     return values
 
