@@ -78,9 +78,9 @@ cpro:
     claim: Stimulus dimensionality rises with time, less steadily in rich networks
     published: Kendall tau 1.0 (lazy), 0.733 (rich)
     rests_on: [networks]
-    checks:
-      - {label: lazy, table: cpro_trends, where: {trend: stimulus with time, regime: lazy}, column: value, near: [1.0, 0.25]}
-      - {label: rich, table: cpro_trends, where: {trend: stimulus with time, regime: rich}, column: value, near: [0.733, 0.25]}
+    checks: # within half the published gap, so that the order of the two is tested
+      - {label: lazy, table: cpro_trends, where: {trend: stimulus with time, regime: lazy}, column: value, near: [1.0, 0.13]}
+      - {label: rich, table: cpro_trends, where: {trend: stimulus with time, regime: rich}, column: value, near: [0.733, 0.13]}
   - id: stimulus-early
     figure: 2D
     claim: Stimulus dimensionality is higher in rich networks at Stim1
@@ -148,7 +148,7 @@ cpro:
     claim: Global dimensionality explains little early and nearly all late
     published: R2 under 0.3 until Dly1_e, over 0.9 by Dly2
     rests_on: [networks]
-    checks:
+    checks: # the paper leaves open on which side Dly1_e and Dly2_e fall
       - {label: before Dly1_e, table: cpro_regressions, where: {feature: global, timepoint: [Rule, Stim1_e, Stim1_l]}, column: r_squared, below: 0.3}
       - {label: from Dly2_l, table: cpro_regressions, where: {feature: global, timepoint: [Dly2_l, Resp]}, column: r_squared, above: 0.9}
   - id: stimulus-coefficient
@@ -347,7 +347,7 @@ pfc:
     claim: In vlPFC, dlPFC and OFC the goal generalises across uncertainty about as well as within it
     published: CCGP comparable to SD
     rests_on: [behaviour, bold]
-    checks:
+    checks: # no significant gap, which is weaker than an equivalence test
       - {label: CCGP, table: pfc_generalisation, where: &ccgp {target: ccgp, roi: *frontal}, column: mean, above: 0.5}
       - {label: p, table: pfc_generalisation, where: *ccgp, column: p, below: 0.05}
       - {label: p of the gap, table: pfc_generalisation, where: {target: ccgp - within, roi: *frontal}, column: p, at_least: 0.05}

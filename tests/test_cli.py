@@ -11,7 +11,7 @@ from taskgeom.cli import snakemake_arguments
         ("quick", ["quick.yaml"], []),
         ("quick cpro --cores 1", ["quick.yaml"], ["cpro"]),
         ("quick pfc --configfile mine.yaml", ["quick.yaml", "mine.yaml"], ["pfc"]),
-        ("quick --configfile=mine.yaml -n", ["quick.yaml", "mine.yaml"], []),
+        ("quick --configfile=mine.yaml all", ["quick.yaml", "mine.yaml"], ["all"]),
     ],
 )
 def test_quick_combines_with_the_users_arguments(arguments, files, targets):

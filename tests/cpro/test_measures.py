@@ -44,6 +44,14 @@ def test_decoding_finds_what_is_planted_and_nothing_else():
     np.testing.assert_allclose(empty["value"], empty["chance"], atol=0.035)
 
 
+def test_holding_out_contexts_removes_the_bias_of_random_folds():
+    rng = np.random.default_rng(0)
+    state = rng.normal(size=(64, 32))[TRIALS["context"]]  # no trace of the stimulus
+    accuracy = by_key(decoding(np.array([state] * 10, np.float32), TRIALS, 10, rng))
+    assert accuracy["stimulus", "all", "Resp"] < 0.1 / 256
+    assert accuracy["stimulus", "new contexts", "Resp"] == pytest.approx(1 / 256)
+
+
 def test_similarity_counts_shared_features_and_rules():
     table = task_similarity(TRIALS).set_index(["feature", "row", "column"])["cosine"]
     assert table["stimulus", 0, 0b0001_0011] == pytest.approx(5 / 8)

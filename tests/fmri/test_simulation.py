@@ -6,8 +6,10 @@ import pandas as pd
 import pytest
 from scipy.signal import detrend
 
+from taskgeom.errors import InputError
 from taskgeom.fmri.extraction import extract_rois
 from taskgeom.fmri.measures import ANALYSES, analyse
+from taskgeom.fmri.series import RoiSeries
 from taskgeom.fmri.simulation import haemodynamic_design, scanner_noise, simulate_bold
 from taskgeom.fmri.statistics import per_participant
 from taskgeom.twostage.simulation import simulate_participant
@@ -71,6 +73,12 @@ def test_the_goal_shows_during_its_own_trial(recovered):
         e: above_chance(recovered, "compressed", e)["three goals"] for e in ("Fix1", "S2", "S1'")
     }
     assert goal["S2"] > 0.3 + max(goal["Fix1"], goal["S1'"])
+
+
+def test_a_single_session_is_refused_by_name():
+    series = RoiSeries({"V1_L": np.zeros((300, 5), np.float32)}, [300], simulated=True)
+    with pytest.raises(InputError, match="sub-07 has one session"):
+        analyse("decoding", series, pd.DataFrame({"subject": ["07"]}), 2.78, 6.1, 1, 1.0, None)
 
 
 def test_noise_drifts_and_correlates_in_time_and_space():

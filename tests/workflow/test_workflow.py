@@ -161,6 +161,7 @@ def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
     )
     assert "sub-03 in records: the file is damaged" in output
     assert "Secretname" not in output
+    assert "Traceback" not in (tmp_path / "results/logs/pfc_records.log").read_text()
     assert list(tmp_path.rglob("*.tsv")) == []
 
 

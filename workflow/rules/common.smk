@@ -5,7 +5,7 @@ from pathlib import Path
 from taskgeom.errors import InputError
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
-from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint
+from taskgeom.fingerprint import PACKAGE, fingerprint
 from taskgeom.resources import RESOURCES
 
 try:

@@ -19,7 +19,8 @@ def snakemake_arguments(arguments: list[str]) -> list[str]:
     for at in reversed(range(len(arguments))):
         flag, _, value = arguments[at].partition("=")
         if flag in ("--configfile", "--configfiles"):
-            arguments[at : at + 1] = [flag, preset, *filter(None, [value])]
+            # Another flag ends the list of files, so that a target after it stays a target.
+            arguments[at : at + 1] = [flag, preset, *([value, *snakefile] if value else [])]
     return ["--configfile", preset, *snakefile, *arguments]
 
 

@@ -41,12 +41,24 @@ def decoding(
 
     A stimulus feature is decoded under each sensory rule apart, and is ``relevant`` under the one
     that asks about it. ``stim1`` and ``stim2`` average a stimulus's four features.
+
+    Folds are random, so a trial's own stimulus mean lacks its context, which most rival means
+    have. That biases stimulus decoding downwards. The rows for ``new contexts`` hold out whole
+    contexts instead, and are free of it.
     """
     rows = []
 
-    def decode(chosen: NDArray[np.bool_], subset: str, targets: pd.DataFrame) -> None:
+    def decode(
+        chosen: NDArray[np.bool_],
+        subset: str,
+        targets: pd.DataFrame,
+        fixed_folds: NDArray[np.int64] | None = None,
+    ) -> None:
         labels = {name: pd.factorize(values[chosen])[0] for name, values in targets.items()}
-        folds = {name: stratified_folds(label, n_folds, rng) for name, label in labels.items()}
+        folds = {
+            name: stratified_folds(label, n_folds, rng) if fixed_folds is None else fixed_folds
+            for name, label in labels.items()
+        }
         for timepoint, state in zip(TIMEPOINTS, states, strict=True):
             patterns = state[chosen].astype(np.float64)
             for name, label in labels.items():
@@ -55,6 +67,8 @@ def decoding(
 
     for subset, chosen in _subsets(trials).items():
         decode(chosen, subset, trials[[*TASK_FEATURES, *(RULES if subset == "all" else ())]])
+    by_context = (rng.permutation(trials["context"].nunique()) % n_folds)[trials["context"]]
+    decode(_subsets(trials)["all"], "new contexts", trials[["stimulus"]], by_context)
     for stimulus in SHOWN:
         values = pd.DataFrame(feature_values(trials[stimulus].to_numpy()), columns=list(FEATURES))
         values = values.add_prefix(f"{stimulus}_")

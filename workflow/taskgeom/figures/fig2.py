@@ -19,7 +19,11 @@ def draw(
     cpro_decoding_tests: pd.DataFrame,
 ) -> Figure:
     """Draw panels A-K."""
-    figure = canvas(6.4, caption(cpro_decoding, RELEVANCE))
+    figure = canvas(
+        6.4,
+        caption(cpro_decoding, RELEVANCE) + " H: random folds (solid) bias the stimulus "
+        "downwards; the dashed curves hold out whole contexts.",
+    )
     axes = figure.subplot_mosaic("ABCL\nDEFG\nHIJK")
     for letter, feature in zip("ABC", FEATURES, strict=True):
         ax, name = axes[letter], feature.capitalize()
@@ -41,13 +45,16 @@ def draw(
         orientation="horizontal",
         label="Cosine in the task",
     )
-    key.legend(handles=legend_entries(cpro_decoding, RELEVANCE), loc="lower left")
+    key.legend(
+        handles=legend_entries(cpro_decoding, ["relevant (K)", "irrelevant (K)"]), loc="lower left"
+    )
 
     for letter, feature in zip("DEFG", (*FEATURES, "global"), strict=True):
         rich_against_lazy(axes[letter], cpro_dimensionality, cpro_dimensionality_tests, feature)
         panel(axes[letter], letter, feature.capitalize())
     for letter, feature in zip("HIJ", FEATURES, strict=True):
-        rich_against_lazy(axes[letter], cpro_decoding, cpro_decoding_tests, feature)
+        dashed = ["new contexts"] if feature == "stimulus" else []
+        rich_against_lazy(axes[letter], cpro_decoding, cpro_decoding_tests, feature, dashed)
         panel(axes[letter], letter, feature.capitalize())
     within_regimes(axes["K"], cpro_decoding, cpro_decoding_tests, "stim1", RELEVANCE)
     panel(axes["K"], "K", "Features of Stim1")

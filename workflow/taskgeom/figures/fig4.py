@@ -19,7 +19,12 @@ def draw(
     cpro_decoding_tests: pd.DataFrame,
 ) -> Figure:
     """Draw panels A-J."""
-    figure = canvas(7.8, caption(cpro_decoding, TRIALS) + " B is not centred.")
+    figure = canvas(
+        7.8,
+        caption(cpro_decoding, TRIALS) + " B is not centred. E: within one type of trial, each "
+        "stimulus meets its own contexts, so the ratio is above 0 before any is shown. H: random "
+        "folds bias the stimulus downwards, as in Figure 2H.",
+    )
     axes = figure.subplot_mosaic("AAL\nBCD\nEFG\nHIJ", height_ratios=[0.7, 1, 1, 1])
     _trial_types(axes["A"])
     axes["L"].set_axis_off()

@@ -58,9 +58,11 @@ def _curves(ax: Axes, summary: pd.DataFrame, feature: str, subsets: Sequence[str
     time_axis(ax, "Decoding accuracy" if "chance" in rows else "Participation ratio")
 
 
-def rich_against_lazy(ax: Axes, summary: pd.DataFrame, tests: pd.DataFrame, feature: str) -> None:
-    """Draw both regimes on all trials, with stars where they differ."""
-    _curves(ax, summary, feature, ["all"])
+def rich_against_lazy(
+    ax: Axes, summary: pd.DataFrame, tests: pd.DataFrame, feature: str, dashed: Sequence[str] = ()
+) -> None:
+    """Draw both regimes on all trials, with stars where they differ, and any ``dashed`` subset."""
+    _curves(ax, summary, feature, ["all", *dashed])
     star_row(ax, pick(tests, contrast="rich - lazy", feature=feature))
 
 

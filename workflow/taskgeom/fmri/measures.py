@@ -7,6 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from taskgeom.errors import InputError
 from taskgeom.fmri.events import EVENTS, NO_VOLUME, SUMMARY_EVENTS, event_volumes
 from taskgeom.fmri.series import RoiSeries
 from taskgeom.geometry.abstraction import cross_condition_generalisation, parallelism
@@ -87,6 +88,12 @@ def analyse(
     rng: np.random.Generator,
 ) -> pd.DataFrame:
     """Run one of ANALYSES, leaving one session out, with folds weighted by their volumes."""
+    subject = trials["subject"].iloc[0]
+    if len(series.lengths) < 2:
+        raise InputError(
+            f"sub-{subject} has one session, and leaving one out needs two. Move the record away, "
+            "or build only pfc_fig1.pdf."
+        )
     measure, events = ANALYSES[analysis]
     decoder = Decoder(rounds, rng, c, weights=dict(enumerate(series.lengths, start=1)))
     volumes = event_volumes(trials, series.lengths, tr, lag)
@@ -105,7 +112,7 @@ def analyse(
             place = {"roi": roi, "hemisphere": hemisphere, "voxels": bold.shape[1], "event": event}
             rows += [{**place, **row} for row in measure(decoder, *samples)]
     return pd.DataFrame(rows).assign(
-        subject=trials["subject"].iloc[0],
+        subject=subject,
         behaviour=trials["behaviour"].iloc[0],
         bold="simulated" if series.simulated else "real",
     )

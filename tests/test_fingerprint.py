@@ -1,6 +1,6 @@
 import pytest
 
-from taskgeom.pipeline.fingerprint import fingerprint
+from taskgeom.fingerprint import fingerprint
 
 FILES = {
     "script.py": "import numpy\nfrom library.first import f",

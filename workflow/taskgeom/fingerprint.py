@@ -1,11 +1,11 @@
-"""A digest of the library code behind a script, since Snakemake does not follow imports."""
+"""A digest of the code behind a file. Neither Snakemake nor numba's cache follows imports."""
 
 import ast
 import hashlib
 from functools import cache
 from pathlib import Path
 
-PACKAGE = Path(__file__).resolve().parents[1]
+PACKAGE = Path(__file__).resolve().parent
 
 
 @cache
