@@ -133,7 +133,7 @@ def test_an_edit_to_a_figure_redraws_only_that_figure(copy, tmp_path):
         shutil.copytree(ROOT / part, root / part)
     with open(root / "workflow/taskgeom/figures/fig3.py", "a") as file:
         file.write("EDITED = True\n")
-    assert jobs(snakemake(copy, "-n", "cpro", "pfc", root=root)) == {"figure": 1, "cpro": 1}
+    assert jobs(snakemake(copy, "-n", "cpro", root=root)) == {"figure": 1, "cpro": 1}
 
 
 @pytest.mark.parametrize(

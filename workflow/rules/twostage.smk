@@ -37,7 +37,7 @@ checkpoint pfc_records:
         participants=TABLES / "pfc_participants.tsv",
         trials=RESULTS / "pfc/trials.tsv",
     params:
-        folder=str(RECORDS),
+        folder=lambda _: str(RECORDS),  # a function, or braces would be wildcards
         checksums=CHECKSUMS,
         max_same_choice=TWOSTAGE["max_same_choice"],
         min_optimality=TWOSTAGE["min_optimality"],
