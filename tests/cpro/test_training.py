@@ -80,8 +80,10 @@ def test_add_product_matches_numpy(m, k, n, transposed):
     rng = np.random.default_rng(0)
     a = rng.normal(size=(k, m)).T if transposed else rng.normal(size=(m, k))
     b, c = rng.normal(size=(k, n)), rng.normal(size=(m, n))
-    expected = c + a @ b
-    add_product(a, b, c)
+    rows, terms = np.flatnonzero(rng.random(m) < 0.8), np.flatnonzero(rng.random(k) < 0.8)
+    expected = c.copy()
+    expected[rows] += a[rows][:, terms] @ b[terms]
+    add_product(a, b, c, rows, terms)
     assert_allclose(c, expected, atol=1e-12)
 
 

@@ -20,5 +20,9 @@ def kernel(function: Function) -> Function:
     """
     # The cache is filed by name, and would miss an edit to a kernel that this one calls.
     function.__qualname__ += f"_{fingerprint(Path(function.__code__.co_filename))}"
-    fastmath = {"reassoc", "contract", "nsz"}
-    return cast(Function, njit(function, cache=True, fastmath=fastmath, error_model="numpy"))
+    # Without inlining, the process that compiles calls another copy of an inner kernel than those
+    # that load the cache. Its sums run in another order, and training magnifies the difference.
+    compile_ = njit(
+        cache=True, forceinline=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy"
+    )
+    return cast(Function, compile_(function))

@@ -2,7 +2,8 @@
 
 Trials that have seen the same inputs so far are in the same state, so a batch is a tree of input
 histories. A C-PRO batch has 673 nodes where a plain loop computes 1,280 states, and only four of
-its ten timepoints need a full-size matrix product. Layer norm and ReLU are fused around those.
+its ten timepoints need a full-size matrix product. Layer norm and ReLU are fused around those,
+and units that are silent throughout a timepoint are skipped.
 """
 
 import math
@@ -11,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from taskgeom.compiled import Array, kernel
-from taskgeom.cpro.products import add_product
+from taskgeom.cpro.products import add_product, transpose
 
 EPSILON = 1e-5  # torch.nn.LayerNorm's
 
@@ -46,7 +47,7 @@ class Scratch(NamedTuple):
     inverse_sd: Array  # (nodes,)
     passed: Array  # (leaves, units) what one timepoint passes to the next; later, its gradient
     d_state: Array  # (leaves, units) the gradient of one timepoint's states
-    transposed: Array  # (units, units) the recurrent weights
+    transposed: Array  # (units, units) the recurrent weights; later, their gradient
 
 
 def make_tree(inputs: Array, responses: Array, n_responses: int) -> Tree:
@@ -143,6 +144,16 @@ def _activate_backward(
 
 
 @kernel
+def _firing_units(state: Array) -> Array:
+    """List the units that are not zero in some node of (nodes, units)."""
+    total = np.zeros(state.shape[1], state.dtype)
+    for node in range(len(state)):
+        for j in range(len(total)):
+            total[j] += state[node, j]
+    return np.nonzero(total)[0]
+
+
+@kernel
 def _cross_entropy(logits: Array, targets: Array, bias: Array, d_bias: Array) -> float:
     """Return the loss. Logits (leaves, responses) come without bias and leave as gradients."""
     loss = 0.0
@@ -169,16 +180,17 @@ def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Wei
     state, _, _, passed, d_state, transposed = scratch
     start, last, units = tree.start, len(tree.start) - 2, len(weights.bias)
     drive = np.dot(tree.inputs, weights.input.T)
-    for j in range(units):
-        for row in range(len(drive)):
+    for row in range(len(drive)):
+        for j in range(units):
             drive[row, j] += weights.bias[j]
-        for i in range(units):
-            transposed[j, i] = weights.recurrent[i, j]
+    transpose(weights.recurrent, transposed)
+    every, firing = np.arange(max(units, len(passed))), []
 
     for t in range(last + 1):
         before = state[start[max(t - 1, 0)] : start[t]]  # no rows at t = 0
         passed[: max(len(before), 1)].fill(0)
-        add_product(before, transposed, passed[: len(before)])
+        firing.append(_firing_units(before))
+        add_product(before, transposed, passed, every[: len(before)], firing[t])
         _activate(weights, tree, scratch, drive, t)
 
     for summed in (gradients.gain, gradients.shift, gradients.readout_bias):
@@ -190,15 +202,16 @@ def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Wei
     np.dot(logits, weights.readout, d_state[: len(leaves)])
 
     d_drive = np.zeros_like(drive)
-    gradients.recurrent.fill(0)
+    transposed.fill(0)
     for t in range(last, -1, -1):
         before = state[start[max(t - 1, 0)] : start[t]]
-        d_passed, d_before = passed[: len(before)], d_state[: len(before)]
-        d_passed.fill(0)
+        nodes = every[: len(before)]
+        passed[: len(before)].fill(0)
         _activate_backward(weights, tree, scratch, gradients, d_drive, t)
-        d_before.fill(0)
-        add_product(d_passed, weights.recurrent, d_before)
-        add_product(d_passed.T, before, gradients.recurrent)
+        d_state[: len(before)].fill(0)
+        add_product(passed, weights.recurrent, d_state, nodes, every[:units])
+        add_product(before.T, passed, transposed, firing[t], nodes)
+    transpose(transposed, gradients.recurrent)
     np.dot(d_drive.T, tree.inputs, gradients.input)
     np.dot(np.ones(len(d_drive), d_drive.dtype), d_drive, gradients.bias)
     return loss

@@ -1,7 +1,8 @@
 """Products of matrices that fit in the processor's cache.
 
-BLAS first copies both factors into its own layout. At 128 units that takes a quarter of a training
-step, so this kernel reads them in place, and keeps a tile of the result in vector registers.
+BLAS first copies both factors into its own layout, which at 128 units takes a quarter of a training
+step. This kernel reads them in place, keeps a tile of the result in vector registers, and can pass
+over rows and terms that are known to be zero.
 """
 
 from typing import Any
@@ -18,58 +19,82 @@ WIDTH = 16
 
 
 def _tile(height: int) -> Any:
-    """Build ``c[i:i+height, j:j+WIDTH] += a[i:i+height] @ b[:, j:j+WIDTH]`` from vector code."""
+    """Build `add_product` for ``rows[i:i+height]`` and WIDTH columns from j, in vector code."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        kinds, (i, j) = signature.args, arguments[3:]
-        a, b, c = (context.make_array(kinds[n])(context, builder, arguments[n]) for n in range(3))
-        vector = ir.VectorType(context.get_data_type(kinds[2].dtype), WIDTH)
+        kinds, (i, j) = signature.args, arguments[5:]
+        arrays = [context.make_array(kinds[n])(context, builder, arguments[n]) for n in range(5)]
+        a, b, c, rows, terms = zip(kinds, arrays, strict=False)
+        vector = ir.VectorType(context.get_data_type(kinds[0].dtype), WIDTH)
         first_lane = ir.VectorType(ir.IntType(32), WIDTH)(None)
 
-        def strip(kind: Any, matrix: Any, row: Any) -> Any:
-            start = cgutils.get_item_pointer(context, builder, kind, matrix, [row, j])
-            return builder.bitcast(start, vector.as_pointer())
+        def entry(array: Any, *index: Any) -> Any:
+            return cgutils.get_item_pointer(context, builder, *array, index)
 
-        rows = [builder.add(i, i.type(offset)) for offset in range(height)]
-        results = [strip(kinds[2], c, row) for row in rows]
+        def strip(matrix: Any, row: Any) -> Any:
+            return builder.bitcast(entry(matrix, row, j), vector.as_pointer())
+
+        chosen = [builder.load(entry(rows, builder.add(i, i.type(n)))) for n in range(height)]
+        results = [strip(c, row) for row in chosen]
         sums = [cgutils.alloca_once_value(builder, builder.load(r, align=4)) for r in results]
-        with cgutils.for_range(builder, builder.extract_value(b.shape, 0)) as k:
-            right = builder.load(strip(kinds[1], b, k.index), align=4)
-            for row, total in zip(rows, sums, strict=True):
-                at = cgutils.get_item_pointer(context, builder, kinds[0], a, [row, k.index])
-                left = builder.insert_element(vector(None), builder.load(at), i.type(0))
+        with cgutils.for_range(builder, arrays[4].nitems) as loop:
+            k = builder.load(entry(terms, loop.index))
+            right = builder.load(strip(b, k), align=4)
+            for row, total in zip(chosen, sums, strict=True):
+                left = builder.insert_element(
+                    vector(None), builder.load(entry(a, row, k)), i.type(0)
+                )
                 left = builder.shuffle_vector(left, left, first_lane)
                 term = builder.fmul(left, right, flags=["contract"])
                 builder.store(builder.fadd(builder.load(total), term, flags=["contract"]), total)
+                # An empty barrier: LLVM would load all rows first, and run out of registers.
+                builder.asm(ir.FunctionType(ir.VoidType(), []), "", "~{memory}", [], True)
         for result, total in zip(results, sums, strict=True):
             builder.store(builder.load(total), result, align=4)
 
-    def declare(_: Any, a: Any, b: Any, c: Any, i: Any, j: Any) -> Any:
+    def declare(_: Any, a: Any, b: Any, c: Any, rows: Any, terms: Any, i: Any, j: Any) -> Any:
         if b.layout == c.layout == "C" and a.dtype == b.dtype == c.dtype:
-            return types.void(a, b, c, types.intp, types.intp), generate
+            return types.void(a, b, c, rows, terms, types.intp, types.intp), generate
         return None
 
     return intrinsic(declare)
 
 
-_six_rows, _two_rows, _one_row = _tile(6), _tile(2), _tile(1)
+_six_rows, _four_rows, _one_row = map(_tile, (6, 4, 1))
 
 
 @kernel
-def add_product(a: Array, b: Array, c: Array) -> None:
-    """Add ``a`` (m, k) times ``b`` (k, n) to ``c`` (m, n). ``b`` and ``c`` are C-contiguous."""
-    m, n = c.shape
-    sixes, twos, tiled = m - m % 6, m - m % 2, n - n % WIDTH
+def add_product(a: Array, b: Array, c: Array, rows: Array, terms: Array) -> None:
+    """Add ``a[rows][:, terms] @ b[terms]`` to ``c[rows]``. ``b`` and ``c`` are C-contiguous."""
+    m, n = len(rows), c.shape[1]
+    sixes, tiled = m - m % 6, n - n % WIDTH
+    # Single rows leave the processor waiting, so 6 + 1 + 1 goes as 4 + 4.
+    if m % 6 in (2, 3) and sixes:
+        sixes -= 6
+    fours = m - (m - sixes) % 4
     for j in range(0, tiled, WIDTH):
         for i in range(0, sixes, 6):
-            _six_rows(a, b, c, i, j)
-        for i in range(sixes, twos, 2):
-            _two_rows(a, b, c, i, j)
-        for i in range(twos, m):
-            _one_row(a, b, c, i, j)
+            _six_rows(a, b, c, rows, terms, i, j)
+        for i in range(sixes, fours, 4):
+            _four_rows(a, b, c, rows, terms, i, j)
+        for i in range(fours, m):
+            _one_row(a, b, c, rows, terms, i, j)
     for j in range(tiled, n):
-        for i in range(m):
-            total = c[i, j]
-            for k in range(len(b)):
-                total += a[i, k] * b[k, j]
-            c[i, j] = total
+        for row in rows:
+            total = c[row, j]
+            for k in terms:
+                total += a[row, k] * b[k, j]
+            c[row, j] = total
+
+
+@kernel
+def transpose(source: Array, target: Array) -> None:
+    """Copy a square matrix's transpose, in bands that stay in the fastest cache."""
+    n = len(source)
+    for band in range(n // 8):
+        for j in range(n):
+            for i in range(8):
+                target[j, 8 * band + i] = source[8 * band + i, j]
+    for i in range(n - n % 8, n):
+        for j in range(n):
+            target[j, i] = source[i, j]

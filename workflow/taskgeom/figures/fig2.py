@@ -31,7 +31,7 @@ def draw(
             index="row", columns="column", values="cosine"
         )
         image = ax.imshow(
-            matrix, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="none"
+            matrix, cmap="cividis", vmin=0, vmax=1, aspect="auto", interpolation="nearest"
         )
         ax.set(xlabel=name, ylabel=name)
         for axis in (ax.xaxis, ax.yaxis):

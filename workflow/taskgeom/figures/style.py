@@ -16,7 +16,7 @@ from taskgeom.provenance import simulated_parts
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
 SKY, PURPLE, GREY, PALE = "#56B4E9", "#CC79A7", "#666666", "#EEEEEE"
 WIDTH = 7.5  # inches
-STARS = "* < 0.05, ** < 0.01, *** < 0.001"
+STARS = "* < 0.05, ** < 0.01, *** < 0.001".replace(" < ", "\N{NBSP}<\N{NBSP}")
 
 SETTINGS: dict[Any, Any] = {
     "font.size": 7,
