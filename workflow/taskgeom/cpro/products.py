@@ -29,7 +29,7 @@ def _tile(height: int) -> Any:
         first_lane = ir.VectorType(ir.IntType(32), WIDTH)(None)
 
         def entry(array: Any, *index: Any) -> Any:
-            return cgutils.get_item_pointer(context, builder, *array, index)
+            return cgutils.get_item_pointer(context, builder, array[0], array[1], index)
 
         def strip(matrix: Any, row: Any) -> Any:
             return builder.bitcast(entry(matrix, row, j), vector.as_pointer())

@@ -7,15 +7,15 @@ from taskgeom.twostage.files import find_records
 
 
 def core_seconds(config: Config, participants: int) -> tuple[float, float]:
-    """Estimate each study's cost from nothing. The constants are measured on one EPYC core."""
+    """Estimate each study's cost from nothing. The constants are measured on the machine of docs/speed.md."""
     cpro, fmri = config["cpro"], config["fmri"]
-    per_epoch = 0.11 * max(0.2, (cpro["units"] / 128) ** 2)
-    networks = len(cpro["scales"]) * cpro["seeds"] * (20 + cpro["epochs"] * per_epoch)
-    agents = participants * config["twostage"]["agents"] * 7e-4
+    per_epoch = 0.1 * max(0.2, (cpro["units"] / 128) ** 2)
+    networks = len(cpro["scales"]) * cpro["seeds"] * (15 + cpro["epochs"] * per_epoch)
+    agents = participants * config["twostage"]["agents"] * 1e-3
     scanned = (
         participants if fmri["participants"] == "all" else min(participants, fmri["participants"])
     )
-    per_scan = 35 + 800 / fmri["simulation"]["voxel_size"] ** 3 + 1.5 * fmri["rounds"]
+    per_scan = 32 + 400 / fmri["simulation"]["voxel_size"] ** 3 + 0.8 * fmri["rounds"]
     return 30 + networks, 30 + agents + scanned * per_scan
 
 
