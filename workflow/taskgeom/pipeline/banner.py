@@ -7,7 +7,7 @@ from taskgeom.twostage.files import find_records
 
 
 def core_seconds(config: Config, participants: int) -> tuple[float, float]:
-    """Estimate each study's cost from nothing. The constants are measured on the machine of docs/speed.md."""
+    """Estimate each study's cost from nothing, by job times on the machine of docs/speed.md."""
     cpro, fmri = config["cpro"], config["fmri"]
     per_epoch = 0.1 * max(0.2, (cpro["units"] / 128) ** 2)
     networks = len(cpro["scales"]) * cpro["seeds"] * (15 + cpro["epochs"] * per_epoch)
