@@ -8,7 +8,7 @@ cpro:
   evaluate_every: 50
 
 fmri:
-  participants: 6
-  rounds: 4
+  participants: 4
+  rounds: 2
   simulation:
     voxel_size: 5.0
