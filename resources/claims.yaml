@@ -220,13 +220,119 @@ cpro:
     checks:
       - {label: dimensionality, table: cpro_dimensionality_tests, where: &closure-response {contrast: closure - integration, regime: rich, feature: response, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
       - {label: decoding, table: cpro_decoding_tests, where: *closure-response, column: difference, above: 0}
-  - {id: sizes, figure: A2, claim: The results hold with 64 and 256 units, published: similar patterns}
-  - {id: adam, figure: A3, claim: Adam closes the gap until the scale grows tenfold, published: accuracy 0.95 or more}
-  - {id: brief-context, figure: A4, claim: Rich networks generalise less when the context is shown once, published: about 0.65}
-  - {id: abstraction, figure: A5, claim: Response and contingency become parallel earlier on closure trials, published: after Stim1}
-  - {id: angles, figure: A6, claim: Stimulus and context subspaces part in the delays of rich networks, published: a slight rise in angle}
-  - {id: test-contexts, figure: A7, claim: Rich networks do alike on the four held-out contexts, published: similar accuracy}
-  - {id: rsa, figure: A8, claim: Task similarity explains the similarity of hidden states, published: coefficients over time}
+  - id: units-64
+    figure: A2A, A2C-F
+    claim: With 64 units, rich and lazy networks differ as with 128
+    published: similar patterns
+    rests_on: [units_64]
+    checks: # the directions of Figures 1D and 2D-G
+      - {label: accuracy with scale, table: units_64/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {label: stimulus at Stim1, table: units_64/cpro_dimensionality_tests, where: *stimulus-early, column: difference, average: true, above: 0}
+      - {label: context, table: units_64/cpro_dimensionality_tests, where: *context, column: difference, average: true, below: 0}
+      - {label: response, table: units_64/cpro_dimensionality_tests, where: *response, column: difference, average: true, above: 0}
+      - {label: late global, table: units_64/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
+  - id: units-256
+    figure: A2B, A2G-J
+    claim: With 256 units, rich and lazy networks differ as with 128
+    published: similar patterns
+    rests_on: [units_256]
+    checks:
+      - {label: accuracy with scale, table: units_256/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {label: stimulus at Stim1, table: units_256/cpro_dimensionality_tests, where: *stimulus-early, column: difference, average: true, above: 0}
+      - {label: context, table: units_256/cpro_dimensionality_tests, where: *context, column: difference, average: true, below: 0}
+      - {label: response, table: units_256/cpro_dimensionality_tests, where: *response, column: difference, average: true, above: 0}
+      - {label: late global, table: units_256/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
+  - id: adam-generalises
+    figure: A3A, A3C
+    claim: With Adam, every scale from 0.01 to 3 generalises
+    published: 0.95 or more
+    rests_on: [adam, adam_slow]
+    checks:
+      - {label: rate 0.001, table: adam/cpro_accuracy, where: {split: test}, column: mean, at_least: 0.95}
+      - {label: rate 0.0001, table: adam_slow/cpro_accuracy, where: {split: test}, column: mean, at_least: 0.95}
+  - id: adam-lazy
+    figure: A3B, A3D
+    claim: With Adam, scales up to 30 bring back laziness
+    published: lower accuracy at large scales
+    rests_on: [adam_wide, adam_slow_wide]
+    checks:
+      - {label: largest scale at 0.001, table: adam_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
+      - {label: rho, table: adam_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {label: largest scale at 0.0001, table: adam_slow_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
+      - {label: rho, table: adam_slow_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+  - id: brief-context
+    figure: A4A
+    claim: Rich networks generalise less when the context is shown at Rule alone
+    published: about 0.65
+    rests_on: [brief]
+    checks: # "about" is within 0.1, here and in the next
+      - {label: accuracy, table: brief/cpro_accuracy, where: &two-richest {split: test, scale: [0.01, 0.04]}, column: mean, average: true, near: [0.65, 0.1]}
+  - id: brief-context-large
+    figure: A4B
+    claim: Twice the units and epochs do not change that
+    published: about 0.65
+    rests_on: [brief_large]
+    checks:
+      - {label: accuracy, table: brief_large/cpro_accuracy, where: *two-richest, column: mean, average: true, near: [0.65, 0.1]}
+  - id: parallel-stimulus
+    figure: A5A
+    claim: The stimulus code of rich networks is more parallel at Stim1 than at Stim2
+    published: a fall
+    rests_on: [networks]
+    checks:
+      - {label: Stim1 to Stim2, table: cpro_parallelism_changes, where: [{feature: stimulus, trials: all, start: Stim1_e, end: Stim2_e}, {feature: stimulus, trials: all, start: Stim1_l, end: Stim2_l}], column: rich, below: 0}
+  - id: parallel-context
+    figure: A5F
+    claim: The context code of rich networks is less parallel on closure trials in the first delay
+    published: closure below integration
+    rests_on: [networks]
+    checks:
+      - {label: closure - integration, table: cpro_parallelism_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: [Dly1_e, Dly1_l]}, column: difference, below: 0}
+  - id: parallel-decision
+    figure: A5G, A5H
+    claim: Response and contingency become parallel after Stim1 on closure trials, and after Stim2 on integration trials
+    published: closure first
+    rests_on: [networks]
+    checks:
+      - {label: closure - integration in Dly1, table: cpro_parallelism_tests, where: {contrast: closure - integration, regime: rich, feature: [response, contingency], timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
+      - {label: integration from Dly1_l to Dly2_l, table: cpro_parallelism_changes, where: {feature: [response, contingency], trials: integration, start: Dly1_l, end: Dly2_l}, column: rich, above: 0}
+  - id: angles-small
+    figure: A6
+    claim: The smallest angle between the stimulus and context subspaces is small
+    published: close to zero
+    rests_on: [networks]
+    checks: # "close to zero" is under 15 degrees, on average from Stim1_e on
+      - {label: degrees, table: cpro_angles, where: {feature: angle, timepoint: [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: mean, average: true, below: 15}
+  - id: angles-in-delays
+    figure: A6
+    claim: The two subspaces part in the delays of rich networks, more than in lazy ones
+    published: a slight rise, in rich networks only
+    rests_on: [networks]
+    checks:
+      - {label: rich change in degrees, table: cpro_angles_changes, where: &parting [{feature: angle, start: Stim1_l, end: Dly1_e}, {feature: angle, start: Stim2_l, end: Dly2_e}], column: rich, above: 0}
+      - {label: rich - lazy, table: cpro_angles_changes, where: *parting, column: difference, above: 0}
+  - id: test-contexts
+    figure: A7
+    claim: Rich networks do alike on the four held-out contexts
+    published: similar accuracy
+    rests_on: [networks]
+    checks: # "alike" is within 0.1
+      - {label: best - worst context, table: cpro_contexts_tests, where: {regime: rich}, column: spread, below: 0.1}
+  # The paper gives no result for A8, but that it supports the decoding. So these mirror 2K and 2I.
+  - id: rsa-stimulus
+    figure: A8B
+    claim: In the first delay, the relevant feature of Stim1 shapes similarity more in rich networks
+    published: supports the decoding
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy, table: cpro_rsa_tests, where: {contrast: rich - lazy, feature: relevant stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
+  - id: rsa-context
+    figure: A8G
+    claim: Shared rules explain the similarity of contexts better in rich networks, on average over the trial
+    published: supports the decoding
+    rests_on: [networks]
+    checks:
+      - {label: rich - lazy R2, table: cpro_rsa_tests, where: {contrast: rich - lazy, feature: context r_squared}, column: difference, average: true, above: 0}
 
 pfc:
   - id: optimality-specific
