@@ -7,14 +7,48 @@ seed: 0
 behaviour: simulated # or a folder of .mat records
 bold: simulated
 
+device: cpu # or cuda, to train study 1's networks on a GPU
+
 cpro:
   scales: [0.01, 0.04, 0.17, 0.72, 3.0]
   seeds: 10
   units: 128
-  epochs: 1000
+  optimiser: sgd
   learning_rate: 0.01
-  evaluate_every: 100
+  epochs: 1000
+  context: throughout
   folds: 10
+  evaluate_every: 100
+  ensemble: false
+
+  # Where the paper is open. docs/study1.md gives the reasons.
+  input_weights: linear
+  stimulus_order: fixed
+  held_out:
+    - [AND, RED, LIND]
+    - [NAND, VERTICAL, LMID]
+    - [OR, HIGH-PITCH, RIND]
+    - [NOR, CONSTANT, RMID]
+  contexts_analysed: all
+  centre_ratio: true
+  square_ratio: false
+  centre_contingency: false
+  stimulus_at_rule: included
+  decoding_targets: conditions
+  classifier: correlation
+  centre_angles: true
+
+  # Each sweep replaces some of the settings above. These are the appendix's; add your own.
+  sweeps:
+    units_64: {units: 64}
+    units_256: {units: 256}
+    adam: {optimiser: adam, learning_rate: 0.001}
+    adam_wide: {optimiser: adam, learning_rate: 0.001, scales: [0.1, 0.4, 1.7, 7.2, 30.0]}
+    adam_slow: {optimiser: adam, learning_rate: 0.0001}
+    adam_slow_wide: {optimiser: adam, learning_rate: 0.0001, scales: [0.1, 0.4, 1.7, 7.2, 30.0]}
+    brief: {context: first}
+    brief_large: {context: first, units: 256, epochs: 2000}
+    brief_adam: {context: first, optimiser: adam, learning_rate: 0.0001}
 
 twostage:
   max_same_choice: 0.95

@@ -3,9 +3,20 @@
 results: results/quick
 
 cpro:
+  scales: [0.01, 0.17, 3.0]
   seeds: 3
-  epochs: 150
-  evaluate_every: 50
+  epochs: 120
+  evaluate_every: 40
+  sweeps: # only enough to draw the figures, which say so
+    units_64: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
+    units_256: {scales: [0.01, 3.0], seeds: 1, epochs: 2}
+    adam: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
+    adam_wide: {scales: [0.1, 30.0], seeds: 1, epochs: 5}
+    adam_slow: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
+    adam_slow_wide: {scales: [0.1, 30.0], seeds: 1, epochs: 5}
+    brief: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
+    brief_large: {scales: [0.01, 3.0], seeds: 1, epochs: 2}
+    brief_adam: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
 
 fmri:
   participants: 4

@@ -7,4 +7,5 @@ dependencies:
   - scipy=1.17
   - numba=0.68
   - statsmodels=0.15
+  - pingouin=0.7
   - pyyaml=6

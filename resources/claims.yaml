@@ -4,16 +4,41 @@
 # `column`, or with `average` their mean, must be above, below, at_least or near (a value and a
 # tolerance). Where a paper states significance, the check asks for p or q under 0.05; elsewhere,
 # for the direction alone.
-# A claim without checks is "not run". `rests_on` names the settings and data behind it.
+# A claim without checks is "not run". `rests_on` names the sweeps, or settings and data, behind it.
+# A table named SWEEP/TABLE is that sweep's.
 
+# What counts as the full protocol. Where the paper is open, these are our defaults.
+sweeps:
+  main: &main
+    scales: [0.01, 0.04, 0.17, 0.72, 3.0]
+    seeds: 10
+    units: 128
+    optimiser: sgd
+    learning_rate: 0.01
+    epochs: 1000
+    context: throughout
+    input_weights: linear
+    stimulus_order: fixed
+    held_out: [[AND, RED, LIND], [NAND, VERTICAL, LMID], [OR, HIGH-PITCH, RIND], [NOR, CONSTANT, RMID]]
+    contexts_analysed: all
+    centre_ratio: true
+    square_ratio: false
+    centre_contingency: false
+    stimulus_at_rule: included
+    folds: 10
+    decoding_targets: conditions
+    classifier: correlation
+    centre_angles: true
+  units_64: {<<: *main, units: 64}
+  units_256: {<<: *main, units: 256}
+  adam: &adam {<<: *main, optimiser: adam, learning_rate: 0.001}
+  adam_wide: {<<: *adam, scales: &wide [0.1, 0.4, 1.7, 7.2, 30.0]}
+  adam_slow: &adam-slow {<<: *adam, learning_rate: 0.0001}
+  adam_slow_wide: {<<: *adam-slow, scales: *wide}
+  brief: {<<: *main, context: first}
+  brief_large: {<<: *main, context: first, units: 256, epochs: 2000}
+  brief_adam: {<<: *adam-slow, context: first}
 protocol:
-  networks:
-    cpro.scales: [0.01, 0.04, 0.17, 0.72, 3.0]
-    cpro.seeds: 10
-    cpro.units: 128
-    cpro.epochs: 1000
-    cpro.learning_rate: 0.01
-    cpro.folds: 10
   behaviour:
     twostage.max_same_choice: 0.95
     twostage.min_optimality: 0.5
@@ -32,21 +57,21 @@ cpro:
     figure: 1D
     claim: Rich networks generalise to the held-out contexts
     published: 0.89 (SD 0.029)
-    rests_on: [networks]
+    rests_on: [main]
     checks: # two published SDs, here and in the next
       - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: rich}, column: mean, near: [0.89, 0.058]}
   - id: lazy-accuracy
     figure: 1D
     claim: Lazy networks generalise little
     published: 0.38 (SD 0.057)
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: lazy}, column: mean, near: [0.38, 0.114]}
   - id: accuracy-falls-with-scale
     figure: 1D
     claim: Held-out accuracy falls as the initial scale grows
     published: from 0.89 to 0.38
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: Spearman rho, table: cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
       - {label: p, table: cpro_trends, where: {trend: accuracy with scale}, column: p, below: 0.05}
@@ -54,14 +79,14 @@ cpro:
     figure: A1
     claim: Every scale learns the training contexts
     published: over 0.99
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: accuracy, table: cpro_accuracy, where: {split: train}, column: mean, above: 0.99}
   - id: global-trend
     figure: 2G
     claim: Global dimensionality rises with time in lazy networks only
     published: Kendall tau 0.911 (lazy), -0.156 (rich)
-    rests_on: [networks]
+    rests_on: [main]
     checks: # rank correlations over ten timepoints count as the same within 0.25
       - {label: lazy, table: cpro_trends, where: {trend: global with time, regime: lazy}, column: value, near: [0.911, 0.25]}
       - {label: rich, table: cpro_trends, where: {trend: global with time, regime: rich}, column: value, near: [-0.156, 0.25]}
@@ -69,7 +94,7 @@ cpro:
     figure: 2G
     claim: Global dimensionality is lower in rich networks near the response
     published: q < 0.001
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy, table: cpro_dimensionality_tests, where: &global-late {contrast: rich - lazy, feature: global, timepoint: [Dly2_l, Resp]}, column: difference, below: 0}
       - {label: q, table: cpro_dimensionality_tests, where: *global-late, column: q, below: 0.05}
@@ -77,7 +102,7 @@ cpro:
     figure: 2D
     claim: Stimulus dimensionality rises with time, less steadily in rich networks
     published: Kendall tau 1.0 (lazy), 0.733 (rich)
-    rests_on: [networks]
+    rests_on: [main]
     checks: # within half the published gap, so that the order of the two is tested
       - {label: lazy, table: cpro_trends, where: {trend: stimulus with time, regime: lazy}, column: value, near: [1.0, 0.13]}
       - {label: rich, table: cpro_trends, where: {trend: stimulus with time, regime: rich}, column: value, near: [0.733, 0.13]}
@@ -85,7 +110,7 @@ cpro:
     figure: 2D
     claim: Stimulus dimensionality is higher in rich networks at Stim1
     published: q < 0.001
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy, table: cpro_dimensionality_tests, where: &stimulus-early {contrast: rich - lazy, feature: stimulus, timepoint: [Stim1_e, Stim1_l]}, column: difference, above: 0}
       - {label: q, table: cpro_dimensionality_tests, where: *stimulus-early, column: q, below: 0.05}
@@ -93,14 +118,14 @@ cpro:
     figure: 2D
     claim: Rich networks compress the stimulus after Stim2
     published: a fall
-    rests_on: [networks]
+    rests_on: [main]
     checks:
-      - {label: Stim2_l to Resp, table: cpro_changes, where: {feature: stimulus, start: Stim2_l, end: Resp}, column: rich, below: 0}
+      - {label: Stim2_l to Resp, table: cpro_dimensionality_changes, where: {feature: stimulus, trials: all, start: Stim2_l, end: Resp}, column: rich, below: 0}
   - id: stimulus-against-context
     figure: 2E
     claim: Context and stimulus dimensionality move against each other in rich networks only
     published: Spearman rho -0.67 (rich), 0.394 (lazy)
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich, table: cpro_trends, where: {trend: context with stimulus, regime: rich}, column: value, near: [-0.67, 0.25]}
       - {label: lazy, table: cpro_trends, where: {trend: context with stimulus, regime: lazy}, column: value, near: [0.394, 0.25]}
@@ -108,7 +133,7 @@ cpro:
     figure: 2E
     claim: Context dimensionality is lower in rich networks throughout
     published: q < 0.001
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy, table: cpro_dimensionality_tests, where: &context {contrast: rich - lazy, feature: context}, column: difference, below: 0}
       - {label: q, table: cpro_dimensionality_tests, where: *context, column: q, below: 0.05}
@@ -116,7 +141,7 @@ cpro:
     figure: 2F
     claim: Response dimensionality is higher in rich networks from Stim1_l on
     published: q < 0.01
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy, table: cpro_dimensionality_tests, where: &response {contrast: rich - lazy, feature: response, timepoint: [Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: difference, above: 0}
       - {label: q, table: cpro_dimensionality_tests, where: *response, column: q, below: 0.05}
@@ -124,21 +149,21 @@ cpro:
     figure: 2I
     claim: Rich networks decode the context better, on average over the trial
     published: rich above lazy
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy, table: cpro_decoding_tests, where: *context, column: difference, average: true, above: 0}
   - id: relevant-feature
     figure: 2K
     claim: Rich networks keep the relevant feature through the delay while the others decay
     published: relevant above irrelevant
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: relevant - irrelevant, table: cpro_decoding_tests, where: {contrast: relevant - irrelevant, regime: rich, feature: stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
   - id: global-coefficient
     figure: 3A
     claim: Global dimensionality predicts accuracy negatively at Rule, positively to Dly1_e, negatively after
     published: "-, +, -"
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: Rule, table: cpro_regressions, where: {feature: global, timepoint: Rule}, column: coefficient, below: 0}
       - {label: Stim1_e to Dly1_e, table: cpro_regressions, where: {feature: global, timepoint: [Stim1_e, Stim1_l, Dly1_e]}, column: coefficient, above: 0}
@@ -147,7 +172,7 @@ cpro:
     figure: 3B
     claim: Global dimensionality explains little early and nearly all late
     published: R2 under 0.3 until Dly1_e, over 0.9 by Dly2
-    rests_on: [networks]
+    rests_on: [main]
     checks: # the paper leaves open on which side Dly1_e and Dly2_e fall
       - {label: before Dly1_e, table: cpro_regressions, where: {feature: global, timepoint: [Rule, Stim1_e, Stim1_l]}, column: r_squared, below: 0.3}
       - {label: from Dly2_l, table: cpro_regressions, where: {feature: global, timepoint: [Dly2_l, Resp]}, column: r_squared, above: 0.9}
@@ -155,7 +180,7 @@ cpro:
     figure: 3C
     claim: Stimulus dimensionality predicts accuracy positively at Stim1_e and negatively by Dly2
     published: "+, -"
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: Stim1_e, table: cpro_regressions, where: {feature: stimulus, timepoint: Stim1_e}, column: coefficient, above: 0}
       - {label: Dly2_l, table: cpro_regressions, where: {feature: stimulus, timepoint: Dly2_l}, column: coefficient, below: 0}
@@ -163,36 +188,36 @@ cpro:
     figure: 3D
     claim: Context dimensionality predicts accuracy negatively throughout
     published: negative
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: coefficient, table: cpro_regressions, where: {feature: context}, column: coefficient, below: 0}
   - id: response-coefficient
     figure: 3E
     claim: Response dimensionality predicts accuracy positively at Rule and after Stim1
     published: positive
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: coefficient, table: cpro_regressions, where: {feature: response, timepoint: [Rule, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: coefficient, above: 0}
   - id: features-fit
     figure: 3F
     claim: The three features explain nearly all variance from Stim1_e
     published: R2 over 0.9
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: R2, table: cpro_regressions, where: {feature: context, timepoint: [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: r_squared, above: 0.9}
   - id: contingency-dimensionality
     figure: 4B
     claim: Contingency dimensionality falls into the delays of rich networks, unlike lazy ones
     published: interaction p < 0.0001
-    rests_on: [networks]
+    rests_on: [main]
     checks:
-      - {label: rich change, table: cpro_changes, where: &delays [{feature: contingency, start: Stim1_l, end: Dly1_e}, {feature: contingency, start: Stim2_l, end: Dly2_e}], column: rich, below: 0}
-      - {label: interaction p, table: cpro_changes, where: *delays, column: p, below: 0.05}
+      - {label: rich change, table: cpro_dimensionality_changes, where: &delays [{feature: contingency, trials: all, start: Stim1_l, end: Dly1_e}, {feature: contingency, trials: all, start: Stim2_l, end: Dly2_e}], column: rich, below: 0}
+      - {label: interaction p, table: cpro_dimensionality_changes, where: *delays, column: p, below: 0.05}
   - id: contingency-decoding
     figure: 4D
     claim: Rich networks hold the contingency after Stim1 on closure trials, and only after Stim2 on integration trials
     published: perfect decoding
-    rests_on: [networks]
+    rests_on: [main]
     checks: # "perfect" is 0.95 or more
       - {label: closure at Dly1_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: closure, timepoint: Dly1_l}, column: mean, at_least: 0.95}
       - {label: integration at Dly1_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: integration, timepoint: Dly1_l}, column: mean, below: 0.95}
@@ -201,7 +226,7 @@ cpro:
     figure: 4E, 4H
     claim: Rich networks carry less of the stimulus at Stim2 on closure trials
     published: closure below integration
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: dimensionality, table: cpro_dimensionality_tests, where: &closure-stimulus {contrast: closure - integration, regime: rich, feature: stimulus, timepoint: [Stim2_e, Stim2_l]}, column: difference, below: 0}
       - {label: decoding, table: cpro_decoding_tests, where: *closure-stimulus, column: difference, below: 0}
@@ -209,14 +234,14 @@ cpro:
     figure: 4F
     claim: Context dimensionality of rich networks is lower on closure trials from Dly1_e
     published: closure below integration
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: dimensionality, table: cpro_dimensionality_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: [Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: difference, below: 0}
   - id: closure-response
     figure: 4G, 4J
     claim: Rich networks form the response in the first delay on closure trials
     published: closure above integration
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: dimensionality, table: cpro_dimensionality_tests, where: &closure-response {contrast: closure - integration, regime: rich, feature: response, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
       - {label: decoding, table: cpro_decoding_tests, where: *closure-response, column: difference, above: 0}
@@ -278,21 +303,21 @@ cpro:
     figure: A5A
     claim: The stimulus code of rich networks is more parallel at Stim1 than at Stim2
     published: a fall
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: Stim1 to Stim2, table: cpro_parallelism_changes, where: [{feature: stimulus, trials: all, start: Stim1_e, end: Stim2_e}, {feature: stimulus, trials: all, start: Stim1_l, end: Stim2_l}], column: rich, below: 0}
   - id: parallel-context
     figure: A5F
     claim: The context code of rich networks is less parallel on closure trials in the first delay
     published: closure below integration
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: closure - integration, table: cpro_parallelism_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: [Dly1_e, Dly1_l]}, column: difference, below: 0}
   - id: parallel-decision
     figure: A5G, A5H
     claim: Response and contingency become parallel after Stim1 on closure trials, and after Stim2 on integration trials
     published: closure first
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: closure - integration in Dly1, table: cpro_parallelism_tests, where: {contrast: closure - integration, regime: rich, feature: [response, contingency], timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
       - {label: integration from Dly1_l to Dly2_l, table: cpro_parallelism_changes, where: {feature: [response, contingency], trials: integration, start: Dly1_l, end: Dly2_l}, column: rich, above: 0}
@@ -300,14 +325,14 @@ cpro:
     figure: A6
     claim: The smallest angle between the stimulus and context subspaces is small
     published: close to zero
-    rests_on: [networks]
+    rests_on: [main]
     checks: # "close to zero" is under 15 degrees, on average from Stim1_e on
       - {label: degrees, table: cpro_angles, where: {feature: angle, timepoint: [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: mean, average: true, below: 15}
   - id: angles-in-delays
     figure: A6
     claim: The two subspaces part in the delays of rich networks, more than in lazy ones
     published: a slight rise, in rich networks only
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich change in degrees, table: cpro_angles_changes, where: &parting [{feature: angle, start: Stim1_l, end: Dly1_e}, {feature: angle, start: Stim2_l, end: Dly2_e}], column: rich, above: 0}
       - {label: rich - lazy, table: cpro_angles_changes, where: *parting, column: difference, above: 0}
@@ -315,7 +340,7 @@ cpro:
     figure: A7
     claim: Rich networks do alike on the four held-out contexts
     published: similar accuracy
-    rests_on: [networks]
+    rests_on: [main]
     checks: # "alike" is within 0.1
       - {label: best - worst context, table: cpro_contexts_tests, where: {regime: rich}, column: spread, below: 0.1}
   # The paper gives no result for A8, but that it supports the decoding. So these mirror 2K and 2I.
@@ -323,14 +348,14 @@ cpro:
     figure: A8B
     claim: In the first delay, the relevant feature of Stim1 shapes similarity more in rich networks
     published: supports the decoding
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy, table: cpro_rsa_tests, where: {contrast: rich - lazy, feature: relevant stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
   - id: rsa-context
     figure: A8G
     claim: Shared rules explain the similarity of contexts better in rich networks, on average over the trial
     published: supports the decoding
-    rests_on: [networks]
+    rests_on: [main]
     checks:
       - {label: rich - lazy R2, table: cpro_rsa_tests, where: {contrast: rich - lazy, feature: context r_squared}, column: difference, average: true, above: 0}
 

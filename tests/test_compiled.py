@@ -7,13 +7,13 @@ from taskgeom.resources import ROOT
 PROGRAM = """
 import hashlib
 import numpy as np
-from taskgeom.cpro import network, task, training
+from taskgeom.cpro import network, task, trainer
 from tests.plain.svm import make_fold, our_decisions
 
 net = network.initialise(128, 0.01, np.random.default_rng(0))
-trainer = training.Trainer(net, *task.training_batches(task.make_trials()), 0.01)
-trainer.epoch()
-for result in (trainer.weights.recurrent, our_decisions(*make_fold(45, rounds=3))):
+learner = trainer.Trainer(net, *task.training_set(), "adam", 0.001)
+learner.epoch(task.training_batches(15_360))
+for result in (learner.weights.recurrent, our_decisions(*make_fold(45, rounds=3))):
     print(hashlib.sha256(result.tobytes()).hexdigest())
 """
 

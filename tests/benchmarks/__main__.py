@@ -9,13 +9,15 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
+from taskgeom.cpro.ensemble import Ensemble
 from taskgeom.cpro.network import initialise
-from taskgeom.cpro.task import make_trials, training_batches
-from taskgeom.cpro.training import Trainer
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.task import training_batches, training_set
+from taskgeom.cpro.trainer import Trainer
 from taskgeom.twostage.agents import MODELS, draw_parameters, simulate_agents
 from taskgeom.twostage.simulation import make_schedule
 from tests.plain import agents as plain_agents
-from tests.plain.network import train_epoch
+from tests.plain.network import PlainTrainer
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 
@@ -25,14 +27,33 @@ def timed(function, *arguments):
     return 1000 * (perf_counter() - start), result
 
 
+def step_times(ours, plain, epochs):
+    """Epochs alternate, so both meet the same load."""
+    batches = training_batches(15_360)
+    times = [[timed(each.epoch, batches)[0] for each in (ours, plain)] for _ in range(epochs + 1)]
+    return np.mean(times[1:], axis=0) / len(batches)
+
+
 def rnn():
-    """Per training step at the paper's size. Epochs alternate, so both meet the same load."""
-    inputs, responses = training_batches(make_trials())
-    network = initialise(128, 0.01, np.random.default_rng(0))
-    plain = (copy.deepcopy(network), inputs, responses, 0.01)
-    trainer = Trainer(network, inputs, responses, 0.01)
-    epochs = [(timed(trainer.epoch)[0], timed(train_epoch, *plain)[0]) for _ in range(31)]
-    yield "rnn", *np.mean(epochs[1:], axis=0) / len(inputs)
+    """Per training step of one network: the paper's first, then one change at a time."""
+    rng = np.random.default_rng(0)
+    for name, recipe, epochs in [
+        ("rnn", Recipe(), 30),
+        ("rnn_64", Recipe(units=64), 10),
+        ("rnn_256", Recipe(units=256), 5),
+        ("rnn_adam", Recipe(optimiser="adam", learning_rate=0.001), 10),
+        ("rnn_brief", Recipe(context="first"), 10),
+    ]:
+        network = initialise(recipe.units, 0.01, rng)
+        setup = (*training_set(context=recipe.context), recipe.optimiser, recipe.learning_rate)
+        plain = PlainTrainer(copy.deepcopy(network), *setup)
+        yield name, *step_times(Trainer(network, *setup), plain, epochs)
+
+    device, size = ("cuda", 50) if torch.cuda.is_available() else ("cpu", 5)
+    networks = [initialise(128, 0.01, rng) for _ in range(size + 1)]
+    setup = (*training_set(), "sgd", 0.01, device)
+    ours, plain = step_times(Ensemble(networks[1:], *setup), PlainTrainer(networks[0], *setup), 3)
+    yield f"rnn_ensemble_{device}", ours / size, plain
 
 
 def svm():

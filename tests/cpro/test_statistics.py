@@ -6,20 +6,32 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from taskgeom.cpro.statistics import changes, compare, regressions, trends, with_regimes
+from taskgeom.cpro.comparisons import compare, compare_contexts, summarise
+from taskgeom.cpro.dynamics import changes, trends
+from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
+from taskgeom.cpro.regressions import regressions
 from taskgeom.cpro.task import TIMEPOINTS
+from taskgeom.errors import InputError
 
 FEATURES = ["global", "stimulus", "context", "response"]
+NETWORKS = list(product([0.01, 0.2, 3.0], range(6)))
+
+
+def make_measure(networks=NETWORKS, diverged=(), features=FEATURES):
+    rows = product(features, ["all", "closure", "integration"], TIMEPOINTS)
+    table, rng = (
+        pd.DataFrame(rows, columns=["feature", "trials", "timepoint"]),
+        np.random.default_rng(0),
+    )
+    tables = [table.assign(value=rng.normal(size=len(table))) for _ in networks]
+    tables = [t[:0] if key in diverged else t for key, t in zip(networks, tables, strict=True)]
+    # Nothing may depend on the order of rows.
+    return gather("main", networks, tables).sample(frac=1, random_state=0)
 
 
 @pytest.fixture
 def measure():
-    rows = product(
-        [0.01, 0.2, 3.0], range(6), FEATURES, ["all", "closure", "integration"], TIMEPOINTS
-    )
-    table = pd.DataFrame(rows, columns=["scale", "seed", "feature", "trials", "timepoint"])
-    table["value"] = np.random.default_rng(0).normal(size=len(table))
-    return with_regimes(table).sample(frac=1, random_state=0)  # nothing may depend on row order
+    return make_measure()
 
 
 def values(measure, query):
@@ -27,7 +39,7 @@ def values(measure, query):
 
 
 def accuracies(held_out):
-    table = pd.DataFrame(product([0.01, 0.2, 3.0], range(6)), columns=["scale", "seed"])
+    table = pd.DataFrame(NETWORKS, columns=["scale", "seed"])
     return pd.concat(
         [table.assign(split="test", accuracy=held_out), table.assign(split="train", accuracy=1)]
     )
@@ -49,36 +61,56 @@ def test_comparisons_are_paired_by_seed(measure):
         ),
     ]:
         curve = tests.xs((*key, "context"), level=[0, 1, 2])
-        expected = stats.ttest_rel(values(here, first), values(here, second))
-        assert curve.loc["Dly1_l", ["t", "p"]].tolist() == pytest.approx(list(expected))
+        differences = values(here, first) - values(here, second)
+        t = differences.mean() / stats.sem(differences)
+        assert curve.loc["Dly1_l", ["difference", "t", "p"]].tolist() == pytest.approx(
+            [differences.mean(), t, 2 * stats.t.sf(abs(t), 5)]
+        )
         assert curve["q"].to_numpy() == pytest.approx(stats.false_discovery_control(curve["p"]))
 
 
-def test_the_interaction_is_that_of_a_repeated_measures_anova(measure):
-    cells = measure.query(
-        "feature == 'response' and trials == 'all' and regime != 'between' "
-        "and timepoint in ['Stim1_l', 'Dly1_e']"
-    )
-    anova = AnovaRM(cells, "value", "seed", ["regime", "timepoint"]).fit().anova_table
-    row = (
-        changes(measure).set_index(["feature", "start", "end"]).loc["response", "Stim1_l", "Dly1_e"]
-    )
-    assert [row["F"], row["p"]] == pytest.approx(
-        anova.loc["regime:timepoint", ["F Value", "Pr > F"]].tolist()
-    )
-    rich = cells.query("regime == 'rich'").groupby("timepoint")["value"].mean()
-    assert row["rich"] == pytest.approx(rich["Dly1_e"] - rich["Stim1_l"])
+def test_the_interaction_of_each_pair_of_timepoints_is_a_squared_paired_t():
+    measure = make_measure(features=["response"])
+    table = changes(measure).query("trials == 'all'")
+    assert len(table) == 45
+    for row in table.itertuples():
+        rich, lazy = (
+            values(
+                measure, f"trials == 'all' and regime == '{regime}' and timepoint == '{row.end}'"
+            )
+            - values(
+                measure, f"trials == 'all' and regime == '{regime}' and timepoint == '{row.start}'"
+            )
+            for regime in ("rich", "lazy")
+        )
+        t, p = stats.ttest_rel(rich, lazy)
+        expected = (t**2, p, rich.mean(), rich.mean() - lazy.mean())
+        assert (row.F, row.p, row.rich, row.difference) == pytest.approx(expected)
+
+
+def test_contexts_are_compared_by_a_corrected_anova():
+    rng = np.random.default_rng(0)
+    scores = rng.normal([0.5, 0.6, 0.7, 0.9], [0.02, 0.1, 0.2, 0.3], (8, 4))
+    long = pd.DataFrame(scores).rename_axis(index="seed", columns="context").stack()
+    long = long.reset_index(name="value").assign(regime="rich")
+    f = AnovaRM(long, "value", "seed", ["context"]).fit().anova_table["F Value"].item()
+    spectrum = np.linalg.eigvalsh(np.cov((scores - scores.mean(axis=1, keepdims=True)).T))
+    epsilon = spectrum.sum() ** 2 / (3 * (spectrum**2).sum())
+    expected = [np.ptp(scores.mean(axis=0)), f, stats.f.sf(f, 3 * epsilon, 21 * epsilon)]
+    assert compare_contexts(long).loc[0, ["spread", "F", "p"]].tolist() == pytest.approx(expected)
 
 
 def test_trends_follow_the_order_of_time(measure):
     time = measure["timepoint"].map(TIMEPOINTS.index)
     falls = (measure["regime"] == "rich") & (measure["feature"] == "context")
     measure["value"] += 100 * time.where(~falls, -time)
+    measure.loc[(measure["feature"] == "global") & (time == 0), "value"] = np.nan
     table = trends(measure, accuracies(np.repeat([0.9, 0.6, 0.3], 6))).set_index(
         ["trend", "regime"]
     )
     assert table.loc[("stimulus with time", "lazy"), "value"] == pytest.approx(1)
     assert table.loc[("stimulus with time", "lazy"), "p"] == pytest.approx(5.5e-7, rel=0.01)  # A.5
+    assert table.loc[("global with time", "lazy"), "p"] == pytest.approx(2 / 362_880)  # 9 points
     assert table.loc[("context with stimulus", "rich"), "value"] == pytest.approx(-1)
     assert table.loc[("accuracy with scale", "all"), "value"] == pytest.approx(-1)
 
@@ -91,3 +123,39 @@ def test_regressions_recover_a_planted_predictor(measure):
         {"stimulus": 0, "context": -0.1, "response": 0}
     )
     assert table.drop(planted.index)["r_squared"].max() < 0.7
+
+
+def test_one_seed_gives_differences_and_no_tests():
+    measure = make_measure([(0.01, 0), (3.0, 0)], features=["global"])
+    for table in (compare(measure), changes(measure)):
+        assert table["difference"].notna().all()
+        assert table["p"].isna().all()
+
+
+def test_a_diverged_network_enters_no_statistic():
+    measure = make_measure(diverged=[(3.0, 2)])
+    assert summarise(measure).groupby("regime")["n"].max().to_dict() == {
+        "rich": 6,
+        "between": 6,
+        "lazy": 5,
+    }
+    assert set(compare(measure).query("regime == 'both'")["n"]) == {5}
+    held_out = np.where([key == (3.0, 2) for key in NETWORKS], np.nan, np.linspace(1, 0, 18))
+    fits = regressions(measure, accuracies(held_out))
+    assert set(fits["n"]) == {17}
+    assert fits["coefficient"].notna().all()
+    with pytest.raises(InputError, match=r"sweep main diverged.*learning_rate"):
+        make_measure(diverged=NETWORKS)
+
+
+def test_a_diverged_network_is_counted_and_its_early_epochs_are_left_out():
+    def curve(*scores):
+        return pd.DataFrame({"epoch": [0, 5], "split": "test", "loss": scores, "accuracy": scores})
+
+    networks = [(1.0, 0), (1.0, 1), (2.0, 0)]
+    curves = gather("main", networks, [curve(0.2, 0.8), curve(0.4, np.nan), curve(0.1, np.nan)])
+    summary = summarise_accuracy(final_scores(curves), ["seeds 2 (full: 10)"])
+    assert summary[["n", "diverged"]].to_numpy().tolist() == [[1, 1], [0, 1]]
+    assert summary["mean"][0] == 0.8
+    assert summary["protocol"][0] == "seeds 2 (full: 10), 2 of 3 networks diverged, left out"
+    assert summarise_learning(curves).query("score == 'loss'")["mean"].tolist() == [0.2, 0.8]

@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from taskgeom.cpro.task import encode, make_trials, training_batches
+from taskgeom.cpro.task import encode, make_trials, training_batches, training_set
 
 # Answers when the named feature is in: both stimuli, the first only, the second only, neither.
 TRUTH = {"AND": "TFFF", "NAND": "FTTT", "OR": "TTTF", "NOR": "FFFT"}
@@ -54,11 +54,33 @@ def test_each_rule_is_held_out_once(trials):
     assert set(counts.values()) == {256}
 
 
-def test_batches_nest_logic_sensory_motor_with_two_per_context(trials):
-    inputs, responses = training_batches(trials)
+def test_batches_nest_logic_sensory_motor_with_two_per_context():
+    inputs, responses = (part[training_batches(15_360)] for part in training_set())
     held_out = set(zip(TRUTH, LINES[::2], FINGERS, strict=True))
     contexts = [c for c in product(TRUTH, LINES[::2], FINGERS) if c not in held_out]
     assert responses.shape == (120, 128)
     assert [{read(trial)[:3] for trial in batch} for batch in inputs] == [
         {context} for context in contexts for _ in range(2)
     ]
+
+
+def test_a_brief_context_is_gone_after_the_first_timepoint(trials):
+    brief, expected = encode(trials, "first"), encode(trials)
+    expected[:, 1:, :12] = 0
+    assert (brief == expected).all()
+
+
+def test_shuffling_reorders_first_stimuli_within_each_context_alone(trials):
+    batches = training_batches(len(trials), np.random.default_rng(0))
+    assert sorted(batches.ravel()) == list(range(len(trials)))
+    shuffled = trials.iloc[batches.ravel()]
+    assert (shuffled[["context", "stim2"]].to_numpy() == trials[["context", "stim2"]]).all(
+        axis=None
+    )
+    assert len({tuple(first) for first in shuffled["stim1"].to_numpy().reshape(64, -1)}) == 64
+
+
+def test_other_contexts_can_be_held_out():
+    chosen = (("AND", "CONSTANT", "RIND"), ("OR", "RED", "LMID"))
+    held_out = make_trials(chosen).query("split == 'test'")
+    assert {read(inputs)[:3] for inputs in encode(held_out)} == set(chosen)

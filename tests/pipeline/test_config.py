@@ -29,8 +29,23 @@ def check(overrides):
         ("cpro: {epochs: yes}", "cpro.epochs must be a whole number"),
         ("cpro: {learning_rate: .nan}", "cpro.learning_rate must be a number above 0"),
         ("cpro: {learning_rate: '0,01'}", "cpro.learning_rate must be a number above 0"),
-        ("cpro: {scales: [1, 1.0]}", "cpro.scales must be a list of two or more different"),
-        ("cpro: {scales: [1, 2], seeds: 2}", "regressions need five"),
+        ("cpro: {scales: [1, 1.0]}", "cpro.scales must be a list of 2 to 50 different"),
+        ("device: gpu", "device must be cpu or cuda, not 'gpu'."),
+        ("cpro: {square_ratio: 1}", "cpro.square_ratio must be true or false"),
+        ("cpro: {sweeps: {mine: {optimizer: adam}}}", "The nearest is cpro.sweeps.mine.optimiser."),
+        ("cpro: {sweeps: {mine: {optimiser: Adam}}}", "The nearest is adam."),
+        ("cpro: {sweeps: {mine: {units: 5000}}}", "cpro.sweeps.mine.units must be a whole number"),
+        ("cpro: {sweeps: {mine: }}", "cpro.sweeps.mine must be a section of settings"),
+        ("cpro: {sweeps: {mine: 5}}", "cpro.sweeps.mine must be a section of settings"),
+        ("cpro: {sweeps: [mine]}", "cpro.sweeps must be a set of named sweeps"),
+        ("cpro: {sweeps: {main: {}}}", "by another word than main, not 'main'"),
+        ("cpro: {sweeps: {../up: {}}}", "cpro.sweeps must be named with up to 60 letters"),
+        ("cpro: {held_out: [[AND, RED, LIND]]}", "cpro.held_out must be a list of four contexts"),
+        ("cpro: {held_out: [[AND, red, LIND]]}", "The nearest is RED."),
+        (
+            "cpro: {sweeps: {mine: {held_out: [&a [OR, RED, LIND], *a, *a, *a]}}}",
+            "cpro.sweeps.mine.held_out has LIND and OR and RED more than once",
+        ),
         ("cpro:", "cpro must be a section of settings, not None."),
         ("fmri: {participants: al}", "The nearest is all."),
         ("fmri: {simulation: {geometry: {V1: factorized}}}", "The nearest is factorised."),
@@ -60,7 +75,13 @@ def test_numbers_that_arrive_as_text_are_numbers():
     )
 
 
+def test_a_sweeps_values_are_parsed_too():
+    sweeps = check("cpro: {sweeps: {64: {learning_rate: 1e-3, square_ratio: 'True'}}}")["cpro"]
+    assert repr(sweeps["sweeps"]["64"]) == repr({"learning_rate": 0.001, "square_ratio": True})
+
+
 def test_every_key_is_documented():
     manual = (ROOT / "config/README.md").read_text()
     keys = pd.json_normalize(check((ROOT / "config/quick.yaml").read_text()), max_level=2)
-    assert [key for key in keys if f"`{key}`" not in manual] == []
+    names = {re.sub(r"(?<=sweeps)\..*", "", key) for key in keys}
+    assert [key for key in names if f"`{key}`" not in manual] == []

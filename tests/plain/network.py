@@ -3,13 +3,20 @@
 import torch
 
 
-def train_epoch(network, inputs, responses, learning_rate):
-    optimiser = torch.optim.SGD(network.parameters(), lr=learning_rate)
-    total = 0.0
-    for batch, answers in zip(torch.from_numpy(inputs), torch.from_numpy(responses), strict=True):
-        optimiser.zero_grad()
-        loss = torch.nn.functional.cross_entropy(network(batch), answers)
-        loss.backward()
-        optimiser.step()
-        total += loss.item()
-    return total / len(inputs)
+class PlainTrainer:
+    def __init__(self, network, inputs, responses, optimiser, learning_rate, device="cpu"):
+        self.network = network.to(device)
+        self.inputs = torch.tensor(inputs, device=device)
+        self.responses = torch.tensor(responses, device=device)
+        kind = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[optimiser]
+        self.optimiser = kind(network.parameters(), lr=learning_rate)
+
+    def epoch(self, batches):
+        order, total = torch.tensor(batches), 0.0
+        for batch, answers in zip(self.inputs[order], self.responses[order], strict=True):
+            self.optimiser.zero_grad()
+            loss = torch.nn.functional.cross_entropy(self.network(batch), answers)
+            loss.backward()
+            self.optimiser.step()
+            total += loss.item()
+        return total / len(batches)

@@ -43,3 +43,9 @@ def test_regression_matches_scipy_and_drops_a_constant():
     assert ours == pytest.approx([line.slope, line.stderr, line.pvalue, line.rvalue**2])
     assert np.isnan(table.loc["flat", "coefficient"])
     assert "dropped" in table.loc["flat", "note"]
+
+
+def test_a_regression_with_no_residual_freedom_says_so():
+    table = regress(pd.Series([1.0, 2, 4]), pd.DataFrame({"a": [1, 2, 3], "b": [1, 0, 5]}))
+    assert table["r_squared"].isna().all()
+    assert set(table["note"]) == {"too few cases"}

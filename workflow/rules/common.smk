@@ -1,18 +1,27 @@
 """The checked config, and helpers for all rules."""
 
+import re
+from contextlib import contextmanager
 from pathlib import Path
 
 from taskgeom.errors import InputError
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
 from taskgeom.fingerprint import PACKAGE, fingerprint
-from taskgeom.resources import RESOURCES
+from taskgeom.resources import RESOURCES, read_yaml
 
-try:
+
+@contextmanager
+def refusing_bad_input():
+    try:
+        yield
+    except InputError as error:
+        print(f"taskgeom: {error}", file=sys.stderr)
+        sys.exit(2)
+
+
+with refusing_bad_input():
     config.update(check_config(config))
-except InputError as error:
-    print(f"taskgeom: {error}", file=sys.stderr)
-    sys.exit(2)
 
 # Here and not in onstart, so that a dry run says it too.
 if workflow.is_main_process:
@@ -21,6 +30,22 @@ if workflow.is_main_process:
 RESULTS = Path(config["results"])
 TABLES = RESULTS / "tables"
 LOGS = RESULTS / "logs"
+CLAIMS = read_yaml(RESOURCES / "claims.yaml")
+
+
+def one_of(names):
+    # In brackets, or Snakemake would take the pattern of one empty name for no constraint.
+    return f"(?:{'|'.join(map(re.escape, names))})"
+
+
+def require_gpu():
+    """Refuse `device: cuda` before any job, where the jobs run on this machine in this Python."""
+    elsewhere = workflow.non_local_exec or workflow.deployment_settings.deployment_method
+    if config["device"] == "cuda" and not elsewhere:
+        from taskgeom.cpro.ensemble import check_device
+
+        with refusing_bad_input():
+            check_device("cuda")
 
 
 def track_library_code():

@@ -1,61 +1,92 @@
 """Study 1: train networks on the C-PRO task, and measure their hidden states."""
 
+from taskgeom.cpro.analysis import MEASURES, Analysis
+from taskgeom.pipeline.sweeps import networks_by_recipe, resolve_sweeps
+
 CPRO = config["cpro"]
-NETWORK = "scale-{scale}_seed-{seed}"
+SWEEPS = resolve_sweeps(CPRO)
+RECIPES = {sweep.recipe.name: sweep.recipe for sweep in SWEEPS.values()}
+ANALYSES = {
+    analysis.suffix: analysis
+    for sweep in SWEEPS.values()
+    for analysis in (Analysis.of(sweep.settings, measure) for measure in MEASURES)
+}
+NETWORK = "{recipe}/scale-{scale}_seed-{seed}"
 NETWORKS = RESULTS / "cpro/networks"
 
 
 wildcard_constraints:
+    recipe=one_of(RECIPES),
     scale=r"[0-9.e+-]+",
     seed=r"\d+",
+    analysis_suffix=one_of(ANALYSES),
 
 
-def per_network(file):
-    return expand(
-        NETWORKS / NETWORK / file, scale=CPRO["scales"], seed=range(CPRO["seeds"])
-    )
+def recipe_of(wildcards):
+    return RECIPES[wildcards.recipe]._asdict()
 
 
-rule cpro_task:
-    """List the task's trials."""
-    output:
-        trials=RESULTS / "cpro/trials.tsv",
-    log:
-        LOGS / "cpro_task.log",
-    conda:
-        "../../envs/analysis.yaml"
-    script:
-        "../scripts/cpro/task.py"
+def network_files(recipe, networks, file):
+    return [
+        NETWORKS / NETWORK.format(recipe=recipe.name, scale=scale, seed=seed) / file
+        for scale, seed in networks
+    ]
 
 
-rule cpro_train:
-    """Train one network."""
-    input:
-        trials=rules.cpro_task.output.trials,
-    output:
-        weights=NETWORKS / NETWORK / "weights.pt",
-        learning=NETWORKS / NETWORK / "learning.tsv",
-    params:
-        seed=config["seed"],
-        units=CPRO["units"],
-        epochs=CPRO["epochs"],
-        learning_rate=CPRO["learning_rate"],
-        evaluate_every=CPRO["evaluate_every"],
-    log:
-        LOGS / f"cpro_train/{NETWORK}.log",
-    conda:
-        "../../envs/networks.yaml"
-    script:
-        "../scripts/cpro/train.py"
+if config["device"] == "cpu" and not CPRO["ensemble"]:
+
+    rule cpro_train:
+        """Train one network on one core."""
+        output:
+            weights=[NETWORKS / NETWORK / "weights.pt"],
+            learning=[NETWORKS / NETWORK / "learning.tsv"],
+        params:
+            seed=config["seed"],
+            recipe=recipe_of,
+            networks=lambda wildcards: [(float(wildcards.scale), int(wildcards.seed))],
+            evaluate_every=CPRO["evaluate_every"],
+            device=None,
+        log:
+            LOGS / f"cpro_train/{NETWORK}.log",
+        conda:
+            "../../envs/networks.yaml"
+        script:
+            "../scripts/cpro/train.py"
+
+else:
+    for number, (recipe, networks) in enumerate(networks_by_recipe(SWEEPS.values()).items()):
+
+        rule:
+            """Train all networks of one recipe at once."""
+            name:
+                f"cpro_train_ensemble_{number}"
+            output:
+                weights=network_files(recipe, networks, "weights.pt"),
+                learning=network_files(recipe, networks, "learning.tsv"),
+            params:
+                seed=config["seed"],
+                recipe=recipe._asdict(),
+                networks=networks,
+                evaluate_every=CPRO["evaluate_every"],
+                device=config["device"],
+            resources:
+                gpu=int(config["device"] == "cuda"),
+            log:
+                LOGS / f"cpro_train/{recipe.name}.log",
+            conda:
+                f"../../envs/{'cuda' if config['device'] == 'cuda' else 'networks'}.yaml"
+            script:
+                "../scripts/cpro/train.py"
 
 
 rule cpro_states:
     """Record a network's hidden states on every trial."""
     input:
-        trials=rules.cpro_task.output.trials,
-        weights=rules.cpro_train.output.weights,
+        weights=NETWORKS / NETWORK / "weights.pt",
     output:
         temp(NETWORKS / NETWORK / "states.npy"),
+    params:
+        recipe=recipe_of,
     log:
         LOGS / f"cpro_states/{NETWORK}.log",
     conda:
@@ -64,36 +95,26 @@ rule cpro_states:
         "../scripts/cpro/states.py"
 
 
-rule cpro_dimensionality:
-    """Measure a network's participation ratios over time."""
-    input:
-        trials=rules.cpro_task.output.trials,
-        states=rules.cpro_states.output[0],
-    output:
-        NETWORKS / NETWORK / "dimensionality.tsv",
-    priority: 1  # so that hidden states do not pile up
-    log:
-        LOGS / f"cpro_dimensionality/{NETWORK}.log",
-    conda:
-        "../../envs/analysis.yaml"
-    script:
-        "../scripts/cpro/dimensionality.py"
+for measure in MEASURES:
 
-
-rule cpro_decoding:
-    """Decode the task's features from a network over time."""
-    input:
-        trials=rules.cpro_task.output.trials,
-        states=rules.cpro_states.output[0],
-    output:
-        NETWORKS / NETWORK / "decoding.tsv",
-    params:
-        seed=config["seed"],
-        folds=CPRO["folds"],
-    priority: 1
-    log:
-        LOGS / f"cpro_decoding/{NETWORK}.log",
-    conda:
-        "../../envs/analysis.yaml"
-    script:
-        "../scripts/cpro/decoding.py"
+    rule:
+        """Take one measure of a network's hidden states over time."""
+        name:
+            f"cpro_{measure}"
+        input:
+            states=rules.cpro_states.output[0],
+        output:
+            NETWORKS / NETWORK / f"{measure}{{analysis_suffix}}.tsv",
+        params:
+            seed=config["seed"],
+            recipe=recipe_of,
+            measure=measure,
+            analysis=lambda wildcards: ANALYSES[wildcards.analysis_suffix]._asdict(),
+            measuring=fingerprint(PACKAGE / f"cpro/measures/{measure}.py"),
+        priority: 1  # so that hidden states do not pile up
+        log:
+            LOGS / f"cpro_{measure}/{NETWORK}{{analysis_suffix}}.log",
+        conda:
+            "../../envs/analysis.yaml"
+        script:
+            "../scripts/cpro/measure.py"

@@ -1,79 +1,160 @@
-"""Study 1: tables across networks."""
+"""Study 1: tables across the networks of a sweep. {sweep} is its folder, empty for the main one."""
+
+FOLDERS = {sweep.folder: sweep for sweep in SWEEPS.values()}
+SWEEP_TABLES = RESULTS / "{sweep}tables"
+SWEEP_LOGS = RESULTS / "{sweep}logs"
 
 
-rule cpro_similarity:
-    """Tabulate how alike the task's own inputs and outputs are."""
-    input:
-        trials=rules.cpro_task.output.trials,
+wildcard_constraints:
+    sweep=one_of(FOLDERS),
+    measure=one_of(MEASURES),
+
+
+def sweep_of(wildcards):
+    return FOLDERS[wildcards.sweep]
+
+
+def sweep_files(wildcards, file, ends=False):
+    sweep = sweep_of(wildcards)
+    return network_files(sweep.recipe, sweep.networks(ends), file)
+
+
+def measure_files(wildcards, measure, ends=False):
+    suffix = Analysis.of(sweep_of(wildcards).settings, measure).suffix
+    return sweep_files(wildcards, f"{measure}{suffix}.tsv", ends)
+
+
+rule cpro_task:
+    """Tabulate the trials, and how alike the task's own inputs and outputs are."""
     output:
-        TABLES / "cpro_similarity.tsv",
+        trials=SWEEP_TABLES / "cpro_trials.tsv",
+        similarity=SWEEP_TABLES / "cpro_similarity.tsv",
+    params:
+        held_out=lambda wildcards: sweep_of(wildcards).recipe.held_out,
     log:
-        LOGS / "cpro_similarity.log",
+        SWEEP_LOGS / "cpro_task.log",
     conda:
         "../../envs/analysis.yaml"
     script:
-        "../scripts/cpro/similarity.py"
+        "../scripts/cpro/task.py"
 
 
 rule cpro_accuracy:
-    """Collect the learning curves and the final accuracies."""
+    """Collect the learning curves and the final accuracies, and count the networks that diverged."""
     input:
-        per_network("learning.tsv"),
+        lambda wildcards: sweep_files(wildcards, "learning.tsv"),
     output:
-        learning=TABLES / "cpro_learning.tsv",
-        networks=TABLES / "cpro_accuracy_networks.tsv",
-        summary=TABLES / "cpro_accuracy.tsv",
+        curves=SWEEP_TABLES / "cpro_learning_networks.tsv",
+        learning=SWEEP_TABLES / "cpro_learning.tsv",
+        networks=SWEEP_TABLES / "cpro_accuracy_networks.tsv",
+        summary=SWEEP_TABLES / "cpro_accuracy.tsv",
+    params:
+        sweep=lambda wildcards: sweep_of(wildcards).name,
+        networks=lambda wildcards: sweep_of(wildcards).networks(),
+        recipe=lambda wildcards: sweep_of(wildcards).recipe.name,
+        departures=lambda wildcards: sweep_of(wildcards).departures(CLAIMS["sweeps"]),
     log:
-        LOGS / "cpro_accuracy.log",
+        SWEEP_LOGS / "cpro_accuracy.log",
     conda:
         "../../envs/analysis.yaml"
     script:
         "../scripts/cpro/accuracy.py"
 
 
+rule cpro_test_contexts:
+    """Score the rich and lazy networks in each held-out context."""
+    input:
+        lambda wildcards: sweep_files(wildcards, "weights.pt", ends=True),
+    output:
+        SWEEP_TABLES / "cpro_contexts_networks.tsv",
+    params:
+        sweep=lambda wildcards: sweep_of(wildcards).name,
+        networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
+        recipe=lambda wildcards: sweep_of(wildcards).recipe._asdict(),
+    log:
+        SWEEP_LOGS / "cpro_test_contexts.log",
+    conda:
+        "../../envs/networks.yaml"
+    script:
+        "../scripts/cpro/contexts.py"
+
+
+rule cpro_compare_contexts:
+    """Test whether the held-out contexts differ."""
+    input:
+        rules.cpro_test_contexts.output[0],
+    output:
+        summary=SWEEP_TABLES / "cpro_contexts.tsv",
+        tests=SWEEP_TABLES / "cpro_contexts_tests.tsv",
+    log:
+        SWEEP_LOGS / "cpro_compare_contexts.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/cpro/compare_contexts.py"
+
+
 rule cpro_compare:
     """Compare rich with lazy networks, and closure with integration trials."""
     input:
-        lambda wildcards: per_network(f"{wildcards.measure}.tsv"),
+        lambda wildcards: measure_files(wildcards, wildcards.measure, ends=True),
     output:
-        networks=TABLES / "cpro_{measure}_networks.tsv",
-        summary=TABLES / "cpro_{measure}.tsv",
-        tests=TABLES / "cpro_{measure}_tests.tsv",
-    wildcard_constraints:
-        measure="dimensionality|decoding",
+        networks=SWEEP_TABLES / "cpro_{measure}_networks.tsv",
+        summary=SWEEP_TABLES / "cpro_{measure}.tsv",
+        tests=SWEEP_TABLES / "cpro_{measure}_tests.tsv",
+    params:
+        sweep=lambda wildcards: sweep_of(wildcards).name,
+        networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
     log:
-        LOGS / "cpro_compare/{measure}.log",
+        SWEEP_LOGS / "cpro_compare/{measure}.log",
     conda:
         "../../envs/analysis.yaml"
     script:
         "../scripts/cpro/compare.py"
 
 
-rule cpro_dynamics:
-    """Test how dimensionality changes over time."""
+rule cpro_changes:
+    """Test the change of a measure between each two timepoints."""
     input:
-        dimensionality=TABLES / "cpro_dimensionality_networks.tsv",
-        accuracy=rules.cpro_accuracy.output.networks,
+        rules.cpro_compare.output.networks,
     output:
-        trends=TABLES / "cpro_trends.tsv",
-        changes=TABLES / "cpro_changes.tsv",
+        SWEEP_TABLES / "cpro_{measure}_changes.tsv",
     log:
-        LOGS / "cpro_dynamics.log",
+        SWEEP_LOGS / "cpro_changes/{measure}.log",
     conda:
         "../../envs/analysis.yaml"
     script:
-        "../scripts/cpro/dynamics.py"
+        "../scripts/cpro/changes.py"
+
+
+rule cpro_trends:
+    """Correlate dimensionality with time, and accuracy with scale."""
+    input:
+        dimensionality=SWEEP_TABLES / "cpro_dimensionality_networks.tsv",
+        accuracy=rules.cpro_accuracy.output.networks,
+    output:
+        SWEEP_TABLES / "cpro_trends.tsv",
+    log:
+        SWEEP_LOGS / "cpro_trends.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/cpro/trends.py"
 
 
 rule cpro_regressions:
-    """Predict held-out accuracy from dimensionality."""
+    """Predict held-out accuracy from dimensionality, across the networks of all scales."""
     input:
-        dimensionality=TABLES / "cpro_dimensionality_networks.tsv",
+        dimensionality=lambda wildcards: measure_files(wildcards, "dimensionality"),
         accuracy=rules.cpro_accuracy.output.networks,
     output:
-        TABLES / "cpro_regressions.tsv",
+        networks=SWEEP_TABLES / "cpro_regressions_networks.tsv",
+        fits=SWEEP_TABLES / "cpro_regressions.tsv",
+    params:
+        sweep=lambda wildcards: sweep_of(wildcards).name,
+        networks=lambda wildcards: sweep_of(wildcards).networks(),
     log:
-        LOGS / "cpro_regressions.log",
+        SWEEP_LOGS / "cpro_regressions.log",
     conda:
         "../../envs/analysis.yaml"
     script:

@@ -11,23 +11,64 @@ properties:
   seed: {description: a whole number from 0, type: integer, minimum: 0}
   behaviour: {description: simulated or a folder of .mat records, type: string, minLength: 1}
   bold: {description: simulated, type: string, minLength: 1}
+  device: {description: cpu or cuda, enum: [cpu, cuda]}
   cpro:
     description: a section of settings
     type: object
     additionalProperties: false
     properties:
-      scales:
-        description: a list of two or more different numbers
-        type: array
-        minItems: 2
-        uniqueItems: true
-        items: &positive {description: a number above 0, type: number, exclusiveMinimum: 0}
-      seeds: {description: a whole number from 2 to 1000, type: integer, minimum: 2, maximum: 1000}
-      units: {description: a whole number from 2 to 1024, type: integer, minimum: 2, maximum: 1024}
-      epochs: &count {description: a whole number from 1, type: integer, minimum: 1}
-      learning_rate: *positive
+      <<: &sweep
+        scales:
+          description: a list of 2 to 50 different numbers
+          type: array
+          minItems: 2
+          maxItems: 50
+          uniqueItems: true
+          items: &positive {description: a number above 0, type: number, exclusiveMinimum: 0}
+        seeds: {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
+        units: {description: a whole number from 2 to 1024, type: integer, minimum: 2, maximum: 1024}
+        optimiser: {description: sgd or adam, enum: [sgd, adam]}
+        learning_rate: *positive
+        epochs: &count {description: a whole number from 1, type: integer, minimum: 1}
+        context: {description: throughout or first, enum: [throughout, first]}
+        folds: {description: a whole number from 2 to 32, type: integer, minimum: 2, maximum: 32}
+        input_weights: {description: "linear, recurrent or gaussian", enum: [linear, recurrent, gaussian]}
+        stimulus_order: {description: fixed or shuffled, enum: [fixed, shuffled]}
+        held_out:
+          description: a list of four contexts
+          type: array
+          minItems: 4
+          maxItems: 4
+          items:
+            description: a logic, a sensory and a motor rule, such as [AND, RED, LIND]
+            type: array
+            minItems: 3
+            maxItems: 3
+            prefixItems:
+              - {description: "AND, NAND, OR or NOR", enum: [AND, NAND, OR, NOR]}
+              - {description: "RED, VERTICAL, HIGH-PITCH or CONSTANT", enum: [RED, VERTICAL, HIGH-PITCH, CONSTANT]}
+              - {description: "LIND, LMID, RIND or RMID", enum: [LIND, LMID, RIND, RMID]}
+        contexts_analysed: {description: all or held_out, enum: [all, held_out]}
+        centre_ratio: &switch {description: true or false, type: boolean}
+        square_ratio: *switch
+        centre_contingency: *switch
+        stimulus_at_rule: {description: included or left_out, enum: [included, left_out]}
+        decoding_targets: {description: conditions or features, enum: [conditions, features]}
+        classifier: {description: correlation or euclidean, enum: [correlation, euclidean]}
+        centre_angles: *switch
       evaluate_every: *count
-      folds: {description: a whole number from 2 to 32, type: integer, minimum: 2, maximum: 32}
+      ensemble: *switch
+      sweeps:
+        description: a set of named sweeps
+        type: object
+        propertyNames:
+          description: named with up to 60 letters, digits, _ and -, and by another word than main
+          pattern: '^(?!main$)[A-Za-z0-9][A-Za-z0-9_-]{0,59}$(?!\n)'
+        additionalProperties:
+          description: a section of settings
+          type: object
+          additionalProperties: false
+          properties: *sweep
   twostage:
     description: a section of settings
     type: object

@@ -1,11 +1,11 @@
-from pathlib import Path
-
-from taskgeom.claims import judge
+from taskgeom.claims import in_scope
 from taskgeom.logs import log_to
 from taskgeom.resources import read_yaml
 from taskgeom.tables import read_table, write_table
+from taskgeom.verdicts import judge
 
 log_to(snakemake.log[0])
-tables = {Path(path).stem: read_table(path) for path in snakemake.input.tables}
-verdicts = judge(read_yaml(snakemake.input.claims), tables, snakemake.params.settings)
+params, claims = snakemake.params, read_yaml(snakemake.input.claims)
+tables = dict(zip(params.tables, map(read_table, snakemake.input.tables), strict=True))
+verdicts = judge(in_scope(claims, params.scope), tables, claims["protocol"], params.settings)
 write_table(verdicts, snakemake.output[0])

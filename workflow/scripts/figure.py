@@ -1,10 +1,16 @@
 from importlib import import_module
+from pathlib import Path
 
 from taskgeom.figures.style import render
 from taskgeom.logs import log_to
-from taskgeom.tables import read_table
+from taskgeom.tables import read_tables
 
 log_to(snakemake.log[0])
-tables = {name: read_table(path) for name, path in snakemake.input.items()}
+# Tables of one name, from several sweeps, arrive as one.
+paths = [Path(path) for path in snakemake.input]
+tables = {
+    name: read_tables(path for path in paths if path.stem == name)
+    for name in {path.stem for path in paths}
+}
 module = import_module(f"taskgeom.figures.{snakemake.wildcards.figure}")
 render(module.draw, tables, snakemake.output[0])

@@ -1,9 +1,11 @@
 """How the hand-tuned loops are compiled."""
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
@@ -26,3 +28,10 @@ def kernel(function: Function) -> Function:
         cache=True, forceinline=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy"
     )
     return cast(Function, compile_(function))
+
+
+def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
+    """Return zeros that start on a cache line, so that no vector load straddles two."""
+    size = math.prod(shape) * dtype.itemsize
+    raw = np.zeros(size + 64, np.uint8)
+    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)

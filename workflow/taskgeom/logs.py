@@ -1,5 +1,6 @@
 """A job's log file."""
 
+import gc
 import logging
 import os
 import sys
@@ -8,15 +9,19 @@ from types import TracebackType
 
 from taskgeom.errors import InputError
 
+progress = logging.getLogger("taskgeom.progress")  # goes to the terminal as well as to the log
+
 
 def log_to(path: str | Path) -> None:
     """Send this process's messages, warnings and traceback to a file."""
+    progress.addHandler(logging.StreamHandler(os.fdopen(os.dup(sys.stderr.fileno()), "w")))
     with open(path, "w") as file:
         # By descriptor, so that messages from compiled libraries land there too.
         os.dup2(file.fileno(), sys.stderr.fileno())
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger("taskgeom").setLevel(logging.INFO)
     sys.excepthook = _report
+    gc.freeze()  # or the collector keeps searching all that was imported, and again at exit
 
 
 def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:

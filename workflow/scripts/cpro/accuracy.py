@@ -1,14 +1,13 @@
-from taskgeom.cpro.statistics import with_regimes
+from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
 from taskgeom.logs import log_to
-from taskgeom.stats.group import describe
-from taskgeom.tables import read_tables, write_table
+from taskgeom.tables import read_table, write_table
 
 log_to(snakemake.log[0])
-learning = with_regimes(read_tables(snakemake.input))
-final = learning[learning["epoch"] == learning["epoch"].max()]
+params = snakemake.params
+curves = gather(params.sweep, params.networks, map(read_table, snakemake.input))
+final = final_scores(curves)
 
-write_table(learning, snakemake.output.learning)
-write_table(final, snakemake.output.networks)
-write_table(
-    describe(final, ["scale", "regime", "split", "epoch"], "accuracy"), snakemake.output.summary
-)
+write_table(curves, snakemake.output.curves)
+write_table(summarise_learning(curves), snakemake.output.learning)
+write_table(final.assign(recipe=params.recipe), snakemake.output.networks)
+write_table(summarise_accuracy(final, params.departures), snakemake.output.summary)

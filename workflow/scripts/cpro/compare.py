@@ -1,9 +1,11 @@
-from taskgeom.cpro.statistics import compare, summarise, with_regimes
+from taskgeom.cpro.comparisons import compare, summarise
+from taskgeom.cpro.population import gather
 from taskgeom.logs import log_to
-from taskgeom.tables import read_tables, write_table
+from taskgeom.tables import read_table, write_table
 
 log_to(snakemake.log[0])
-measure = with_regimes(read_tables(snakemake.input))
+params = snakemake.params
+measure = gather(params.sweep, params.networks, map(read_table, snakemake.input))
 
 write_table(measure, snakemake.output.networks)
 write_table(summarise(measure), snakemake.output.summary)

@@ -1,19 +1,29 @@
-import torch
+from pathlib import Path
 
-from taskgeom.cpro.network import initialise
+from taskgeom.cpro.checkpoint import Checkpoint
+from taskgeom.cpro.network import initialise, save_network
+from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.training import train
 from taskgeom.logs import log_to
 from taskgeom.seeds import stream
-from taskgeom.tables import read_table, write_table
+from taskgeom.tables import write_table
 
 log_to(snakemake.log[0])
-settings = snakemake.params
-scale, seed = float(snakemake.wildcards.scale), int(snakemake.wildcards.seed)
+params, output = snakemake.params, snakemake.output
+recipe = Recipe.of(params.recipe)
 
 # The stream leaves out the scale, which pairs networks of one seed across scales.
-network = initialise(settings.units, scale, stream(settings.seed, "network", seed))
-trials = read_table(snakemake.input.trials)
-curve = train(network, trials, settings.epochs, settings.learning_rate, settings.evaluate_every)
+networks = {
+    f"scale {scale:g}, seed {seed}": initialise(
+        recipe.units, scale, stream(params.seed, "network", seed), recipe.input_weights
+    )
+    for scale, seed in params.networks
+}
+# Not an output, or Snakemake would delete it after a kill.
+checkpoint = Checkpoint(Path(output.weights[0]).with_name("checkpoint.pt"), key=repr(list(params)))
+curves = train(networks, recipe, params.seed, params.evaluate_every, checkpoint, params.device)
 
-torch.save(network.state_dict(), snakemake.output.weights)
-write_table(curve.assign(scale=scale, seed=seed), snakemake.output.learning)
+for name, weights, learning in zip(networks, output.weights, output.learning, strict=True):
+    save_network(networks[name], weights)
+    write_table(curves[name], learning)
+checkpoint.remove()

@@ -3,18 +3,21 @@
 Trials that have seen the same inputs so far are in the same state, so a batch is a tree of input
 histories. A C-PRO batch has 673 nodes where a plain loop computes 1,280 states, and only four of
 its ten timepoints need a full-size matrix product. Layer norm and ReLU are fused around those,
-and units that are silent throughout a timepoint are skipped.
+and silent units are skipped.
 """
 
-import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from taskgeom.compiled import Array, kernel
-from taskgeom.cpro.products import add_product, transpose
+from taskgeom.compiled import Array, aligned_zeros, kernel
+from taskgeom.cpro.products import HEIGHT, multiply, transpose
+from taskgeom.cpro.tree import Tree
 
 EPSILON = 1e-5  # torch.nn.LayerNorm's
+# Neighbouring nodes are alike, so a few of them leave far more units silent than all do. The
+# forward pass takes a tile's HEIGHT at a time, and the weight gradient what stays in the L1 cache.
+BLOCK = 32
 
 
 class Weights(NamedTuple):
@@ -22,21 +25,11 @@ class Weights(NamedTuple):
 
     input: Array  # (units, inputs)
     bias: Array  # (units,)
-    recurrent: Array  # (units, units)
+    recurrent: Array  # (units, units) from, to: the transpose of PyTorch's
     gain: Array  # (units,)
     shift: Array  # (units,)
     readout: Array  # (responses, units)
     readout_bias: Array  # (responses,)
-
-
-class Tree(NamedTuple):
-    """A batch as a tree of input histories. Nodes are numbered timepoint by timepoint."""
-
-    start: Array  # (timepoints + 1,) the first node of each timepoint
-    parent: Array  # (nodes,) the node before, counted from the start of its timepoint
-    shown: Array  # (nodes,) the row of `inputs` that a node receives
-    inputs: Array  # (distinct inputs, inputs)
-    targets: Array  # (leaves, responses) the share of the batch that ends here with this response
 
 
 class Scratch(NamedTuple):
@@ -47,27 +40,9 @@ class Scratch(NamedTuple):
     inverse_sd: Array  # (nodes,)
     passed: Array  # (leaves, units) what one timepoint passes to the next; later, its gradient
     d_state: Array  # (leaves, units) the gradient of one timepoint's states
-    transposed: Array  # (units, units) the recurrent weights; later, their gradient
-
-
-def make_tree(inputs: Array, responses: Array, n_responses: int) -> Tree:
-    """Merge the shared histories of inputs (trials, timepoints, inputs), responses (trials,)."""
-    n_trials, n_timepoints, n_inputs = inputs.shape
-    flat = np.ascontiguousarray(inputs).reshape(-1, n_inputs)
-    as_bytes = flat.view(f"V{flat.itemsize * n_inputs}").ravel()
-    _, first, shown = np.unique(as_bytes, return_index=True, return_inverse=True)
-    node = np.zeros(n_trials, dtype=np.int64)
-    start, histories = [0], []
-    for now in shown.reshape(n_trials, n_timepoints).T:
-        distinct, node = np.unique(node * len(first) + now, return_inverse=True)
-        start.append(start[-1] + len(distinct))
-        histories.append(distinct)
-    targets = np.zeros((start[-1] - start[-2], n_responses), dtype=inputs.dtype)
-    np.add.at(targets, (node, responses), 1 / n_trials)
-    parents, rows = np.divmod(np.concatenate(histories), len(first))
-    return Tree(
-        np.array(start), parents.astype(np.uint32), rows.astype(np.uint32), flat[first], targets
-    )
+    transposed: Array  # (units, units) the recurrent weights, for the backward pass
+    total: Array  # (units,) the activity of some nodes
+    firing: Array  # (units,) the units that are active in them
 
 
 def make_scratch(trees: list[Tree], weights: Weights) -> Scratch:
@@ -75,20 +50,14 @@ def make_scratch(trees: list[Tree], weights: Weights) -> Scratch:
     nodes, leaves = max(len(t.parent) for t in trees), max(len(t.targets) for t in trees)
     units, dtype = len(weights.bias), weights.bias.dtype
     shapes = [(nodes, units)] * 2 + [(nodes,)] + [(leaves, units)] * 2 + [(units, units)]
-    return Scratch(*(_aligned_zeros(shape, dtype) for shape in shapes))
-
-
-def _aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
-    """Zeros that start on a cache line, so that no vector load straddles two."""
-    size = math.prod(shape) * dtype.itemsize
-    raw = np.zeros(size + 64, np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+    reals = [aligned_zeros(shape, dtype) for shape in [*shapes, (units,)]]
+    return Scratch._make([*reals, np.zeros(units, np.int64)])
 
 
 @kernel
 def _activate(weights: Weights, tree: Tree, scratch: Scratch, drive: Array, t: int) -> None:
     """Add input to recurrent drive, normalise and rectify, for the nodes of one timepoint."""
-    h, z, inverse_sd, passed, _, _ = scratch
+    h, z, inverse_sd, passed = scratch[:4]
     gain, shift = weights.gain, weights.shift
     real, units = gain.dtype.type, len(gain)
     per_unit = real(1 / units)
@@ -120,7 +89,7 @@ def _activate_backward(
     weights: Weights, tree: Tree, scratch: Scratch, gradients: Weights, d_drive: Array, t: int
 ) -> None:
     """Undo `_activate`: sum the gradient in `scratch.d_state` into each node's parent and input."""
-    h, z, inverse_sd, d_passed, d, _ = scratch
+    h, z, inverse_sd, d_passed, d = scratch[:5]
     gain, d_gain, d_shift = weights.gain, gradients.gain, gradients.shift
     real, units = gain.dtype.type, len(gain)
     per_unit = real(1 / units)
@@ -144,13 +113,18 @@ def _activate_backward(
 
 
 @kernel
-def _firing_units(state: Array) -> Array:
-    """List the units that are not zero in some node of (nodes, units)."""
-    total = np.zeros(state.shape[1], state.dtype)
-    for node in range(len(state)):
+def _firing_units(state: Array, first: int, last: int, scratch: Scratch) -> Array:
+    """List the units that are not zero in some row of ``state[first:last]``."""
+    total, firing = scratch.total, scratch.firing
+    total.fill(0)
+    for node in range(first, last):
         for j in range(len(total)):
             total[j] += state[node, j]
-    return np.nonzero(total)[0]
+    count = np.uint64(0)
+    for j in range(len(total)):  # without a branch, which could not be predicted
+        firing[count] = j
+        count += np.uint64(total[j] != 0)
+    return firing[:count]
 
 
 @kernel
@@ -177,20 +151,23 @@ def _cross_entropy(logits: Array, targets: Array, bias: Array, d_bias: Array) ->
 @kernel
 def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Weights) -> float:
     """Return a batch's mean cross-entropy, and write its gradients into ``gradients``."""
-    state, _, _, passed, d_state, transposed = scratch
+    state, _, _, passed, d_state, transposed = scratch[:6]
     start, last, units = tree.start, len(tree.start) - 2, len(weights.bias)
     drive = np.dot(tree.inputs, weights.input.T)
     for row in range(len(drive)):
         for j in range(units):
             drive[row, j] += weights.bias[j]
-    transpose(weights.recurrent, transposed)
-    every, firing = np.arange(max(units, len(passed))), []
+    every = np.arange(max(units, len(passed)))
 
+    passed[0].fill(0)
     for t in range(last + 1):
         before = state[start[max(t - 1, 0)] : start[t]]  # no rows at t = 0
-        passed[: max(len(before), 1)].fill(0)
-        firing.append(_firing_units(before))
-        add_product(before, transposed, passed, every[: len(before)], firing[t])
+        first = 0
+        while first < len(before):
+            stop = first + HEIGHT if len(before) - first >= HEIGHT + 4 else len(before)
+            firing = _firing_units(before, first, stop, scratch)
+            multiply(before, weights.recurrent, passed, every[first:stop], firing, False)
+            first = stop
         _activate(weights, tree, scratch, drive, t)
 
     for summed in (gradients.gain, gradients.shift, gradients.readout_bias):
@@ -202,24 +179,18 @@ def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Wei
     np.dot(logits, weights.readout, d_state[: len(leaves)])
 
     d_drive = np.zeros_like(drive)
-    transposed.fill(0)
+    gradients.recurrent.fill(0)
+    transpose(weights.recurrent, transposed)
     for t in range(last, -1, -1):
         before = state[start[max(t - 1, 0)] : start[t]]
         nodes = every[: len(before)]
         passed[: len(before)].fill(0)
         _activate_backward(weights, tree, scratch, gradients, d_drive, t)
-        d_state[: len(before)].fill(0)
-        add_product(passed, weights.recurrent, d_state, nodes, every[:units])
-        add_product(before.T, passed, transposed, firing[t], nodes)
-    transpose(transposed, gradients.recurrent)
+        multiply(passed, transposed, d_state, nodes, every[:units], False)
+        for first in range(0, len(before), BLOCK):
+            stop = min(first + BLOCK, len(before))
+            firing = _firing_units(before, first, stop, scratch)
+            multiply(before.T, passed, gradients.recurrent, firing, nodes[first:stop], True)
     np.dot(d_drive.T, tree.inputs, gradients.input)
     np.dot(np.ones(len(d_drive), d_drive.dtype), d_drive, gradients.bias)
     return loss
-
-
-@kernel
-def descend(weight: Array, gradient: Array, rate: float) -> None:
-    """Subtract ``rate`` times the gradient, in place."""
-    flat, slope, step = weight.ravel(), gradient.ravel(), weight.dtype.type(rate)
-    for i in range(len(flat)):
-        flat[i] -= step * slope[i]

@@ -3,11 +3,15 @@
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from taskgeom.cpro.task import N_INPUTS, N_RESPONSES
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.task import N_INPUTS, N_RESPONSES, RULES, encode, make_trials
+
+PIECE = 512  # trials at a time, which stay in the processor's cache
 
 
 class Network(nn.Module):
@@ -40,11 +44,28 @@ class Network(nn.Module):
         return logits
 
 
-def initialise(units: int, scale: float, rng: np.random.Generator) -> Network:
-    """Draw a network from ``rng``. Equal streams give networks that differ in scale alone."""
+def initialise(
+    units: int, scale: float, rng: np.random.Generator, input_weights: str = "linear"
+) -> Network:
+    """Draw a network from ``rng``. Equal streams give networks that differ in scale alone.
+
+    Input weights are PyTorch's for a ``linear`` layer or a ``recurrent`` cell, or ``gaussian``.
+    """
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(int(rng.integers(2**63)))
-        return Network(units, scale)
+        network = Network(units, scale)
+        if input_weights == "recurrent":
+            for parameter in network.input.parameters():
+                nn.init.uniform_(parameter, -(units**-0.5), units**-0.5)
+        elif input_weights == "gaussian":
+            nn.init.normal_(network.input.weight)
+    return network
+
+
+def save_network(network: Network, path: str | Path) -> None:
+    """Save a state dict that loads anywhere, and holds no other network's weights."""
+    weights = network.state_dict()
+    torch.save({name: weights[name].cpu().contiguous().clone() for name in weights}, path)
 
 
 def load_network(path: str | Path) -> Network:
@@ -56,6 +77,31 @@ def load_network(path: str | Path) -> Network:
 
 
 @torch.no_grad()
+def evaluate(
+    network: Network, inputs: NDArray[np.float32], responses: NDArray[np.int64]
+) -> tuple[float, float]:
+    """Return the cross-entropy (nats) and accuracy (0-1) on inputs (trials, timepoints, 20)."""
+    pieces = torch.from_numpy(inputs).to(network.input.weight.device).split(PIECE)
+    logits, targets = torch.cat([network(x) for x in pieces]).cpu(), torch.tensor(responses)
+    loss = nn.functional.cross_entropy(logits, targets).item()
+    return loss, (logits.argmax(dim=1) == targets).double().mean().item()
+
+
+@torch.no_grad()
 def hidden_states(network: Network, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
     """Map inputs (trials, timepoints, 20) to hidden states (timepoints, trials, units)."""
-    return torch.stack(network.states(torch.from_numpy(inputs))).numpy()
+    states = torch.empty(inputs.shape[1], len(inputs), network.recurrent.in_features)
+    pieces = zip(torch.from_numpy(inputs).split(PIECE), states.split(PIECE, dim=1), strict=True)
+    for shown, place in pieces:
+        place.copy_(torch.stack(network.states(shown)))
+    return states.numpy()
+
+
+def held_out_accuracy(network: Network, recipe: Recipe) -> pd.DataFrame:
+    """Return the accuracy (0-1) as ``context value``. A diverged network has no rows."""
+    rows = []
+    for rules, trials in make_trials(recipe.held_out).query("split == 'test'").groupby(list(RULES)):
+        inputs, responses = encode(trials, recipe.context), trials["response"].to_numpy()
+        loss, accuracy = evaluate(network, inputs, responses)
+        rows += [] if np.isnan(loss) else [(" ".join(rules), accuracy)]
+    return pd.DataFrame(rows, columns=["context", "value"])

@@ -15,14 +15,14 @@ from numba.extending import intrinsic
 from taskgeom.compiled import Array, kernel
 
 # A tile of 6 x 16 single-precision sums takes 12 of the 16 vector registers of AVX2.
-WIDTH = 16
+HEIGHT, WIDTH = 6, 16
 
 
 def _tile(height: int) -> Any:
-    """Build `add_product` for ``rows[i:i+height]`` and WIDTH columns from j, in vector code."""
+    """Build `multiply` for ``rows[i:i+height]`` and WIDTH columns from j, in vector code."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        kinds, (i, j) = signature.args, arguments[5:]
+        kinds, (add, i, j) = signature.args, arguments[5:]
         arrays = [context.make_array(kinds[n])(context, builder, arguments[n]) for n in range(5)]
         a, b, c, rows, terms = zip(kinds, arrays, strict=False)
         vector = ir.VectorType(context.get_data_type(kinds[0].dtype), WIDTH)
@@ -36,7 +36,10 @@ def _tile(height: int) -> Any:
 
         chosen = [builder.load(entry(rows, builder.add(i, i.type(n)))) for n in range(height)]
         results = [strip(c, row) for row in chosen]
-        sums = [cgutils.alloca_once_value(builder, builder.load(r, align=4)) for r in results]
+        sums = [cgutils.alloca_once_value(builder, vector(None)) for _ in results]
+        with builder.if_then(add):
+            for result, total in zip(results, sums, strict=True):
+                builder.store(builder.load(result, align=4), total)
         with cgutils.for_range(builder, arrays[4].nitems) as loop:
             k = builder.load(entry(terms, loop.index))
             right = builder.load(strip(b, k), align=4)
@@ -52,36 +55,43 @@ def _tile(height: int) -> Any:
         for result, total in zip(results, sums, strict=True):
             builder.store(builder.load(total), result, align=4)
 
-    def declare(_: Any, a: Any, b: Any, c: Any, rows: Any, terms: Any, i: Any, j: Any) -> Any:
+    def declare(
+        _: Any, a: Any, b: Any, c: Any, rows: Any, terms: Any, add: Any, i: Any, j: Any
+    ) -> Any:
         if b.layout == c.layout == "C" and a.dtype == b.dtype == c.dtype:
-            return types.void(a, b, c, rows, terms, types.intp, types.intp), generate
+            return types.void(a, b, c, rows, terms, types.boolean, types.intp, types.intp), generate
         return None
 
     return intrinsic(declare)
 
 
-_six_rows, _four_rows, _one_row = map(_tile, (6, 4, 1))
+_six_rows, _four_rows, _one_row = map(_tile, (HEIGHT, 4, 1))
 
 
 @kernel
-def add_product(a: Array, b: Array, c: Array, rows: Array, terms: Array) -> None:
-    """Add ``a[rows][:, terms] @ b[terms]`` to ``c[rows]``. ``b`` and ``c`` are C-contiguous."""
+def multiply(a: Array, b: Array, c: Array, rows: Array, terms: Array, add: bool) -> None:
+    """Set ``c[rows]`` to ``a[rows][:, terms] @ b[terms]``, or ``add`` that to it.
+
+    ``b`` and ``c`` are C-contiguous.
+    """
     m, n = len(rows), c.shape[1]
     sixes, tiled = m - m % 6, n - n % WIDTH
     # Single rows leave the processor waiting, so 6 + 1 + 1 goes as 4 + 4.
     if m % 6 in (2, 3) and sixes:
         sixes -= 6
     fours = m - (m - sixes) % 4
-    for j in range(0, tiled, WIDTH):
-        for i in range(0, sixes, 6):
-            _six_rows(a, b, c, rows, terms, i, j)
-        for i in range(sixes, fours, 4):
-            _four_rows(a, b, c, rows, terms, i, j)
-        for i in range(fours, m):
-            _one_row(a, b, c, rows, terms, i, j)
+    for i in range(0, sixes, 6):
+        for j in range(0, tiled, WIDTH):
+            _six_rows(a, b, c, rows, terms, add, i, j)
+    for i in range(sixes, fours, 4):
+        for j in range(0, tiled, WIDTH):
+            _four_rows(a, b, c, rows, terms, add, i, j)
+    for i in range(fours, m):
+        for j in range(0, tiled, WIDTH):
+            _one_row(a, b, c, rows, terms, add, i, j)
     for j in range(tiled, n):
         for row in rows:
-            total = c[row, j]
+            total = c[row, j] if add else c.dtype.type(0)
             for k in terms:
                 total += a[row, k] * b[k, j]
             c[row, j] = total

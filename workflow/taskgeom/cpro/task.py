@@ -6,6 +6,8 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from taskgeom.cpro.recipe import DIAGONAL, Contexts
+
 RULES = {
     "logic": ("AND", "NAND", "OR", "NOR"),
     "sensory": ("RED", "VERTICAL", "HIGH-PITCH", "CONSTANT"),
@@ -31,6 +33,8 @@ N_RULE_INPUTS = 12
 N_INPUTS = N_RULE_INPUTS + 2 * len(FEATURES)
 N_RESPONSES = 4
 BATCH_SIZE = 128
+# How many different inputs a batch has seen by each timepoint: one context, 8 first stimuli, all.
+HISTORIES = (1, *[BATCH_SIZE // N_STIMULI] * 4, *[BATCH_SIZE] * 5)
 
 
 def feature_values(stimuli: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -38,12 +42,11 @@ def feature_values(stimuli: NDArray[np.int64]) -> NDArray[np.int64]:
     return (stimuli[:, None] >> np.arange(len(FEATURES))[::-1]) & 1
 
 
-def make_trials() -> pd.DataFrame:
+def make_trials(held_out: Contexts = DIAGONAL) -> pd.DataFrame:
     """List the 16,384 trials in the paper's training order: logic, sensory, motor, stimuli.
 
     ``contingency`` is the truth of the logic rule, and ``closure`` says whether the first stimulus
-    settles it. ``response`` indexes the motor rules. The contexts that take rule i of every domain
-    are held out, so each rule occurs once among them.
+    settles it. ``response`` indexes the motor rules. ``split`` is test in the held-out contexts.
     """
     levels = [range(len(rules)) for rules in RULES.values()] + [range(N_STIMULI)] * 2
     logic, sensory, motor, stim1, stim2 = np.array(list(product(*levels))).T
@@ -54,6 +57,7 @@ def make_trials() -> pd.DataFrame:
     needs_both = np.isin(operation, ["AND", "NAND"])
     negated = np.isin(operation, ["NAND", "NOR"])
     contingency = np.where(needs_both, first & second, first | second) ^ negated
+    is_held_out = np.array([rules in held_out for rules in product(*RULES.values())])
     return pd.DataFrame(
         {
             "context": trial // N_STIMULI**2,
@@ -67,31 +71,42 @@ def make_trials() -> pd.DataFrame:
             # A false rule calls for the other finger of the same hand.
             "response": np.where(contingency, motor, motor ^ 1),
             "closure": first != needs_both,
-            "split": np.where((logic == sensory) & (sensory == motor), "test", "train"),
+            "split": np.where(is_held_out[trial // N_STIMULI**2], "test", "train"),
         }
     )
 
 
-def encode(trials: pd.DataFrame) -> NDArray[np.float32]:
+def encode(trials: pd.DataFrame, context: str = "throughout") -> NDArray[np.float32]:
     """Return the network's inputs, shape (trials, 10 timepoints, 20 inputs).
 
-    The sensory, logic and motor rules come first, one-hot and on throughout. Both stimuli use the
-    remaining eight inputs, two per feature.
+    The sensory, logic and motor rules come first, one-hot. They are on ``throughout``, or at the
+    ``first`` timepoint alone. Both stimuli use the remaining eight inputs, two per feature.
     """
     inputs = np.zeros((len(trials), len(TIMEPOINTS), N_INPUTS), dtype=np.float32)
     rules = [trials[[name]].to_numpy() == RULES[name] for name in ("sensory", "logic", "motor")]
-    inputs[:, :, :N_RULE_INPUTS] = np.hstack(rules)[:, None]
+    inputs[:, : 1 if context == "first" else None, :N_RULE_INPUTS] = np.hstack(rules)[:, None]
     for column, timepoints in SHOWN.items():
         one_hot = np.eye(2)[feature_values(trials[column].to_numpy())]
         inputs[:, timepoints, N_RULE_INPUTS:] = one_hot.reshape(len(trials), 1, -1)
     return inputs
 
 
-def training_batches(trials: pd.DataFrame) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """Return one epoch in order: inputs (120, 128, 10, 20) and responses (120, 128).
+def training_set(
+    held_out: Contexts = DIAGONAL, context: str = "throughout"
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """Return the training contexts' inputs (15360, 10, 20) and responses (15360,), in order."""
+    trials = make_trials(held_out).query("split == 'train'")
+    return encode(trials, context), trials["response"].to_numpy(copy=True)
 
-    Each context fills two consecutive batches, of 8 first by 16 second stimuli.
+
+def training_batches(n_trials: int, rng: np.random.Generator | None = None) -> NDArray[np.int64]:
+    """Deal the trials of `training_set` into one epoch's batches: trial numbers (120, 128).
+
+    Each context fills two consecutive batches, of 8 first by 16 second stimuli. With ``rng``, each
+    context's first stimuli come in a random order.
     """
-    train = trials[trials["split"] == "train"]
-    inputs = encode(train).reshape(-1, BATCH_SIZE, len(TIMEPOINTS), N_INPUTS)
-    return inputs, train["response"].to_numpy(copy=True).reshape(-1, BATCH_SIZE)
+    trials = np.arange(n_trials).reshape(-1, N_STIMULI, N_STIMULI)
+    if rng is not None:
+        order = rng.random(trials.shape[:2]).argsort(axis=1)
+        trials = np.take_along_axis(trials, order[:, :, None], axis=1)
+    return trials.reshape(-1, BATCH_SIZE)

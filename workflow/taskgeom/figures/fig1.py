@@ -8,23 +8,26 @@ from matplotlib.figure import Figure
 
 from taskgeom.cpro.task import FEATURES, N_RESPONSES, N_RULE_INPUTS, RULES, encode, make_trials
 from taskgeom.figures.sketch import arrow, blank, box, label
-from taskgeom.figures.style import BLUE, GREY, VERMILION, canvas, chance_line, panel, pick
+from taskgeom.figures.style import BLUE, GREY, VERMILION, panel, pick
+from taskgeom.figures.sweeps import accuracy_by_scale, sweep_canvas
 from taskgeom.figures.timecourses import time_axis
 
 
 def draw(cpro_accuracy: pd.DataFrame, cpro_accuracy_networks: pd.DataFrame) -> Figure:
     """Draw panels A-D."""
     seeds, epochs = cpro_accuracy["n"].max(), cpro_accuracy["epoch"].max()
-    figure = canvas(
+    figure = sweep_canvas(
         4.8,
         f"D: mean ± SD of {seeds} seeds after {epochs} epochs; pale dots are single networks. "
         "Dotted: chance.",
+        cpro_accuracy,
     )
     axes = figure.subplot_mosaic("AB\nCD", height_ratios=[1.15, 1])
     _question(axes["A"])
     _trial(axes["B"])
     _network(axes["C"])
-    _accuracy(axes["D"], cpro_accuracy, cpro_accuracy_networks)
+    accuracy_by_scale(axes["D"], cpro_accuracy, cpro_accuracy_networks)
+    panel(axes["D"], "D", "Generalisation")
     return figure
 
 
@@ -66,22 +69,3 @@ def _network(ax: Axes) -> None:
     label(ax, (0.5, 0.84), "weights start at scale × Xavier normal")
     label(ax, (0.3, 0.2), "small scale: rich", color=BLUE)
     label(ax, (0.7, 0.2), "large scale: lazy", color=VERMILION)
-
-
-def _accuracy(ax: Axes, summary: pd.DataFrame, networks: pd.DataFrame) -> None:
-    panel(ax, "D", "Generalisation")
-    for split, name, colour in (
-        ("train", "training contexts", GREY),
-        ("test", "held-out contexts", BLUE),
-    ):
-        rows = pick(summary, split=split).sort_values("scale")
-        ax.errorbar(
-            rows["scale"], rows["mean"], rows["sd"], fmt="o-", color=colour, label=name, capsize=2
-        )
-    held_out = pick(networks, split="test")
-    ax.plot(held_out["scale"] * 1.12, held_out["accuracy"], ".", color=BLUE, alpha=0.35)
-    chance_line(ax, 1 / N_RESPONSES)
-    ax.set(xscale="log", xlabel="Initial scale (rich to lazy)", ylabel="Accuracy", ylim=(0, 1.05))
-    ax.set_xticks(rows["scale"], [f"{scale:g}" for scale in rows["scale"]])
-    ax.minorticks_off()
-    ax.legend(loc="lower left", ncols=2)

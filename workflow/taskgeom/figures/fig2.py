@@ -4,7 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from taskgeom.figures.style import canvas, panel, pick
+from taskgeom.figures.style import panel, pick
+from taskgeom.figures.sweeps import sweep_canvas
 from taskgeom.figures.timecourses import caption, legend_entries, rich_against_lazy, within_regimes
 
 FEATURES = ("stimulus", "context", "response")
@@ -12,6 +13,7 @@ RELEVANCE = ("relevant", "irrelevant")
 
 
 def draw(
+    cpro_accuracy: pd.DataFrame,
     cpro_similarity: pd.DataFrame,
     cpro_dimensionality: pd.DataFrame,
     cpro_dimensionality_tests: pd.DataFrame,
@@ -19,10 +21,12 @@ def draw(
     cpro_decoding_tests: pd.DataFrame,
 ) -> Figure:
     """Draw panels A-K."""
-    figure = canvas(
+    figure = sweep_canvas(
         6.4,
-        caption(cpro_decoding, RELEVANCE) + " H: random folds (solid) bias the stimulus "
+        caption(cpro_decoding, RELEVANCE, "1 / classes")
+        + " H: random folds (solid) bias the stimulus "
         "downwards; the dashed curves hold out whole contexts.",
+        cpro_accuracy,
     )
     axes = figure.subplot_mosaic("ABCL\nDEFG\nHIJK")
     for letter, feature in zip("ABC", FEATURES, strict=True):

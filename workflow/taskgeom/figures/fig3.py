@@ -3,21 +3,23 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from taskgeom.figures.style import BLUE, GREY, STARS, canvas, chance_line, panel, pick
+from taskgeom.figures.style import BLUE, GREY, STARS, chance_line, panel, pick
+from taskgeom.figures.sweeps import sweep_canvas
 from taskgeom.figures.timecourses import TIMES, in_order, star_row, time_axis
 
 COEFFICIENTS = {"A": "global", "C": "stimulus", "D": "context", "E": "response"}
 FITS = {"B": ("global", "Global model"), "F": ("features", "Three-feature model")}
 
 
-def draw(cpro_regressions: pd.DataFrame) -> Figure:
+def draw(cpro_accuracy: pd.DataFrame, cpro_regressions: pd.DataFrame) -> Figure:
     """Draw panels A-F."""
-    figure = canvas(
+    figure = sweep_canvas(
         4.6,
         f"Least squares across {cpro_regressions['n'].max()} networks. Coefficients ± SE: the "
         "change in held-out accuracy (0-1) per SD of dimensionality. C-E come from one model. "
-        f"Stars: against 0, FDR q {STARS}. ×: a constant regressor, dropped. "
+        f"Stars: against 0, FDR q {STARS}. ×: no fit, as for a constant regressor. "
         "Grey: a stimulus is shown.",
+        cpro_accuracy,
     )
     axes = figure.subplot_mosaic("AABB\nCDEF")
     for letter, feature in COEFFICIENTS.items():

@@ -5,7 +5,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from taskgeom.figures.sketch import arrow, blank, box, label
-from taskgeom.figures.style import GREEN, canvas, panel
+from taskgeom.figures.style import GREEN, panel
+from taskgeom.figures.sweeps import sweep_canvas
 from taskgeom.figures.timecourses import caption, legend_entries, rich_against_lazy, within_regimes
 
 TRIALS = ("closure", "integration")
@@ -13,17 +14,20 @@ FEATURES = ("stimulus", "context", "response")
 
 
 def draw(
+    cpro_accuracy: pd.DataFrame,
     cpro_dimensionality: pd.DataFrame,
     cpro_dimensionality_tests: pd.DataFrame,
     cpro_decoding: pd.DataFrame,
     cpro_decoding_tests: pd.DataFrame,
 ) -> Figure:
     """Draw panels A-J."""
-    figure = canvas(
+    figure = sweep_canvas(
         7.8,
-        caption(cpro_decoding, TRIALS) + " B is not centred. E: within one type of trial, each "
+        caption(cpro_decoding, TRIALS, "1 / classes")
+        + " B is not centred by default. E: within one type of trial, each "
         "stimulus meets its own contexts, so the ratio is above 0 before any is shown. H: random "
         "folds bias the stimulus downwards, as in Figure 2H.",
+        cpro_accuracy,
     )
     axes = figure.subplot_mosaic("AAL\nBCD\nEFG\nHIJ", height_ratios=[0.7, 1, 1, 1])
     _trial_types(axes["A"])

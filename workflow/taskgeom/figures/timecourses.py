@@ -22,7 +22,7 @@ from taskgeom.figures.style import (
 )
 
 REGIMES = {"rich": (BLUE, "^"), "lazy": (VERMILION, "o")}
-LINES: tuple[LineStyleType, ...] = ("-", "--")
+LINES: tuple[LineStyleType, ...] = ("-", "--", (0, (3, 1, 1, 1)))
 TIMES = np.arange(len(TIMEPOINTS))
 
 
@@ -46,31 +46,48 @@ def star_row(ax: Axes, tests: pd.DataFrame) -> None:
         star_column(ax, time, q)
 
 
-def _curves(ax: Axes, summary: pd.DataFrame, feature: str, subsets: Sequence[str]) -> None:
+def curve(ax: Axes, summary: pd.DataFrame, feature: str, subset: str, line: LineStyleType) -> None:
+    """Draw one feature's mean and SEM for both regimes."""
     for regime, (colour, _) in REGIMES.items():
-        for subset, line in zip(subsets, LINES, strict=False):
-            rows = in_order(pick(summary, regime=regime, feature=feature, trials=subset))
-            mean, sem = rows["mean"], rows["sem"]
-            ax.plot(TIMES, mean, linestyle=line, color=colour)
-            ax.fill_between(TIMES, mean - sem, mean + sem, color=colour, alpha=0.25, linewidth=0)
-    if "chance" in rows:
-        chance_line(ax, rows["chance"].iloc[0])
-    time_axis(ax, "Decoding accuracy" if "chance" in rows else "Participation ratio")
+        rows = in_order(pick(summary, regime=regime, feature=feature, trials=subset))
+        mean, sem = rows["mean"], rows["sem"]
+        ax.plot(TIMES, mean, linestyle=line, color=colour)
+        ax.fill_between(TIMES, mean - sem, mean + sem, color=colour, alpha=0.25, linewidth=0)
+
+
+def _curves(
+    ax: Axes, summary: pd.DataFrame, feature: str, subsets: Sequence[str], ylabel: str | None
+) -> None:
+    for subset, line in zip(subsets, LINES, strict=False):
+        curve(ax, summary, feature, subset, line)
+    if "chance" in summary:
+        chance_line(ax, pick(summary, feature=feature, trials=subsets[0])["chance"].iloc[0])
+    time_axis(ax, ylabel or ("Decoding accuracy" if "chance" in summary else "Participation ratio"))
 
 
 def rich_against_lazy(
-    ax: Axes, summary: pd.DataFrame, tests: pd.DataFrame, feature: str, dashed: Sequence[str] = ()
+    ax: Axes,
+    summary: pd.DataFrame,
+    tests: pd.DataFrame,
+    feature: str,
+    dashed: Sequence[str] = (),
+    ylabel: str | None = None,
 ) -> None:
     """Draw both regimes on all trials, with stars where they differ, and any ``dashed`` subset."""
-    _curves(ax, summary, feature, ["all", *dashed])
+    _curves(ax, summary, feature, ["all", *dashed], ylabel)
     star_row(ax, pick(tests, contrast="rich - lazy", feature=feature))
 
 
 def within_regimes(
-    ax: Axes, summary: pd.DataFrame, tests: pd.DataFrame, feature: str, subsets: Sequence[str]
+    ax: Axes,
+    summary: pd.DataFrame,
+    tests: pd.DataFrame,
+    feature: str,
+    subsets: Sequence[str],
+    ylabel: str | None = None,
 ) -> None:
     """Draw two subsets of trials for both regimes, with a regime's marker where they differ."""
-    _curves(ax, summary, feature, subsets)
+    _curves(ax, summary, feature, subsets, ylabel)
     headroom(ax, 0.14)
     for height, (regime, (colour, marker)) in zip((0.97, 0.91), REGIMES.items(), strict=True):
         rows = in_order(pick(tests, contrast=" - ".join(subsets), regime=regime, feature=feature))
@@ -80,7 +97,7 @@ def within_regimes(
         )
 
 
-def legend_entries(summary: pd.DataFrame, subsets: Sequence[str]) -> list[Line2D]:
+def legend_entries(summary: pd.DataFrame, subsets: Sequence[str] = ()) -> list[Line2D]:
     """Return the key to colours and line styles."""
     scales = summary.groupby("regime")["scale"].first()
     regimes = [
@@ -89,14 +106,14 @@ def legend_entries(summary: pd.DataFrame, subsets: Sequence[str]) -> list[Line2D
     ]
     return regimes + [
         Line2D([], [], color=GREY, linestyle=line, label=subset)
-        for subset, line in zip(subsets, LINES, strict=True)
+        for subset, line in zip(subsets, LINES, strict=False)
     ]
 
 
-def caption(summary: pd.DataFrame, subsets: Sequence[str]) -> str:
+def caption(summary: pd.DataFrame, subsets: Sequence[str] = (), dotted: str = "") -> str:
     """Say what the bands, lines and marks of the curves are."""
-    return (
-        f"Mean ± SEM of {summary['n'].max()} seeds. Grey: a stimulus is shown. Dotted: "
-        f"1 / classes. Stars: rich against lazy, paired t-test, FDR q {STARS}. Triangles (rich) "
-        f"and circles (lazy): {' against '.join(subsets)}, q < 0.05."
-    )
+    text = f"Mean ± SEM of {summary['n'].max()} seeds. Grey: a stimulus is shown. "
+    text += f"Dotted: {dotted}. " if dotted else ""
+    text += f"Stars: rich against lazy, paired t-test, FDR q {STARS}."
+    marks = f" Triangles (rich) and circles (lazy): {' against '.join(subsets)}, q < 0.05."
+    return text + (marks if subsets else "")

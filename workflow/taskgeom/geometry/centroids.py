@@ -20,27 +20,38 @@ def stratified_folds(
     return folds
 
 
-def correlation_decoding(
-    patterns: NDArray[np.floating], labels: NDArray[np.integer], folds: NDArray[np.integer]
+def nearest_mean_decoding(
+    patterns: NDArray[np.floating],
+    labels: NDArray[np.integer],
+    folds: NDArray[np.integer],
+    distance: str = "correlation",
 ) -> float:
-    """Return the share of trials that correlate best with their own class's mean.
+    """Return the share of trials that are nearest to their own class's mean.
 
     ``patterns`` is (trials, features). ``folds`` (trials,) counts from 0, and a trial meets only
-    the means of the other folds.
+    the means of the other folds. ``distance`` is ``correlation`` or ``euclidean``.
     """
     names, classes = np.unique(labels, return_inverse=True)
-    n_folds = int(folds.max()) + 1
-    sums = _sums(patterns, folds * len(names) + classes, n_folds * len(names))
-    sums = sums.reshape(n_folds, len(names), -1)
-    # Correlation ignores scale, so sums serve as means. A trial's own mean and spread are the same
-    # against every class, so it needs no standardising.
-    templates = sums.sum(axis=0) - sums
-    templates -= templates.mean(axis=2, keepdims=True)
-    templates /= np.maximum(np.linalg.norm(templates, axis=2, keepdims=True), 1e-300)
+    shape = (int(folds.max()) + 1, len(names))
+    cells = np.ravel_multi_index((folds, classes), shape)
+    sums = _sums(patterns, cells, shape[0] * shape[1]).reshape(*shape, -1)
+    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
+    counts = counts.sum(axis=0) - counts
+    means = (sums.sum(axis=0) - sums) / np.maximum(counts, 1)[:, :, None]
+    # A trial's own mean and length are the same against every class, so either distance comes down
+    # to a product and an offset.
+    offsets = np.where(counts > 0, 0, -np.inf)
+    if distance == "correlation":
+        means -= means.mean(axis=2, keepdims=True)
+        means /= np.maximum(np.linalg.norm(means, axis=2, keepdims=True), 1e-300)
+    else:
+        offsets -= (means**2).sum(axis=2) / 2
     correct = 0
-    for fold, template in enumerate(templates):
+    for fold in range(shape[0]):
         held_out = folds == fold
-        correct += np.sum((patterns[held_out] @ template.T).argmax(axis=1) == classes[held_out])
+        scores = patterns[held_out] @ means[fold].T
+        scores += offsets[fold]
+        correct += np.sum(scores.argmax(axis=1) == classes[held_out])
     return float(correct / len(labels))
 
 

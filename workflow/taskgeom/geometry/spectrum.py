@@ -7,10 +7,13 @@ from numpy.typing import NDArray
 ROUNDING = 1e-6
 
 
-def participation_ratio(patterns: NDArray[np.floating], centre: bool = True) -> float:
+def participation_ratio(
+    patterns: NDArray[np.floating], centre: bool = True, square: bool = False
+) -> float:
     """Return (sum s)^2 / sum s^2 over the singular values s of (conditions, features).
 
-    Patterns that do not vary span nothing, and give 0 rather than the ratio of rounding noise.
+    With ``square``, s are their squares, as for a covariance matrix. Patterns that do not vary span
+    nothing, and give 0 rather than the ratio of rounding noise.
     """
     matrix = patterns.astype(np.float64)
     size = np.linalg.norm(matrix)
@@ -22,4 +25,5 @@ def participation_ratio(patterns: NDArray[np.floating], centre: bool = True) -> 
     tall = matrix if len(matrix) >= matrix.shape[1] else matrix.T
     squares = np.linalg.eigvalsh(tall.T @ tall)
     squares = squares[squares > len(squares) * np.finfo(float).eps * squares[-1]]
-    return float(np.sqrt(squares).sum() ** 2 / squares.sum())
+    values = squares if square else np.sqrt(squares)
+    return float(values.sum() ** 2 / (values**2).sum())

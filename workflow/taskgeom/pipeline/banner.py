@@ -1,22 +1,33 @@
 """What a run says before it starts."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from taskgeom.pipeline.config import Config
+from taskgeom.pipeline.sweeps import MAIN, Sweep, networks_by_recipe, resolve_sweeps
 from taskgeom.twostage.files import find_records
 
 
-def core_seconds(config: Config, participants: int) -> tuple[float, float]:
-    """Estimate each study's cost from nothing, by job times on the machine of docs/speed.md."""
-    cpro, fmri = config["cpro"], config["fmri"]
-    per_epoch = 0.1 * max(0.2, (cpro["units"] / 128) ** 2)
-    networks = len(cpro["scales"]) * cpro["seeds"] * (15 + cpro["epochs"] * per_epoch)
+def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:
+    """Count some sweeps' networks, and estimate their cost on one core of docs/speed.md."""
+    count, seconds = 0, 0.0
+    for recipe, networks in networks_by_recipe(sweeps).items():
+        count += len(networks)
+        seconds += len(networks) * (
+            14 + recipe.epochs * (0.015 + 0.085 * (recipe.units / 128) ** 2)
+        )
+    return count, seconds
+
+
+def study2_seconds(config: Config, participants: int) -> float:
+    """Estimate study 2's cost in the same way."""
+    fmri = config["fmri"]
     agents = participants * config["twostage"]["agents"] * 1e-3
     scanned = (
         participants if fmri["participants"] == "all" else min(participants, fmri["participants"])
     )
     per_scan = 32 + 400 / fmri["simulation"]["voxel_size"] ** 3 + 0.8 * fmri["rounds"]
-    return 30 + networks, 30 + agents + scanned * per_scan
+    return float(60 + agents + scanned * per_scan)
 
 
 def banner(config: Config, cores: int) -> str:
@@ -27,17 +38,18 @@ def banner(config: Config, cores: int) -> str:
     else:
         participants = sum(record.in_cohort for record in find_records(Path(config["behaviour"])))
         choices = f"{participants} records in {config['behaviour']}"
-    networks, epochs = (
-        len(config["cpro"]["scales"]) * config["cpro"]["seeds"],
-        config["cpro"]["epochs"],
-    )
-    first, second = (seconds / cores for seconds in core_seconds(config, participants))
-    time = f"about {_duration(first + second)} on {cores} {'core' if cores == 1 else 'cores'}"
+    sweeps = resolve_sweeps(config["cpro"])
+    main, main_cost = network_seconds([sweeps[MAIN]])
+    every, every_cost = network_seconds(sweeps.values())
+    study2 = study2_seconds(config, participants)
+    times = [_duration((seconds + study2) / cores) for seconds in (every_cost, main_cost)]
+    where = f"{cores} {'core' if cores == 1 else 'cores'}"
+    where += " without the GPU" if config["device"] == "cuda" else ""
     return f"""taskgeom writes to {config["results"]}/
-  Study 1, networks  {networks}, trained here for {epochs} epochs
+  Study 1, networks  {main} for the main figures and {every - main} for the sweeps, trained here
   Study 2, choices   {choices}
   Study 2, BOLD      SIMULATED, so it tests the pipeline and not the paper
-  All, from scratch  {time} (study 1: {_duration(first)}, study 2: {_duration(second)})
+  From scratch       `all` takes about {times[0]} on {where}, and `main` {times[1]}
   `./run quick` is the small form of both studies, and takes minutes."""
 
 

@@ -17,31 +17,29 @@ Config = dict[str, Any]
 
 
 def check_config(config: Config) -> Config:
-    """Return the config with its numbers parsed, or raise one error that lists every fault."""
+    """Return the config with its values parsed, or raise one error that lists every fault."""
     schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
-    parsed: Config = _parse_numbers(config, schema)
+    parsed: Config = _parse(config, schema)
     errors = Draft202012Validator(schema).iter_errors(parsed)
     if faults := sorted({fault for error in errors for fault in _describe(error, schema)}):
         raise InputError("\n".join([*faults, "config/README.md lists the keys."]))
-    if len(parsed["cpro"]["scales"]) * parsed["cpro"]["seeds"] < 5:
-        raise InputError(
-            "cpro.scales and cpro.seeds give four networks, and the regressions need five. "
-            "Add a scale or a seed."
-        )
+    _check_held_out(parsed["cpro"])
     _check_sources(parsed)
     return parsed
 
 
-def _parse_numbers(value: Any, schema: dict[str, Any]) -> Any:
+def _parse(value: Any, schema: dict[str, Any]) -> Any:
     """Nested values from --config arrive as text, and so does YAML's 1e-3."""
     if isinstance(value, dict):
-        known = schema.get("properties", {})
-        return {key: _parse_numbers(item, known.get(key, {})) for key, item in value.items()}
+        known, other = schema.get("properties", {}), schema.get("additionalProperties") or {}
+        return {str(key): _parse(item, known.get(key, other)) for key, item in value.items()}
     if isinstance(value, list):
-        return [_parse_numbers(item, schema.get("items", {})) for item in value]
+        return [_parse(item, schema.get("items", {})) for item in value]
     kinds = {option.get("type") for option in schema.get("anyOf", [schema])}
     if type(value) not in (str, int, float):
         return value
+    if "boolean" in kinds:
+        return {"true": True, "false": False}.get(str(value).lower(), value)
     if "string" in kinds:
         return str(value)
     with suppress(ValueError):
@@ -87,6 +85,17 @@ def _keys(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _nearest(word: object, options: Iterable[str]) -> str:
     spellings = {option.lower(): option for option in options}
     return spellings[get_close_matches(str(word).lower(), spellings, n=1, cutoff=0)[0]]
+
+
+def _check_held_out(cpro: Config) -> None:
+    sections = {f"cpro.sweeps.{name}": sweep for name, sweep in cpro["sweeps"].items()}
+    for name, section in {"cpro": cpro, **sections}.items():
+        rules = [rule for context in section.get("held_out", []) for rule in context]
+        if repeated := sorted({rule for rule in rules if rules.count(rule) > 1}):
+            raise InputError(
+                f"{name}.held_out has {' and '.join(repeated)} more than once. "
+                "Choose four contexts that have each rule once."
+            )
 
 
 def _check_sources(config: Config) -> None:

@@ -2,25 +2,25 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from taskgeom.claims import judge
+from taskgeom.claims import tables_read
 from taskgeom.resources import RESOURCES, ROOT, read_yaml
+from taskgeom.verdicts import judge
 
 PUBLISHED = pd.DataFrame({"included": [True] * 20, "published": True, "behaviour": "real"})
 TABLE = pd.DataFrame({"roi": ["a", "b", "c"], "mean": [0.6, 0.4, np.nan]})
 
 
-def verdict(check, table=TABLE, participants=PUBLISHED, epochs=1000):
+def verdict(check, table=TABLE, participants=PUBLISHED, agents=1000):
     claim = {
+        "study": "pfc",
         "rests_on": ["behaviour"],
         "checks": [{"label": "x", "table": "t", "column": "mean", **check}],
     }
-    claims = {
-        "protocol": {"behaviour": {"cpro.epochs": 1000}},
-        "cpro": [claim],
-        "pfc": [{"id": "idle"}],
-    }
     rows = judge(
-        claims, {"t": table, "pfc_participants": participants}, {"cpro": {"epochs": epochs}}
+        [claim, {"id": "idle"}],
+        {"t": table, "pfc_participants": participants},
+        {"behaviour": {"twostage.agents": 1000}},
+        {"twostage": {"agents": agents}},
     )
     assert rows["verdict"][1] == "not run"
     return rows.iloc[0]
@@ -59,15 +59,27 @@ def test_simulated_data_is_evidence_neither_way(column, bound):
 
 
 def test_a_reduced_protocol_is_spelt_out():
-    row = verdict({"where": {"roi": "a"}, "above": 0}, participants=PUBLISHED[:5], epochs=150)
+    row = verdict({"where": {"roi": "a"}, "above": 0}, participants=PUBLISHED[:5], agents=150)
     assert (
-        row["protocol"] == "cpro.epochs 150 (paper: 1000); 5 participants, not the paper's cohort"
+        row["protocol"]
+        == "twostage.agents 150 (full: 1000); 5 participants, not the paper's cohort"
     )
 
 
+def test_a_claim_names_the_sweeps_that_were_reduced():
+    check = {"label": "x", "table": "t", "column": "mean", "where": {"roi": "a"}, "above": 0}
+    claim = {"study": "cpro", "rests_on": ["main", "adam"], "checks": [check]}
+    tables = {
+        "t": TABLE,
+        "cpro_accuracy": pd.DataFrame({"protocol": ["full"]}),
+        "adam/cpro_accuracy": pd.DataFrame({"protocol": ["seeds 2 (full: 10)"]}),
+    }
+    assert tables_read([claim]) == sorted(tables)
+    assert judge([claim], tables, {}, {})["protocol"].item() == "adam: seeds 2 (full: 10)"
+
+
 def test_a_check_cannot_pass_on_no_rows():
-    with pytest.raises(LookupError, match="No row"):
-        verdict({"where": {"roi": "z"}, "above": 0})
+    assert verdict({"where": {"roi": "z"}, "above": 0})["verdict"] == "not run"
 
 
 def test_the_default_config_is_the_papers_protocol():

@@ -1,0 +1,64 @@
+"""Figures, from the tables. A table named SWEEP/TABLE is that of another sweep than the figure's."""
+
+
+def with_tests(*measures):
+    return [f"cpro_{measure}{kind}" for measure in measures for kind in ("", "_tests")]
+
+
+def of_sweeps(sweeps, tables):
+    return [f"{sweep}/{table}" for table in tables for sweep in sweeps]
+
+
+ACCURACY = ["cpro_accuracy", "cpro_accuracy_networks"]
+OVERVIEW = [*ACCURACY, *with_tests("dimensionality")]
+MAIN_FIGURES = {
+    "fig1": ACCURACY,
+    "fig2": ["cpro_accuracy", "cpro_similarity", *with_tests("dimensionality", "decoding")],
+    "fig3": ["cpro_accuracy", "cpro_regressions"],
+    "fig4": ["cpro_accuracy", *with_tests("dimensionality", "decoding")],
+}
+APPENDIX_FIGURES = {
+    "figA1": ["cpro_accuracy", "cpro_learning"],
+    "figA2": of_sweeps(["units_64", "units_256"], OVERVIEW),
+    "figA3": of_sweeps(["adam", "adam_wide", "adam_slow", "adam_slow_wide"], OVERVIEW),
+    "figA4": of_sweeps(["brief", "brief_adam"], OVERVIEW) + of_sweeps(["brief_large"], ACCURACY),
+    "figA5": ["cpro_accuracy", *with_tests("parallelism")],
+    "figA6": ["cpro_accuracy", *with_tests("angles")],
+    "figA7": ["cpro_accuracy", "cpro_contexts_networks", *with_tests("contexts")],
+    "figA8": ["cpro_accuracy", *with_tests("rsa")],
+}
+PFC_FIGURES = {
+    "pfc_fig1": ["pfc_action_values", "pfc_uncertainty_effects", "pfc_scores", "pfc_players", "pfc_measure_correlations"],
+    "pfc_fig2": ["pfc_rois", "pfc_decoding", "pfc_decoding_participants"],
+    "pfc_fig3": ["pfc_rois", "pfc_shattering", "pfc_shattering_behaviour"],
+    "pfc_fig4": ["pfc_rois", "pfc_generalisation", "pfc_generalisation_participants", "pfc_generalisation_behaviour"],
+}
+FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES
+
+
+def table_file(name, folder=""):
+    sweep, _, table = name.rpartition("/")
+    return RESULTS / f"{SWEEPS[sweep].folder if sweep else folder}tables/{table}.tsv"
+
+
+def figures(names, folder=""):
+    return [RESULTS / f"{folder}figures/{name}.pdf" for name in names]
+
+
+rule figure:
+    """Draw one figure, as PDF or PNG."""
+    input:
+        lambda wildcards: [table_file(name, wildcards.sweep) for name in FIGURE_TABLES[wildcards.figure]],
+    output:
+        RESULTS / "{sweep}figures/{figure}.{format}",
+    params:
+        drawing=lambda wildcards: fingerprint(PACKAGE / f"figures/{wildcards.figure}.py"),
+    wildcard_constraints:
+        figure=one_of(FIGURE_TABLES),
+        format="pdf|png",
+    log:
+        SWEEP_LOGS / "figure/{figure}.{format}.log",
+    conda:
+        "../../envs/figures.yaml"
+    script:
+        "../scripts/figure.py"

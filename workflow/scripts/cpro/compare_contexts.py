@@ -1,0 +1,9 @@
+from taskgeom.cpro.comparisons import compare_contexts, summarise
+from taskgeom.logs import log_to
+from taskgeom.tables import read_table, write_table
+
+log_to(snakemake.log[0])
+accuracy = read_table(snakemake.input[0])
+
+write_table(summarise(accuracy), snakemake.output.summary)
+write_table(compare_contexts(accuracy), snakemake.output.tests)

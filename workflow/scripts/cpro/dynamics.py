@@ -1,9 +1,0 @@
-from taskgeom.cpro.statistics import changes, trends
-from taskgeom.logs import log_to
-from taskgeom.tables import read_table, write_table
-
-log_to(snakemake.log[0])
-dimensionality = read_table(snakemake.input.dimensionality)
-
-write_table(trends(dimensionality, read_table(snakemake.input.accuracy)), snakemake.output.trends)
-write_table(changes(dimensionality), snakemake.output.changes)

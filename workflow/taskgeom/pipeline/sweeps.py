@@ -1,0 +1,62 @@
+"""Study 1's sweeps: which networks each needs, and how it departs from the paper."""
+
+from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any, NamedTuple
+
+from taskgeom.cpro.recipe import Recipe
+
+MAIN = "main"
+
+
+class Sweep(NamedTuple):
+    """Networks of one recipe at several scales and seeds. ``settings`` are complete."""
+
+    name: str
+    settings: Mapping[str, Any]
+
+    @property
+    def recipe(self) -> Recipe:
+        return Recipe.of(self.settings)
+
+    @property
+    def folder(self) -> str:
+        """Where under the results its tables, figures and verdicts go."""
+        return "" if self.name == MAIN else f"sweeps/{self.name}/"
+
+    def networks(self, ends: bool = False) -> list[tuple[float, int]]:
+        """List the scales and seeds, or with ``ends`` those of the rich and lazy networks alone."""
+        scales = sorted(self.settings["scales"])
+        chosen = [scales[0], scales[-1]] if ends else scales
+        return list(product(chosen, range(self.settings["seeds"])))
+
+    def departures(self, protocol: Mapping[str, Mapping[str, Any]]) -> list[str]:
+        """Compare with the ``protocol`` of this name. A user's own sweep meets the main one."""
+        full, texts = protocol.get(self.name, protocol[MAIN]), []
+        for key, expected in full.items():
+            ours = self.settings[key]
+            if key == "held_out":
+                texts += [] if sorted(ours) == sorted(expected) else ["other held_out contexts"]
+            elif (sorted(ours) if isinstance(ours, list) else ours) != expected:
+                texts.append(f"{key} {_text(ours)} (full: {_text(expected)})")
+        return texts
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return " ".join(f"{number:g}" for number in value)
+    return str(value).lower()
+
+
+def resolve_sweeps(cpro: Mapping[str, Any]) -> dict[str, Sweep]:
+    """Return the main sweep, then the others, each of which replaces some of its settings."""
+    changes = {MAIN: {}, **cpro["sweeps"]}
+    return {name: Sweep(name, {**cpro, **own}) for name, own in changes.items()}
+
+
+def networks_by_recipe(sweeps: Iterable[Sweep]) -> dict[Recipe, list[tuple[float, int]]]:
+    """List every network once, however many sweeps have it."""
+    networks: dict[Recipe, list[tuple[float, int]]] = {}
+    for sweep in sweeps:
+        networks[sweep.recipe] = sorted({*networks.get(sweep.recipe, []), *sweep.networks()})
+    return networks
