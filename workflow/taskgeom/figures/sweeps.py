@@ -69,7 +69,7 @@ def overview(
     ``rows`` gives the sweeps that get a row, each with its panels' letters, or one for them all.
     """
     figure = sweep_canvas(2.2 + 1.75 * len(rows), CAPTION, accuracy)
-    top, *below = figure.subfigures(1 + len(rows))
+    top, *below = figure.subfigures(1 + len(rows), squeeze=False).flat
     axes = top.subplots(1, len(accuracy_titles))
     for ax, letter, (sweep, title) in zip(axes, "ABCD", accuracy_titles.items(), strict=False):
         tables = pick(accuracy, sweep=sweep), pick(networks, sweep=sweep)

@@ -24,7 +24,7 @@ def stimulus_models(trials: pd.DataFrame) -> Models:
     asked = RULES["sensory"].index(trials["sensory"].iloc[0])
     values = [feature_values(trials[stimulus].to_numpy()) for stimulus in SHOWN]
     same = [(features[:, None] == features).astype(np.float64) for features in values]
-    models = {}
+    models: Models = {}
     for kind, (first, second) in {
         "overall": [matches.mean(axis=2) for matches in same],
         "relevant": [matches[:, :, asked] for matches in same],
