@@ -2,70 +2,37 @@
 
 import re
 import shutil
-import subprocess
-import sys
-from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
-from pypdf import PdfReader
 
 from taskgeom.cpro.network import Network
-from taskgeom.cpro.task import make_trials
-from taskgeom.cpro.training import evaluate
+from taskgeom.cpro.task import encode, make_trials
 from taskgeom.resources import ROOT
 from taskgeom.tables import read_table
 from taskgeom.twostage.records import write_simulated_record
 from taskgeom.twostage.simulation import simulate_participant
+from tests.workflow.running import NETWORKS, jobs, snakemake, text_of, verdicts
 
-TINY = Path(__file__).with_name("tiny.yaml")
 PANELS = {
     "fig1": "ABCD",
     "fig2": "ABCDEFGHIJK",
     "fig3": "ABCDEF",
     "fig4": "ABCDEFGHIJ",
+    "figA1": "ABCD",
+    "figA2": "ABCDEFGHIJ",
+    "figA3": "ABCDEFGH",
+    "figA4": "ABCDEFGHIJK",
+    "figA5": "ABCDEFGH",
+    "figA6": ["angle"],
+    "figA7": ["Rich", "Lazy"],
+    "figA8": "ABCDEFG",
     "pfc_fig1": "abcdef",
     "pfc_fig2": "abcd",
     "pfc_fig3": "abc",
     "pfc_fig4": "abcd",
 }
-
-
-def snakemake(folder, *arguments, status=0, configfile=TINY, root=ROOT):
-    command = [sys.executable, "-m", "snakemake", "--configfile", configfile, "--cores", "2"]
-    command += ["--snakefile", root / "workflow/Snakefile", *arguments]
-    run = subprocess.run(
-        command, cwd=folder, text=True, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
-    )
-    assert run.returncode == status, run.stdout[-5000:]
-    return run.stdout
-
-
-def jobs(output):
-    """Read the job counts of a run's first summary."""
-    table = output.split("Job stats:")[1].split("total")[0]
-    return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
-
-
-def text_of(folder, figure):
-    return PdfReader(folder / f"results/figures/{figure}.pdf").pages[0].extract_text()
-
-
-def verdicts(folder):
-    return read_table(folder / "results/claims.tsv").set_index("id")
-
-
-@pytest.fixture(scope="module")
-def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("workflow")
-    snakemake(folder, "all")
-    return folder
-
-
-@pytest.fixture
-def copy(finished, tmp_path):
-    return shutil.copytree(finished, tmp_path / "copy")
 
 
 @pytest.mark.parametrize("figure", PANELS)
@@ -75,27 +42,30 @@ def test_a_figure_has_the_papers_panels(finished, figure):
 
 def test_simulated_data_is_marked_wherever_it_shows(finished):
     marks = [text_of(finished, figure).count("simulated") for figure in PANELS]
-    assert marks == [0, 0, 0, 0, 5, 4, 2, 3]
+    assert marks == [*[0] * 12, 5, 4, 2, 3]
     claims = verdicts(finished).reset_index()
     assert " ".join(claims) == "id study figure claim published ours verdict protocol"
     assert set(claims.query("study == 'pfc'")["verdict"]) == {"simulated", "not run"}
-    assert "simulated" not in set(claims.query("study == 'cpro'")["verdict"])
+    assert set(claims.query("study == 'cpro'")["verdict"]) == {"reproduced", "differs"}
     assert "full" not in set(claims["protocol"])
     tables = (finished / "results/tables").glob("pfc_*.tsv")
     unmarked = {path.stem for path in tables if "simulated" not in path.read_text()}
     assert unmarked == {"pfc_action_values", "pfc_rois"}  # the task and the atlas
 
 
+def test_every_figure_of_study_1_says_that_it_is_reduced(finished):
+    for figure in PANELS:
+        assert ("epochs 2 (full: 1000)" in text_of(finished, figure)) == figure.startswith("fig")
+
+
 def test_saved_weights_give_the_tabulated_accuracy(finished):
     network = Network(units=16)
-    network.load_state_dict(
-        torch.load(finished / "results/cpro/networks/scale-3.0_seed-1/weights.pt")
-    )
+    network.load_state_dict(torch.load(finished / NETWORKS / "scale-3.0_seed-1/weights.pt"))
     table = read_table(finished / "results/tables/cpro_accuracy_networks.tsv")
     tabulated = table.query("scale == 3 and seed == 1 and split == 'test'")["accuracy"].item()
-    assert evaluate(network, make_trials().query("split == 'test'"))["accuracy"] == pytest.approx(
-        tabulated
-    )
+    trials = make_trials().query("split == 'test'")
+    chosen = network(torch.from_numpy(encode(trials))).argmax(dim=1).numpy()
+    assert (chosen == trials["response"]).mean() == pytest.approx(tabulated)
 
 
 def test_a_second_run_does_nothing_and_large_files_are_gone(finished):
@@ -109,9 +79,7 @@ def test_figure_3_builds_only_what_it_needs(tmp_path):
     )
     assert jobs(output) == {
         **dict.fromkeys(["cpro_train", "cpro_states", "cpro_dimensionality"], 50),
-        **dict.fromkeys(
-            ["cpro_task", "cpro_accuracy", "cpro_compare", "cpro_regressions", "figure"], 1
-        ),
+        **dict.fromkeys(["cpro_accuracy", "cpro_regressions", "figure"], 1),
     }
 
 
@@ -167,10 +135,12 @@ def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
 
 def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
     # Without the column of trials, this job writes two tables and then fails on the third.
-    for table in (copy / "results/cpro/networks").glob("*/dimensionality.tsv"):
+    for table in (copy / NETWORKS).glob("*/dimensionality.tsv"):
         table.write_text(table.read_text().replace("\ttrials\t", "\tbroken\t"))
     snakemake(copy, "results/tables/cpro_dimensionality_tests.tsv", status=1)
-    assert list((copy / "results/tables").glob("cpro_dimensionality*")) == []
+    assert list((copy / "results/tables").glob("cpro_dimensionality*")) == [
+        copy / "results/tables/cpro_dimensionality_changes.tsv"  # another job's
+    ]
     assert "Traceback" in (copy / "results/logs/cpro_compare/dimensionality.log").read_text()
 
 

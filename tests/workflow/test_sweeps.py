@@ -1,0 +1,80 @@
+"""Study 1's sweeps and training routes, through Snakemake."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+import torch
+
+from taskgeom.resources import ROOT
+from taskgeom.tables import read_table
+from tests.workflow.running import NETWORKS, command, jobs, snakemake, text_of
+
+
+def test_main_trains_nothing_for_the_appendix(tmp_path):
+    full = {"configfile": ROOT / "config/config.yaml"}
+    trained = [jobs(snakemake(tmp_path, "-n", t, **full))["cpro_train"] for t in ("main", "all")]
+    assert trained == [50, 500]
+
+
+def test_the_open_points_train_only_their_short_runs_anew(tmp_path):
+    output = snakemake(tmp_path, "-n", "sweeps", configfile=ROOT / "config/open_points.yaml")
+    assert jobs(output)["cpro_train"] == 50 + 5 * 15
+
+
+def test_a_users_sweep_shares_networks_and_counts_those_that_diverge(copy):
+    # Weights of this scale overflow, so the sweep has no lazy network left.
+    sweep = "cpro={sweeps: {mine: {scales: [0.01, 3, 1e38], seeds: 1}}}"
+    output = snakemake(copy, "all", "--config", sweep)
+    assert jobs(output)["cpro_train"] == 1
+    assert "scale 1e+38, seed 0: DIVERGED in epoch 1" in output
+    accuracy = read_table(copy / "results/sweeps/mine/tables/cpro_accuracy.tsv")
+    held_out = accuracy.query("split == 'test'")
+    assert held_out[["n", "diverged"]].to_numpy().tolist() == [[1, 0], [1, 0], [0, 1]]
+    notice = "1 of 3 networks diverged"
+    assert (
+        read_table(copy / "results/sweeps/mine/claims.tsv")["protocol"].str.contains(notice).all()
+    )
+    for figure in ("fig1", "fig2", "fig3", "fig4"):
+        assert notice in " ".join(text_of(copy, figure, "sweeps/mine/").split())
+
+
+def test_an_ensemble_is_one_job_and_gives_the_same_networks(finished, tmp_path):
+    table = "results/tables/cpro_accuracy.tsv"
+    output = snakemake(tmp_path, table, "--config", "cpro={ensemble: true}")
+    assert jobs(output) == {"cpro_train_ensemble_0": 1, "cpro_accuracy": 1}
+    for network in ("scale-0.01_seed-2", "scale-3.0_seed-1"):
+        ours, alone = (
+            torch.load(f / NETWORKS / network / "weights.pt") for f in (tmp_path, finished)
+        )
+        torch.testing.assert_close(ours, alone, atol=0.02, rtol=0)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+def test_cuda_without_a_gpu_stops_before_any_job(tmp_path):
+    output = snakemake(tmp_path, "cpro", "--config", "device=cuda", status=2)
+    assert "device: cuda needs a GPU" in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_training_shows_progress_and_goes_on_after_a_kill(tmp_path):
+    target = f"{NETWORKS}000000/scale-3.0_seed-0/weights.pt"
+    arguments = (target, "--nolock", "--config", "cpro={epochs: 2000000, evaluate_every: 1000}")
+    terminal = tmp_path / "terminal.txt"
+    for awaited in ("min left", "resuming after epoch"):
+        with terminal.open("w") as file:
+            run = subprocess.Popen(
+                command(*arguments), cwd=tmp_path, stderr=file, start_new_session=True
+            )
+        try:
+            deadline = time.monotonic() + 300
+            while awaited not in terminal.read_text():
+                assert run.poll() is None, terminal.read_text()
+                assert time.monotonic() < deadline, terminal.read_text()
+                time.sleep(0.2)
+        finally:
+            os.killpg(run.pid, signal.SIGKILL)
+            run.wait()
