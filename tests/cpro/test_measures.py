@@ -90,6 +90,12 @@ def test_parallelism_tells_an_abstract_code_from_a_conjunctive_one():
         assert score[feature, "all", "Rule"] == pytest.approx(0, abs=0.03)
 
 
+def test_a_code_of_the_finger_does_not_hide_a_parallel_contingency():
+    state = np.column_stack([TRIALS["contingency"], 10 * np.eye(4)[TRIALS["response"]]])
+    score = by_key(measure(parallelism, np.array([state] * 10, np.float32)))
+    assert score["contingency", "closure", "Resp"] == pytest.approx(1)
+
+
 def test_rsa_of_states_that_copy_the_inputs():
     fit = by_key(measure(rsa, INPUTS)).xs("all", level="trials")
     # Seven inputs are on, so the cosine is (3 + shared features) / 7.

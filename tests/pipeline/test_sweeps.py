@@ -2,7 +2,7 @@ import pytest
 
 from taskgeom.cpro.analysis import MEASURES, Analysis
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.pipeline.sweeps import networks_by_recipe, resolve_sweeps
+from taskgeom.pipeline.sweeps import own_networks, resolve_sweeps
 from taskgeom.resources import RESOURCES, ROOT, read_yaml
 
 CPRO = read_yaml(ROOT / "config/config.yaml")["cpro"]
@@ -56,6 +56,5 @@ def test_every_setting_gets_its_own_files_and_is_a_departure(key):
 
 def test_sweeps_share_the_networks_that_they_have_in_common():
     sweeps = with_sweep(scales=[5.0, 3.0], seeds=11, held_out=CPRO["held_out"][::-1], folds=2)
-    (networks,) = networks_by_recipe(sweeps.values()).values()
-    assert len(networks) == 50 + 22 - 10
+    assert [len(networks) for _, networks in own_networks(sweeps.values())] == [50, 22 - 10]
     assert sweeps["mine"].networks(ends=True)[0] == (3.0, 0)

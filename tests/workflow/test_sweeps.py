@@ -44,7 +44,7 @@ def test_a_users_sweep_shares_networks_and_counts_those_that_diverge(copy):
 def test_an_ensemble_is_one_job_and_gives_the_same_networks(finished, tmp_path):
     table = "results/tables/cpro_accuracy.tsv"
     output = snakemake(tmp_path, table, "--config", "cpro={ensemble: true}")
-    assert jobs(output) == {"cpro_train_ensemble_0": 1, "cpro_accuracy": 1}
+    assert jobs(output) == {"cpro_train_ensemble_main": 1, "cpro_accuracy": 1}
     for network in ("scale-0.01_seed-2", "scale-3.0_seed-1"):
         ours, alone = (
             torch.load(f / NETWORKS / network / "weights.pt") for f in (tmp_path, finished)

@@ -48,9 +48,9 @@ def require_gpu():
             check_device("cuda")
 
 
-def track_library_code():
+def track_library_code(unused):
     """Rerun a rule when the library code that its script imports has changed."""
     for step in workflow.rules:
         if step.script:
             script = Path(workflow.basedir, "rules", step.script)
-            step.set_params(code=fingerprint(script))
+            step.set_params(code=fingerprint(script, skip=unused))

@@ -1,10 +1,11 @@
 """Study 1: train networks on the C-PRO task, and measure their hidden states."""
 
 from taskgeom.cpro.analysis import MEASURES, Analysis
-from taskgeom.pipeline.sweeps import networks_by_recipe, resolve_sweeps
+from taskgeom.pipeline.sweeps import own_networks, resolve_sweeps
 
 CPRO = config["cpro"]
 SWEEPS = resolve_sweeps(CPRO)
+ENSEMBLES = config["device"] == "cuda" or CPRO["ensemble"]
 RECIPES = {sweep.recipe.name: sweep.recipe for sweep in SWEEPS.values()}
 ANALYSES = {
     analysis.suffix: analysis
@@ -33,7 +34,7 @@ def network_files(recipe, networks, file):
     ]
 
 
-if config["device"] == "cpu" and not CPRO["ensemble"]:
+if not ENSEMBLES:
 
     rule cpro_train:
         """Train one network on one core."""
@@ -54,25 +55,25 @@ if config["device"] == "cpu" and not CPRO["ensemble"]:
             "../scripts/cpro/train.py"
 
 else:
-    for number, (recipe, networks) in enumerate(networks_by_recipe(SWEEPS.values()).items()):
+    for sweep, networks in own_networks(SWEEPS.values()):
 
         rule:
-            """Train all networks of one recipe at once."""
+            """Train at once all networks of a sweep that no earlier sweep has."""
             name:
-                f"cpro_train_ensemble_{number}"
+                f"cpro_train_ensemble_{sweep.name}"
             output:
-                weights=network_files(recipe, networks, "weights.pt"),
-                learning=network_files(recipe, networks, "learning.tsv"),
+                weights=network_files(sweep.recipe, networks, "weights.pt"),
+                learning=network_files(sweep.recipe, networks, "learning.tsv"),
             params:
                 seed=config["seed"],
-                recipe=recipe._asdict(),
+                recipe=sweep.recipe._asdict(),
                 networks=networks,
                 evaluate_every=CPRO["evaluate_every"],
                 device=config["device"],
             resources:
                 gpu=int(config["device"] == "cuda"),
             log:
-                LOGS / f"cpro_train/{recipe.name}.log",
+                LOGS / f"cpro_train/{sweep.name}.log",
             conda:
                 f"../../envs/{'cuda' if config['device'] == 'cuda' else 'networks'}.yaml"
             script:

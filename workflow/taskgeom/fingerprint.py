@@ -6,16 +6,21 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
+PLUMBING = ("errors.py", "logs.py", "fingerprint.py")  # no result depends on these
 
 
 @cache
-def fingerprint(path: Path, package: Path = PACKAGE) -> str:
-    """Digest a file and all that it imports from the package, comments and docstrings aside."""
+def fingerprint(path: Path, package: Path = PACKAGE, skip: tuple[str, ...] = ()) -> str:
+    """Digest a file and all that it imports from the package, comments and docstrings aside.
+
+    Imports of the files ``skip``, given from the package's folder, are not followed.
+    """
+    skipped = {package / name for name in (*PLUMBING, *skip)}
     sources: dict[Path, str] = {}
     pending = [path]
     while pending:
         file = pending.pop()
-        if file not in sources:
+        if file not in sources and file not in skipped:
             sources[file], imports = _read(file, package)
             pending += imports
     return hashlib.sha256("\0".join(sorted(sources.values())).encode()).hexdigest()[:16]

@@ -5,10 +5,17 @@ from matplotlib.figure import Figure
 
 from taskgeom.figures.style import chance_line, panel
 from taskgeom.figures.sweeps import sweep_canvas
-from taskgeom.figures.timecourses import caption, legend_entries, rich_against_lazy, within_regimes
+from taskgeom.figures.timecourses import (
+    LINES,
+    caption,
+    curve,
+    legend_entries,
+    rich_against_lazy,
+    within_regimes,
+)
 
 FEATURES = {
-    "stimulus": "Stimulus (Stim1)",
+    "stimulus": "Features of Stim1",
     "context": "Context",
     "response": "Response",
     "contingency": "Contingency",
@@ -25,7 +32,8 @@ def draw(
     figure = sweep_canvas(
         4.5,
         caption(cpro_parallelism, TRIALS, dotted="unrelated directions, or no code")
-        + " A-D: all trials. D, H: the logic rule predicts the contingency before any stimulus.",
+        + " A-D: all trials. A, dash-dotted: the features of Stim2. D, H: the logic rule predicts "
+        "the contingency before any stimulus.",
         cpro_accuracy,
     )
     axes = figure.subplot_mosaic("ABCD\nLLLL\nEFGH", height_ratios=[1, 0.05, 1])
@@ -37,6 +45,7 @@ def draw(
             chance_line(axes[letter], 0)
             axes[letter].set(ylim=(min(-0.08, axes[letter].get_ylim()[0]), 1.2), yticks=[0, 0.5, 1])
             panel(axes[letter], letter, title)
+    curve(axes["A"], cpro_parallelism, "stim2", "all", LINES[2])
     axes["L"].set_axis_off()
     axes["L"].legend(handles=legend_entries(cpro_parallelism, TRIALS), loc="center", ncols=4)
     return figure

@@ -4,18 +4,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from taskgeom.pipeline.config import Config
-from taskgeom.pipeline.sweeps import MAIN, Sweep, networks_by_recipe, resolve_sweeps
+from taskgeom.pipeline.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
 from taskgeom.twostage.files import find_records
 
 
 def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:
     """Count some sweeps' networks, and estimate their cost on one core of docs/speed.md."""
     count, seconds = 0, 0.0
-    for recipe, networks in networks_by_recipe(sweeps).items():
+    for sweep, networks in own_networks(sweeps):
+        per_epoch = 0.015 + 0.085 * (sweep.recipe.units / 128) ** 2
         count += len(networks)
-        seconds += len(networks) * (
-            14 + recipe.epochs * (0.015 + 0.085 * (recipe.units / 128) ** 2)
-        )
+        seconds += len(networks) * (10 + sweep.recipe.epochs * per_epoch)
     return count, seconds
 
 

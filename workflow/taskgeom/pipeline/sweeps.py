@@ -1,6 +1,7 @@
 """Study 1's sweeps: which networks each needs, and how it departs from the paper."""
 
-from collections.abc import Iterable, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -54,9 +55,10 @@ def resolve_sweeps(cpro: Mapping[str, Any]) -> dict[str, Sweep]:
     return {name: Sweep(name, {**cpro, **own}) for name, own in changes.items()}
 
 
-def networks_by_recipe(sweeps: Iterable[Sweep]) -> dict[Recipe, list[tuple[float, int]]]:
-    """List every network once, however many sweeps have it."""
-    networks: dict[Recipe, list[tuple[float, int]]] = {}
+def own_networks(sweeps: Iterable[Sweep]) -> Iterator[tuple[Sweep, list[tuple[float, int]]]]:
+    """Yield each sweep with the networks that no earlier one has, if there are any."""
+    taken: defaultdict[Recipe, set[tuple[float, int]]] = defaultdict(set)
     for sweep in sweeps:
-        networks[sweep.recipe] = sorted({*networks.get(sweep.recipe, []), *sweep.networks()})
-    return networks
+        if own := sorted(set(sweep.networks()) - taken[sweep.recipe]):
+            taken[sweep.recipe].update(own)
+            yield sweep, own

@@ -29,8 +29,10 @@ def measure(
     ]
     contrasts += [
         ("response", trials["response"], ["logic", "sensory", "contingency"]),
-        ("contingency", trials["contingency"], ["sensory", "motor"]),
+        # Under one motor rule the contingency would swap the finger, so a hand's two are pooled.
+        ("contingency", trials["contingency"], ["sensory", "hand"]),
     ]
+    trials = trials.assign(hand=trials["motor"].str[0])
     coded = [
         (name, pd.factorize(varied)[0], trials.groupby(fixed).ngroup().to_numpy())
         for name, varied, fixed in contrasts
