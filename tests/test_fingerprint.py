@@ -10,11 +10,11 @@ FILES = {
 }
 
 
-def digest(folder, files):
+def digest(folder, files, skip=()):
     (folder / "library").mkdir(parents=True)
     for name, text in files.items():
         (folder / name).write_text(text)
-    return fingerprint(folder / "script.py", folder / "library")
+    return fingerprint(folder / "script.py", folder / "library", skip)
 
 
 @pytest.mark.parametrize(
@@ -27,3 +27,12 @@ def digest(folder, files):
 )
 def test_only_a_change_to_imported_code_counts(tmp_path, edit, reruns):
     assert (digest(tmp_path / "a", FILES) != digest(tmp_path / "b", FILES | edit)) == reruns
+
+
+@pytest.mark.parametrize(("name", "skip"), [("logs", ()), ("route", ("route.py",))])
+def test_plumbing_and_skipped_files_do_not_count(tmp_path, name, skip):
+    before, after = (
+        digest(tmp_path / x, {"script.py": f"import library.{name}", f"library/{name}.py": x}, skip)
+        for x in "ab"
+    )
+    assert before == after
