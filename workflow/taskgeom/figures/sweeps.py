@@ -49,11 +49,12 @@ def accuracy_by_scale(
         held_out = pick(networks, split="test")
         ax.plot(held_out["scale"] * 1.12, held_out["accuracy"], ".", color=BLUE, alpha=0.35)
     chance_line(ax, 1 / N_RESPONSES)
-    ax.set(xscale="log", xlabel="Initial scale (rich to lazy)", ylabel="Accuracy", ylim=(0, 1.08))
+    ax.set(xscale="log", xlabel="Initial scale (rich to lazy)", ylabel="Accuracy", ylim=(0, 1.2))
+    ax.set_yticks([0, 0.25, 0.5, 0.75, 1])
     ax.set_xticks(rows["scale"], [f"{scale:g}" for scale in rows["scale"]])
     ax.minorticks_off()
     if legend:
-        ax.legend(loc="lower left", ncols=2, columnspacing=0.8, handlelength=1.2, borderaxespad=0.2)
+        ax.legend(loc="upper left", ncols=2, columnspacing=0.8, handlelength=1.2, borderaxespad=0)
 
 
 def overview(

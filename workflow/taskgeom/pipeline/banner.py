@@ -10,11 +10,11 @@ from taskgeom.twostage.files import find_records
 
 def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:
     """Count some sweeps' networks, and estimate their cost on one core of docs/speed.md."""
-    count, seconds = 0, 0.0
+    count, seconds = 0, 120.0
     for sweep, networks in own_networks(sweeps):
         per_epoch = 0.015 + 0.085 * (sweep.recipe.units / 128) ** 2
         count += len(networks)
-        seconds += len(networks) * (10 + sweep.recipe.epochs * per_epoch)
+        seconds += 20 + len(networks) * (10 + sweep.recipe.epochs * per_epoch)
     return count, seconds
 
 
