@@ -31,18 +31,24 @@ class Learner(Protocol):
     def load_state_dict(self, state: dict[str, Any]) -> None: ...
 
 
-def make_learner(networks: Sequence[Network], recipe: Recipe, device: str | None) -> Learner:
+def make_learner(
+    networks: Sequence[Network],
+    inputs: NDArray[np.float32],
+    responses: NDArray[np.int64],
+    recipe: Recipe,
+    device: str | None,
+) -> Learner:
     """Return an ensemble on the device, or without a device the fast path for one network."""
-    lessons = (*training_set(recipe.held_out, recipe.context), recipe.optimiser)
+    lessons = (inputs, responses, recipe.optimiser, recipe.learning_rate)
     # Each route loads only its own code: the environment for a GPU has no numba.
     if device is None:
         from taskgeom.cpro.trainer import Trainer
 
         (network,) = networks
-        return Trainer(network, *lessons, recipe.learning_rate)
+        return Trainer(network, *lessons)
     from taskgeom.cpro.ensemble import Ensemble
 
-    return Ensemble(networks, *lessons, recipe.learning_rate, device)
+    return Ensemble(networks, *lessons, device)
 
 
 def train(
@@ -58,11 +64,12 @@ def train(
     A network diverges when an epoch's mean loss is not under RUNAWAY_LOSS. Its curve then ends at
     that epoch with missing values, and its weights are NaN, so that nothing can use them unawares.
     """
-    learner = make_learner(list(networks.values()), recipe, device)
+    held_out = make_trials(recipe.held_out).query("split == 'test'")
     splits = {
-        split: (encode(trials, recipe.context), trials["response"].to_numpy())
-        for split, trials in make_trials(recipe.held_out).groupby("split")
+        "test": (encode(held_out, recipe.context), held_out["response"].to_numpy()),
+        "train": training_set(recipe.held_out, recipe.context),
     }
+    learner = make_learner(list(networks.values()), *splits["train"], recipe, device)
     title = f"{recipe.name}, {f'{len(networks)} networks' if device else next(iter(networks))}"
     curves: dict[str, list[tuple[int, str, float, float]]] = {name: [] for name in networks}
     learning, first = list(networks), 0

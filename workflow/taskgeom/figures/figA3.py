@@ -1,7 +1,6 @@
 """Study 1, Figure A3: Adam in place of SGD."""
 
-import pandas as pd
-from matplotlib.figure import Figure
+from functools import partial
 
 from taskgeom.figures.sweeps import overview
 
@@ -13,13 +12,4 @@ TITLES = {
 }
 ROWS = dict(zip(TITLES, "EFGH", strict=True))
 
-
-def draw(
-    cpro_accuracy: pd.DataFrame,
-    cpro_accuracy_networks: pd.DataFrame,
-    cpro_dimensionality: pd.DataFrame,
-    cpro_dimensionality_tests: pd.DataFrame,
-) -> Figure:
-    """Draw panels A-H."""
-    accuracy = (cpro_accuracy, cpro_accuracy_networks)
-    return overview(TITLES, ROWS, *accuracy, cpro_dimensionality, cpro_dimensionality_tests)
+draw = partial(overview, TITLES, ROWS)

@@ -60,26 +60,26 @@ def accuracy_by_scale(
 def overview(
     accuracy_titles: Mapping[str, str],
     rows: Mapping[str, str],
-    accuracy: pd.DataFrame,
-    networks: pd.DataFrame,
-    dimensionality: pd.DataFrame,
-    tests: pd.DataFrame,
+    cpro_accuracy: pd.DataFrame,
+    cpro_accuracy_networks: pd.DataFrame,
+    cpro_dimensionality: pd.DataFrame,
+    cpro_dimensionality_tests: pd.DataFrame,
 ) -> Figure:
     """Draw each titled sweep's accuracy, lettered from A, and below a row of dimensionalities.
 
     ``rows`` gives the sweeps that get a row, each with its panels' letters, or one for them all.
     """
-    figure = sweep_canvas(2.2 + 1.75 * len(rows), CAPTION, accuracy)
+    figure = sweep_canvas(2.2 + 1.75 * len(rows), CAPTION, cpro_accuracy)
     top, *below = figure.subfigures(1 + len(rows), squeeze=False).flat
     axes = top.subplots(1, len(accuracy_titles))
     for ax, letter, (sweep, title) in zip(axes, "ABCD", accuracy_titles.items(), strict=False):
-        tables = pick(accuracy, sweep=sweep), pick(networks, sweep=sweep)
+        tables = pick(cpro_accuracy, sweep=sweep), pick(cpro_accuracy_networks, sweep=sweep)
         accuracy_by_scale(ax, *tables, legend=letter == "A")
         panel(ax, letter, title)
     for row, (sweep, letters) in zip(below, rows.items(), strict=True):
-        curves = pick(dimensionality, sweep=sweep)
+        curves = pick(cpro_dimensionality, sweep=sweep)
         for ax, letter, feature in zip_longest(row.subplots(1, 4), letters, FEATURES):
-            rich_against_lazy(ax, curves, pick(tests, sweep=sweep), feature)
+            rich_against_lazy(ax, curves, pick(cpro_dimensionality_tests, sweep=sweep), feature)
             panel(ax, letter or "", feature.capitalize())
         row.suptitle(accuracy_titles[sweep], x=0.01, ha="left", size=7.5, weight="bold")
         row.legend(handles=legend_entries(curves), loc="upper right", ncols=2, borderaxespad=0)
