@@ -28,12 +28,18 @@ def test_parallelism_leaves_out_a_group_that_lacks_a_cell(caplog):
     assert "Group 2 lacks a cell" in caplog.text
 
 
+def test_parallelism_weights_the_groups():
+    patterns = np.where(GROUPS[:, None] == 2, turned_code(180), turned_code(0))
+    design = (patterns, FACTOR, CONTEXT, GROUPS, 3, np.random.default_rng(0))
+    assert parallelism(*design, {0: 1, 1: 1, 2: 8}) == pytest.approx(-0.6)
+
+
 # A third of a turn swaps the levels: no positive is found, and half the negatives are mistaken.
 @pytest.mark.parametrize(("degrees", "ccgp"), [(0, 1.0), (120, 0.25)])
 def test_ccgp_follows_the_turn_and_within_does_not(degrees, ccgp):
     decoder = Decoder(50, np.random.default_rng(0))
     scores = cross_condition_generalisation(decoder, turned_code(degrees), FACTOR, CONTEXT, GROUPS)
-    assert scores == pytest.approx((ccgp, 1.0), abs=0.02)
+    assert [scores.ccgp, *scores.within] == pytest.approx([ccgp, 1, 1], abs=0.02)
 
 
 def test_ccgp_holds_out_the_group_as_well():

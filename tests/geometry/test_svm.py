@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from taskgeom.geometry import svm
 from taskgeom.geometry.svm import fit_svms
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
@@ -55,3 +56,9 @@ def test_bad_problems_are_refused():
         fit_svms(np.eye(3), np.array([[1, 1, 0]], dtype=np.int8))
     with pytest.raises(ValueError, match="NaN"):
         fit_svms(np.full((2, 2), np.nan), np.array([[1, -1]], dtype=np.int8))
+
+
+def test_a_fit_that_does_not_converge_is_reported(monkeypatch):
+    monkeypatch.setattr(svm, "MAX_SMO_STEPS", 1)
+    with pytest.raises(ArithmeticError, match="of 31 SVMs did not converge: the optimality gap"):
+        our_decisions(*make_fold(45, rounds=1), tolerance=1e-7)

@@ -5,10 +5,12 @@ Throughout, ``patterns`` is (trials, features), and ``factor``, ``context`` and 
 """
 
 import logging
+from collections.abc import Mapping
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from taskgeom.geometry.balance import undersample
 from taskgeom.geometry.decoding import Decoder, Labels, Patterns
@@ -20,7 +22,7 @@ class Generalisation(NamedTuple):
     """Accuracies (0-1, chance 0.5) of the same decoders, on a held-out group."""
 
     ccgp: float  # in the contexts that they were not trained in
-    within: float  # in the context that they were trained in
+    within: NDArray[np.float64]  # (contexts,): in the one that they were trained in
 
 
 def cross_condition_generalisation(
@@ -28,12 +30,10 @@ def cross_condition_generalisation(
 ) -> Generalisation:
     """Train each level of the factor against the rest in one context, and test it in every one."""
     labels = (factor == np.unique(factor)[:, None]).astype(np.int64)
-    members = [context == level for level in np.unique(context)]
-    if len(members) < 2:
-        return Generalisation(np.nan, np.nan)
+    members = [context == level for level in range(_levels(context))]
     scores = np.array([decoder.transfer(patterns, labels, groups, m, members) for m in members])
     same = np.eye(len(members), dtype=bool)
-    return Generalisation(float(scores[~same].mean()), float(scores[same].mean()))
+    return Generalisation(float(scores[~same].mean()), scores[same].mean(axis=1))
 
 
 def parallelism(
@@ -43,23 +43,25 @@ def parallelism(
     groups: Labels,
     rounds: int,
     rng: np.random.Generator,
+    weights: Mapping[int, float] | None = None,
 ) -> float:
     """Return the mean cosine between one context's and another's vector from level to level.
 
-    Each group gives its own cell means, from equally many trials per cell. A group that lacks a
-    cell is left out and logged; with no group left, the result is NaN.
+    Each group gives its own cell means, from equally many trials of each level within a context,
+    and counts by its entry in ``weights``, or equally. A group that lacks a cell is left out and
+    logged; with no group left, the result is NaN.
     """
-    shape = (max(2, int(factor.max(initial=0)) + 1), max(2, int(context.max(initial=0)) + 1))
+    shape = (_levels(factor), _levels(context))
     cells, every_cell = np.ravel_multi_index((factor, context), shape), np.arange(np.prod(shape))
-    cosines = []
+    cosines, shares = [], []
     for group in np.unique(groups):
         here = groups == group
         if not np.isin(every_cell, cells[here]).all():
             log.warning("Group %s lacks a cell: parallelism omits it.", group)
             continue
-        members = undersample(cells[here], rounds, rng)[:, None] & (
-            cells[here] == every_cell[:, None]
-        )
+        by_context = [np.where(context == level, factor, -1)[here] for level in range(shape[1])]
+        chosen = np.any([undersample(labels, rounds, rng) for labels in by_context], axis=0)
+        members = chosen[:, None] & (cells[here] == every_cell[:, None])
         members = members.reshape(rounds, *shape, -1).astype(np.float64)
         # Sums serve as means. Vectors stay weights on trials, so no cost grows with the features.
         features = patterns[here].astype(np.float64)
@@ -69,4 +71,9 @@ def parallelism(
             inner = vectors @ gram @ vectors.transpose(0, 2, 1)
             for a, b in combinations(range(shape[1]), 2):
                 cosines.append(inner[:, a, b] / np.sqrt(inner[:, a, a] * inner[:, b, b]))
-    return float(np.mean(cosines)) if cosines else np.nan
+                shares.append(1.0 if weights is None else weights[group])
+    return float(np.average(cosines, 0, shares).mean()) if cosines else np.nan
+
+
+def _levels(labels: Labels) -> int:
+    return max(2, int(labels.max(initial=0)) + 1)

@@ -27,3 +27,19 @@ def participation_ratio(
     squares = squares[squares > len(squares) * np.finfo(float).eps * squares[-1]]
     values = squares if square else np.sqrt(squares)
     return float(values.sum() ** 2 / (values**2).sum())
+
+
+def effective_rank(patterns: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Return exp(entropy) of the shares of variance in (..., trials, features), shape (...).
+
+    This is Roy and Vetterli's (2007) measure, on the covariance. Patterns that do not vary give 0.
+    """
+    matrix = patterns.astype(np.float64)
+    size = (matrix**2).sum(axis=(-2, -1))
+    matrix -= matrix.mean(axis=-2, keepdims=True)
+    tall = matrix if matrix.shape[-2] >= matrix.shape[-1] else matrix.mT
+    variances = np.linalg.eigvalsh(tall.mT @ tall).clip(1e-300)
+    total = variances.sum(axis=-1)
+    shares = variances / total[..., None]
+    ranks = np.exp(-(shares * np.log(shares.clip(1e-300))).sum(axis=-1))
+    return np.where(total > ROUNDING**2 * size + 1e-200, ranks, 0.0)

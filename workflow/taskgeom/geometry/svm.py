@@ -10,11 +10,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.linalg import eigh
 
 from taskgeom.compiled import Array, kernel
 
 TOLERANCE = 1e-3  # in units of the margin; scikit-learn's default
-MAX_SMO_STEPS = 10**7
+MAX_SMO_STEPS = 10**7  # per fit
 
 # These change the time alone.
 RELAXATION = 1.8
@@ -49,10 +50,12 @@ def fit_svms(
     # In units of C every box is [0, 1] or [-1, 0].
     gram, y = c * gram.astype(np.float64), signs.astype(np.float32, order="C")
     coefficients = _admm(gram, y)
-    intercepts, gaps = _smo(gram, y, coefficients, y - coefficients @ gram, tolerance)
-    if not (gaps < tolerance).all():
+    residuals = y - coefficients @ gram
+    intercepts, gaps = _smo(gram, y, coefficients, residuals, tolerance, MAX_SMO_STEPS)
+    if not (converged := gaps < tolerance).all():
         raise ArithmeticError(
-            f"An SVM stopped at a gap of {gaps.max():.2g}. Standardise the patterns or lower C."
+            f"{(~converged).sum()} of {len(gaps)} SVMs did not converge: the optimality gap is "
+            f"{gaps.max():.2g}, not under {tolerance:g}. Standardise the patterns or lower C."
         )
     return Fits(c * coefficients, intercepts)
 
@@ -61,8 +64,8 @@ def _admm(gram: Array, y: Array) -> Array:
     """Return coefficients (fits, trials) that are inside their boxes and close to optimal."""
     # As sum(b) = 0, the mean pattern plays no part.
     centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
-    values, vectors = np.linalg.eigh(centred)
-    spanned = values > 1e-9 * gram.diagonal().max()
+    values, vectors = eigh(centred.astype(np.float32), driver="evd", check_finite=False)
+    spanned = values > max(1e-6 * values[-1], 1e-9 * gram.diagonal().max())
     if not spanned.any():
         return np.zeros(y.shape)
     values, vectors = values[spanned], vectors[:, spanned]
@@ -98,6 +101,8 @@ def _tune_penalty(values: Array, vectors: Array, y: Array) -> float:
         ratio = 2 * np.linalg.norm(state - boxed) / max(np.linalg.norm(boxed), 1e-30)
         factor = float(np.clip(ratio, 0.1, 10))
         rho, state = rho * factor, boxed + (state - boxed) / factor
+        if 0.8 < factor < 1.25:
+            break
     return rho
 
 
@@ -107,10 +112,8 @@ def _projector(values: Array, vectors: Array, rho: float) -> tuple[Array, Array]
     With few voxels, two thin factors cost less than P. Otherwise the first factor is empty.
     """
     trials = len(vectors)
-    basis = np.column_stack(
-        [vectors * np.sqrt(values / (values + rho)), np.ones(trials) / trials**0.5]
-    )
-    basis = np.ascontiguousarray(basis, dtype=np.float32)
+    basis = np.full((trials, len(values) + 1), trials**-0.5, np.float32)
+    basis[:, :-1] = vectors * np.sqrt(values / (values + rho))
     if 2 * basis.shape[1] < trials:
         return basis, basis.T.copy()
     return np.empty((0, 0), np.float32), basis @ basis.T
@@ -160,7 +163,7 @@ def _clip(value: float, sign: float) -> float:
 
 @kernel
 def _smo(
-    gram: Array, y: Array, coefficients: Array, residuals: Array, tolerance: float
+    gram: Array, y: Array, coefficients: Array, residuals: Array, tolerance: float, steps: int
 ) -> tuple[Array, Array]:
     """Finish the fits in place, and return their intercepts and gaps. Residuals are y - Kb."""
     n = len(gram)
@@ -169,7 +172,7 @@ def _smo(
         b, residual, sign = coefficients[f], residuals[f], y[f]
         _make_feasible(gram, sign, b, residual)
         top = bottom = 0.0
-        for _ in range(MAX_SMO_STEPS):
+        for _ in range(steps):
             # Raise the coefficient i that gains most, and lower the j that goes best with it.
             top, bottom, best, i, j = -np.inf, np.inf, 0.0, 0, 0
             for k in range(n):
