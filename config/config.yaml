@@ -4,8 +4,9 @@ results: results
 seed: 0
 
 # Study 2's data.
-behaviour: simulated # or a folder of .mat records
-bold: simulated
+behaviour: simulated # or published, to download the authors', or a folder of .mat records
+bold: simulated # or published (43 GB), or a folder of the authors' files
+downloads: resources/downloads
 
 device: cpu # or cuda, to train study 1's networks on a GPU
 
@@ -61,7 +62,11 @@ fmri:
   tr: 2.78
   lag: 6.1
   rounds: 100
+  shuffled_rounds: 5
   svm_c: 1.0
+  equalise_rank: all_conditions
+  rois: {} # beside or in place of those in resources/rois.yaml
+  omit_rois: []
   simulation:
     voxel_size: 3.0
     effect: 3.0
@@ -74,3 +79,12 @@ fmri:
       V1: compressed
       HPC: nonlinear
       vStr: none
+
+calibration:
+  effects: [0.5, 0.75, 1.0, 1.3]
+  pool: 10
+  regime_effects: [1.0, 3.0]
+  regime_pool: 4
+  null_pool: 30
+  groups: 2000
+  rounds: 2

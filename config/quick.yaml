@@ -21,5 +21,13 @@ cpro:
 fmri:
   participants: 4
   rounds: 2
+  shuffled_rounds: 1
   simulation:
     voxel_size: 5.0
+
+calibration:
+  effects: [1.0, 3.0]
+  pool: 2
+  regime_effects: [3.0]
+  regime_pool: 2
+  null_pool: 3

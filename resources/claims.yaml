@@ -2,8 +2,8 @@
 #
 # A check picks the rows of a table that match `where` (or any item of a list of them). Each row's
 # `column`, or with `average` their mean, must be above, below, at_least or near (a value and a
-# tolerance). Where a paper states significance, the check asks for p or q under 0.05; elsewhere,
-# for the direction alone.
+# tolerance). A check without a column counts the rows. Where a paper states significance, the check
+# asks for p or q under 0.05; elsewhere, for the direction alone.
 # A claim without checks is "not run". `rests_on` names the sweeps, or settings and data, behind it.
 # A table named SWEEP/TABLE is that sweep's.
 
@@ -50,7 +50,14 @@ protocol:
     fmri.lag: 6.1
     fmri.rounds: 100
     fmri.svm_c: 1.0
-    fmri.simulation.voxel_size: 3.0
+    fmri.shuffled_rounds: 5
+    fmri.rois: {}
+  rank:
+    fmri.participants: all
+    fmri.tr: 2.78
+    fmri.lag: 6.1
+    fmri.equalise_rank: all_conditions
+    fmri.rois: {}
 
 cpro:
   - id: rich-accuracy
@@ -359,7 +366,25 @@ cpro:
     checks:
       - {label: rich - lazy R2, table: cpro_rsa_tests, where: {contrast: rich - lazy, feature: context r_squared}, column: difference, average: true, above: 0}
 
+# Study 2's neural figures marked "reported" come from a summary of the journal version, and are
+# unchecked. They are shown in the order vlPFC, dlPFC, OFC, and no verdict depends on them.
 pfc:
+  - id: cohort
+    figure: Methods
+    claim: Two rules exclude one participant each, which leaves twenty
+    published: 20 of 22
+    rests_on: [behaviour]
+    checks:
+      - {label: included, table: pfc_participants, where: {included: true}, near: [20, 0]}
+      - {label: same choice, table: pfc_participants, where: {reason: nearly always the same first choice}, near: [1, 0]}
+      - {label: below chance, table: pfc_participants, where: {reason: optimality too low under specific goals}, near: [1, 0]}
+  - id: action-values
+    figure: 1c
+    claim: Uncertainty narrows the difference between the actions' values
+    published: lower under high uncertainty
+    rests_on: []
+    checks:
+      - {label: low - high, table: pfc_action_values, where: {uncertainty: low - high}, column: difference, above: 0}
   - id: optimality-specific
     figure: 1d
     claim: Under a specific goal, uncertainty leaves optimality intact
@@ -423,10 +448,18 @@ pfc:
       - {label: V-O, table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: optimality}, column: r, near: [-0.035, 0.1]}
       - {label: C-O, table: pfc_measure_correlations, where: {player: model-free, x: consistency, y: optimality}, column: r, near: [0.042, 0.1]}
       - {label: V-C, table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: consistency}, column: r, near: [-0.964, 0.1]}
+  - id: humans-lead
+    figure: 1f
+    claim: People are both more versatile and more consistent than either kind of agent
+    published: highest in both
+    rests_on: [behaviour, agents]
+    checks:
+      - {label: lead in mean versatility, table: pfc_player_means, where: {player: &agents [model-based, model-free], measure: versatility}, column: lead, above: 0}
+      - {label: lead in mean consistency, table: pfc_player_means, where: {player: *agents, measure: consistency}, column: lead, above: 0}
   - id: goal-decoding
     figure: 2b
     claim: The goal can be decoded from vlPFC, dlPFC, OFC, ACC, preSMA and V1
-    published: above chance
+    published: above chance; reported 0.372, 0.388, 0.366
     rests_on: [behaviour, bold]
     checks:
       - {label: accuracy, table: pfc_decoding, where: &goal {target: goal, event: mean, roi: [vlPFC, dlPFC, OFC, ACC, preSMA, V1]}, column: mean, above: 0.3334}
@@ -434,7 +467,7 @@ pfc:
   - id: uncertainty-decoding
     figure: 2d
     claim: Under a specific goal, uncertainty can be decoded from vlPFC, dlPFC and OFC only
-    published: above chance in those three
+    published: above chance in those three; reported 0.518, 0.521, 0.534
     rests_on: [behaviour, bold]
     checks:
       - {label: accuracy, table: pfc_decoding, where: &uncertainty {target: uncertainty_specific, event: mean, roi: &frontal [vlPFC, dlPFC, OFC]}, column: mean, above: 0.5}
@@ -450,25 +483,27 @@ pfc:
   - id: factorised
     figure: 3b
     claim: vlPFC, dlPFC and OFC have factorised profiles
-    published: goal, uncertainty and linear above chance; nonlinear lower
+    published: goal, uncertainty and linear above chance, nonlinear lower; reported
+      goal 0.530, 0.541, 0.527, uncertainty 0.518, 0.521, 0.534, linear 0.519, 0.526, 0.521,
+      nonlinear 0.508, 0.511, 0.507
     rests_on: [behaviour, bold]
     checks:
-      - {label: SD, table: pfc_shattering, where: &linear {target: [goal, uncertainty, linear], roi: *frontal}, column: mean, above: 0.5}
+      - {label: SD, table: pfc_shattering, where: &linear {target: [goal, uncertainty, linear], event: mean, roi: *frontal}, column: mean, above: 0.5}
       - {label: p, table: pfc_shattering, where: *linear, column: p, below: 0.05}
-      - {label: linear - nonlinear, table: pfc_shattering, where: {target: linear - nonlinear, roi: *frontal}, column: mean, above: 0}
+      - {label: linear - nonlinear, table: pfc_shattering, where: {target: linear - nonlinear, event: mean, roi: *frontal}, column: mean, above: 0}
   - id: compressed
     figure: 3b
     claim: ACC, preSMA and V1 carry the goal alone
     published: goal above chance, uncertainty not
     rests_on: [behaviour, bold]
     checks:
-      - {label: goal SD, table: pfc_shattering, where: &goal-only {target: goal, roi: [ACC, preSMA, V1]}, column: mean, above: 0.5}
+      - {label: goal SD, table: pfc_shattering, where: &goal-only {target: goal, event: mean, roi: [ACC, preSMA, V1]}, column: mean, above: 0.5}
       - {label: goal p, table: pfc_shattering, where: *goal-only, column: p, below: 0.05}
-      - {label: uncertainty p, table: pfc_shattering, where: {target: uncertainty, roi: [ACC, preSMA, V1]}, column: p, at_least: 0.05}
+      - {label: uncertainty p, table: pfc_shattering, where: {target: uncertainty, event: mean, roi: [ACC, preSMA, V1]}, column: p, at_least: 0.05}
   - id: separability-and-behaviour
     figure: 3c
     claim: Goal SD in vlPFC and dlPFC goes with all three behavioural measures
-    published: positive, q < 0.05
+    published: positive, q < 0.05; reported r 0.554 to 0.768
     rests_on: [behaviour, bold]
     checks:
       - {label: r, table: pfc_shattering_behaviour, where: &lateral {roi: [vlPFC, dlPFC]}, column: r, above: 0}
@@ -479,13 +514,13 @@ pfc:
     published: CCGP comparable to SD
     rests_on: [behaviour, bold]
     checks: # no significant gap, which is weaker than an equivalence test
-      - {label: CCGP, table: pfc_generalisation, where: &ccgp {target: ccgp, roi: *frontal}, column: mean, above: 0.5}
+      - {label: CCGP, table: pfc_generalisation, where: &ccgp {target: ccgp, event: mean, roi: *frontal}, column: mean, above: 0.5}
       - {label: p, table: pfc_generalisation, where: *ccgp, column: p, below: 0.05}
-      - {label: p of the gap, table: pfc_generalisation, where: {target: ccgp - within, roi: *frontal}, column: p, at_least: 0.05}
+      - {label: p of the gap, table: pfc_generalisation, where: {target: ccgp - within, event: mean, roi: *frontal}, column: p, at_least: 0.05}
   - id: ccgp-and-behaviour
     figure: 4b
     claim: Goal CCGP in vlPFC and dlPFC goes with all three behavioural measures
-    published: positive, q < 0.05
+    published: positive, q < 0.05; reported r 0.543 to 0.713
     rests_on: [behaviour, bold]
     checks:
       - {label: r, table: pfc_generalisation_behaviour, where: *lateral, column: r, above: 0}
@@ -496,6 +531,33 @@ pfc:
     published: above 0
     rests_on: [behaviour, bold]
     checks:
-      - {label: parallelism, table: pfc_generalisation, where: &parallel {target: parallelism, roi: [vlPFC, dlPFC, OFC, preSMA]}, column: mean, above: 0}
+      - {label: parallelism, table: pfc_generalisation, where: &parallel {target: parallelism, event: mean, roi: [vlPFC, dlPFC, OFC, preSMA]}, column: mean, above: 0}
       - {label: p, table: pfc_generalisation, where: *parallel, column: p, below: 0.05}
-  - {id: effective-rank, figure: "6", claim: "Effective rank grows under a specific goal in vlPFC, dlPFC, OFC and ACC", published: p < 0.05}
+  - id: effective-rank
+    figure: "6"
+    claim: Effective rank grows under a specific goal in vlPFC, dlPFC, OFC and ACC
+    published: p < 0.05
+    rests_on: [behaviour, rank]
+    checks:
+      - {label: specific - non-specific, table: pfc_rank_anova, where: &rank {effect: goal_type, roi: [vlPFC, dlPFC, OFC, ACC]}, column: difference, above: 0}
+      - {label: p, table: pfc_rank_anova, where: *rank, column: p, below: 0.05}
+  - id: dichotomies
+    figure: "7"
+    claim: The six classes have 31 dichotomies, of which an additive code cannot make nine
+    published: 3 goal, 1 uncertainty, 18 linear, 9 nonlinear
+    rests_on: []
+    checks:
+      - {label: goal, table: pfc_dichotomies, where: {type: goal}, near: [3, 0]}
+      - {label: uncertainty, table: pfc_dichotomies, where: {type: uncertainty}, near: [1, 0]}
+      - {label: linear, table: pfc_dichotomies, where: {type: linear}, near: [18, 0]}
+      - {label: nonlinear, table: pfc_dichotomies, where: {type: nonlinear}, near: [9, 0]}
+  - id: shuffled-labels
+    figure: Methods
+    claim: With shuffled labels every decoding measure falls to chance
+    published: at chance
+    rests_on: [behaviour, bold]
+    checks:
+      - {label: decoding q, table: pfc_decoding, where: {event: mean}, column: shuffled_q, at_least: 0.05}
+      - {label: SD q, table: pfc_shattering, where: {event: mean}, column: shuffled_q, at_least: 0.05}
+      - {label: CCGP and parallelism q, table: pfc_generalisation, where: {event: mean}, column: shuffled_q, at_least: 0.05}
+  - {id: voxel-counts, figure: Methods, claim: The ROIs' different sizes do not drive the results, published: stated without a method or figures}

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.download.server import Server
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 
@@ -15,3 +17,11 @@ def real_data():
     if not folder:
         pytest.skip("TASKGEOM_TEST_DATA is unset, so there is no real data to test on")
     return Path(folder).resolve(strict=True)
+
+
+@pytest.fixture
+def server(monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Server() as running:
+        yield running
+        running.shutdown()

@@ -82,8 +82,13 @@ def test_a_check_cannot_pass_on_no_rows():
     assert verdict({"where": {"roi": "z"}, "above": 0})["verdict"] == "not run"
 
 
+def test_a_claim_on_several_rois_is_not_judged_by_some_of_them():
+    row = verdict({"where": {"roi": ["a", "z"]}, "above": 0})
+    assert row[["verdict", "ours"]].tolist() == ["not run", "the run lacks z"]
+
+
 def test_the_default_config_is_the_papers_protocol():
     claims = read_yaml(RESOURCES / "claims.yaml")
-    config = pd.json_normalize(read_yaml(ROOT / "config/config.yaml")).iloc[0]
+    config = pd.json_normalize(read_yaml(ROOT / "config/config.yaml"), max_level=1).iloc[0]
     for settings in claims["protocol"].values():
         assert {key: config[key] for key in settings} == settings

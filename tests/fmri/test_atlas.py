@@ -45,5 +45,61 @@ def test_masks_lie_where_anatomy_puts_them(positions):
 
 
 def test_an_unknown_region_is_named():
-    with pytest.raises(InputError, match="AAL has no region Amygdale_L"):
+    with pytest.raises(
+        InputError, match=r"no left and right region Amygdale. The nearest is Amygdala"
+    ):
         make_masks({"amygdala": {"atlas": "AAL", "regions": ["Amygdale"]}})
+
+
+def image(path, values):
+    """Five voxels along a flipped x axis, at 4, 2, 0, -2 and -4 mm."""
+    affine = nib.affines.from_matvec(np.diag([-2.0, 2, 2]), [4, 0, 0])
+    values = np.asarray(values, np.float32)
+    nib.save(nib.Nifti1Image(values.reshape(5, 1, 1, *values.shape[1:]), affine), path)
+    return str(path)
+
+
+def xs(roi):
+    return {
+        name: nib.affines.apply_affine(mask.affine, np.argwhere(mask.get_fdata()))[:, 0].tolist()
+        for name, mask in make_masks({"own": roi}).items()
+    }
+
+
+@pytest.mark.parametrize(
+    ("file", "values", "options"),
+    [
+        ("m.nii.gz", [1, 0, 1, 1, 0], {}),
+        ("m.img", [255, np.nan, 255, 255, 0], {}),
+        ("m.nii", [[0.99999], [0], [1], [1], [0]], {}),
+        ("m.nii", [6.9999, 3, 7, 8, 0], {"labels": [7, 8]}),
+        ("m.nii", [0.9, 0.2, 0.5, 0.6, 0], {"threshold": 0.5}),
+    ],
+)
+def test_a_users_mask_is_split_at_the_midline(tmp_path, file, values, options):
+    roi = {"mask": image(tmp_path / file, values), **options}
+    assert xs(roi) == {"own_L": [-2], "own_R": [4]}
+    assert xs({**roi, "bilateral": True}) == {"own_LR": [4, 0, -2]}
+
+
+def test_masks_per_hemisphere_are_kept_whole_and_a_swap_is_noticed(tmp_path):
+    left = image(tmp_path / "l.nii", [0, 0, 1, 1, 1])
+    right = image(tmp_path / "r.nii", [1, 0, 0, 0, 0])
+    assert xs({"left": left, "right": right}) == {"own_L": [0, -2, -4], "own_R": [4]}
+    with pytest.raises(InputError, match=r"r\.nii is not in the left hemisphere"):
+        xs({"left": right, "right": left})
+
+
+@pytest.mark.parametrize(
+    ("values", "options", "cause"),
+    [
+        ([0.9, 0.2, 0.5, 0.6, 0], {}, "m.nii.*not binary.*labels, or a threshold"),
+        ([1, 2, 3, 4, 5], {"labels": [9]}, "m.nii.*has no label 9"),
+        ([1, 1, 0, 0, 0], {}, "own has no voxel in L"),
+        ([0] * 5, {"bilateral": True}, "own has no voxel in LR"),
+        ([[1, 1]] * 5, {}, "m.nii.*one 3-D image"),
+    ],
+)
+def test_a_bad_mask_is_named(tmp_path, values, options, cause):
+    with pytest.raises(InputError, match=cause):
+        xs({"mask": image(tmp_path / "m.nii", values), **options})

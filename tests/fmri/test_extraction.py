@@ -77,5 +77,3 @@ def test_a_worked_example_of_event_volumes():
         [9, 10, 10, 11, 11, 11, -1, -1],
         [15, 16, 17, 18, 18, 19, -1, -1],
     ]
-    with pytest.raises(InputError, match="sub-02 has 2 sessions of behaviour and 1 of BOLD"):
-        event_volumes(trials, [12], tr=2.78, lag=6.1)

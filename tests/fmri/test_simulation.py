@@ -7,8 +7,10 @@ import pytest
 from scipy.signal import detrend
 
 from taskgeom.errors import InputError
+from taskgeom.fmri.events import EVENTS
 from taskgeom.fmri.extraction import extract_rois
 from taskgeom.fmri.measures import ANALYSES, analyse
+from taskgeom.fmri.samples import Scan
 from taskgeom.fmri.series import RoiSeries
 from taskgeom.fmri.simulation import haemodynamic_design, scanner_noise, simulate_bold
 from taskgeom.fmri.statistics import per_participant
@@ -32,8 +34,8 @@ def recovered(tmp_path_factory):
     for run, image in enumerate(images):
         assert image.header.get_sform(coded=True)[1] == 4  # MNI
         image.to_filename(folder / f"{run}.nii.gz")
-    series = extract_rois(sorted(folder.iterdir()), masks)
-    table = pd.concat(analyse(name, series, trials, 2.78, 6.1, 2, 1.0, rng) for name in ANALYSES)
+    scan = Scan(extract_rois(sorted(folder.iterdir()), masks), trials, 2.78, 6.1)
+    table = pd.concat(analyse(name, scan, 2, 1.0, rng, EVENTS) for name in ANALYSES)
     assert set(table["bold"]) == {"simulated"}
     table["target"] = table["target"].mask(table["chance"] == 1 / 3, "three goals")
     return per_participant(table).set_index(["roi", "event", "target"]).sort_index()
@@ -78,7 +80,9 @@ def test_the_goal_shows_during_its_own_trial(recovered):
 def test_a_single_session_is_refused_by_name():
     series = RoiSeries({"V1_L": np.zeros((300, 5), np.float32)}, [300], simulated=True)
     with pytest.raises(InputError, match="sub-07 has one session"):
-        analyse("decoding", series, pd.DataFrame({"subject": ["07"]}), 2.78, 6.1, 1, 1.0, None)
+        analyse(
+            "decoding", Scan(series, pd.DataFrame({"subject": ["07"]}), 2.78, 6.1), 1, 1.0, None
+        )
 
 
 def test_noise_drifts_and_correlates_in_time_and_space():

@@ -15,7 +15,8 @@ SUBJECTS = [f"{n:02d}" for n in range(2, 10)]
 def measure():
     rows = product(SUBJECTS, ["V1", "ACC"], "LR", EVENTS, ["ccgp", "within"])
     table = pd.DataFrame(rows, columns=["subject", "roi", "hemisphere", "event", "target"])
-    return table.assign(chance=0.5, value=np.random.default_rng(0).random(len(table)))
+    value, shuffled = np.random.default_rng(0).random((2, len(table)))
+    return table.assign(chance=0.5, value=value, shuffled=shuffled)
 
 
 def cube(measure):
@@ -29,6 +30,14 @@ def test_group_tests_average_hemispheres_and_the_six_events(measure):
     ccgp, within = cube(measure)[:, 1, 1:7].mean(axis=1).T
     assert table.loc["ccgp"].tolist() == pytest.approx(list(stats.ttest_1samp(ccgp, 0.5)))
     assert table.loc["ccgp - within"].tolist() == pytest.approx(list(stats.ttest_rel(ccgp, within)))
+
+
+def test_shuffled_labels_get_the_same_tests_and_a_q(measure):
+    table = group_tests(per_participant(measure)).query("event == 'mean'")
+    alone = group_tests(per_participant(measure.assign(value=measure["shuffled"])))
+    p = alone.query("event == 'mean'")["p"]
+    assert table["shuffled_p"].tolist() == p.tolist() != table["p"].tolist()
+    assert table["shuffled_q"].tolist() == pytest.approx(stats.false_discovery_control(p))
 
 
 def test_correlations_take_four_events_and_correct_across_rois(measure):

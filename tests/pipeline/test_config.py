@@ -52,8 +52,23 @@ def check(overrides):
         ("behaviour: simulted", "behaviour: simulted does not exist. The nearest valid word"),
         ("behaviour: /no/such/records", "behaviour: /no/such/records does not exist"),
         ("bold: /no/such/images", "bold: /no/such/images does not exist"),
-        ("behaviour: published", "cannot make"),
-        (f"bold: {ROOT}", "takes only simulated"),
+        ("bold: publised", "The nearest valid word is published."),
+        ("bold: published", "needs the same participants' choices"),
+        (f"bold: {ROOT}", "has no folder subj_masked_EPI"),
+        ("fmri: {simulation: {geometry: {v1: none}}}", "v1 is not an ROI. The nearest is V1."),
+        ("fmri: {omit_rois: [hpc]}", "fmri.omit_rois: hpc is not an ROI. The nearest is HPC."),
+        ("fmri: {omit_rois: [vlPFC, dlPFC, OFC, ACC, preSMA, V1, HPC, vStr]}", "leaves no ROI"),
+        ("fmri: {rois: {../up: {}}}", "fmri.rois must be named with a letter"),
+        ("fmri: {rois: {a: {atlas: AAL}}}", "The ROI a needs atlas and regions"),
+        ("fmri: {rois: {a: {maks: m.nii}}}", "The nearest is fmri.rois.a.mask."),
+        ("fmri: {rois: {a: {mask: m.nii}}}", "The ROI a: m.nii is no file"),
+        ("fmri: {rois: {a: {mask: m.nii, left: l.nii}}}", "has mask, and left does not go"),
+        ("fmri: {rois: {a: {mask: m.nii, labels: [1], threshold: 1}}}", "Keep one"),
+        (
+            "{behaviour: published, bold: published,"
+            " fmri: {rois: {a: {atlas: AAL, regions: [b]}}}}",
+            "The ROI a is not among the authors' files",
+        ),
         (f"behaviour: {ROOT}/run", "run cannot be read as a folder"),
         (f"behaviour: {ROOT}/config", "holds no scanning records"),
     ],
@@ -83,5 +98,5 @@ def test_a_sweeps_values_are_parsed_too():
 def test_every_key_is_documented():
     manual = (ROOT / "config/README.md").read_text()
     keys = pd.json_normalize(check((ROOT / "config/quick.yaml").read_text()), max_level=2)
-    names = {re.sub(r"(?<=sweeps)\..*", "", key) for key in keys}
+    names = {"fmri.rois", *(re.sub(r"(?<=sweeps)\..*", "", key) for key in keys)}
     assert [key for key in names if f"`{key}`" not in manual] == []

@@ -8,6 +8,7 @@ import pandas as pd
 import pytest
 
 from taskgeom.cli import main
+from taskgeom.errors import InputError
 from taskgeom.twostage.agents import MODELS, draw_parameters, simulate_agents
 from taskgeom.twostage.cohort import select_cohort
 from taskgeom.twostage.files import find_records
@@ -88,3 +89,14 @@ def test_files_named_after_people_are_known_by_checksum(folder, tmp_path, capsys
     assert {line.split("\t")[0] for line in out.splitlines()} == {"subject", "07"}
     assert "sub-01" in err
     assert "Secretname" not in err + repr(find_records(tmp_path))
+
+
+def test_the_authors_other_files_are_passed_over_unless_a_record_is_missing(folder, tmp_path):
+    ours = shutil.copytree(folder, tmp_path / "records", copy_function=shutil.copyfile)
+    ours.chmod(0o700)
+    (ours / "SBJ_Secretname_fit.mat").write_bytes(bytes(21 * 2**20))
+    (ours / "test_fmri_info.mat").write_bytes(b"a trial run")
+    assert len(find_records(ours)) == 24
+    (ours / "sub-07_fmri_info.mat").unlink()
+    with pytest.raises(InputError, match="is not one of the authors' records"):
+        find_records(ours)

@@ -3,6 +3,7 @@
 import re
 import shutil
 
+import nibabel as nib
 import numpy as np
 import pytest
 import torch
@@ -32,6 +33,9 @@ PANELS = {
     "pfc_fig2": "abcd",
     "pfc_fig3": "abc",
     "pfc_fig4": "abcd",
+    "pfc_fig5": ["vlPFC", "vStr", "coronal,", "sagittal,", "axial,"],
+    "pfc_fig6": "ab",
+    "pfc_fig7": "abcd",
 }
 
 
@@ -42,15 +46,17 @@ def test_a_figure_has_the_papers_panels(finished, figure):
 
 def test_simulated_data_is_marked_wherever_it_shows(finished):
     marks = [text_of(finished, figure).count("simulated") for figure in PANELS]
-    assert marks == [*[0] * 12, 5, 4, 2, 3]
+    assert marks == [*[0] * 12, 5, 4, 2, 3, 0, 2, 0]
     claims = verdicts(finished).reset_index()
     assert " ".join(claims) == "id study figure claim published ours verdict protocol"
-    assert set(claims.query("study == 'pfc'")["verdict"]) == {"simulated", "not run"}
+    others = claims.query("study == 'pfc' and verdict != 'simulated'")  # these rest on no data
+    assert others["id"].tolist() == ["action-values", "dichotomies", "voxel-counts"]
+    assert others["verdict"].tolist() == ["reproduced", "reproduced", "not run"]
     assert set(claims.query("study == 'cpro'")["verdict"]) == {"reproduced", "differs"}
-    assert "full" not in set(claims["protocol"])
+    assert "full" not in set(claims.drop(others.index)["protocol"])
     tables = (finished / "results/tables").glob("pfc_*.tsv")
     unmarked = {path.stem for path in tables if "simulated" not in path.read_text()}
-    assert unmarked == {"pfc_action_values", "pfc_rois"}  # the task and the atlas
+    assert unmarked == {"pfc_action_values", "pfc_dichotomies", "pfc_rois"}  # task and atlas
 
 
 def test_every_figure_of_study_1_says_that_it_is_reduced(finished):
@@ -89,7 +95,8 @@ def test_quick_is_the_same_dag_and_a_run_says_what_it_will_do(tmp_path):
         for name in ("config", "quick")
     )
     assert jobs(full).keys() == jobs(quick).keys()
-    assert "results/quick/figures/pfc_fig4.pdf" in quick
+    assert "results/quick/figures/pfc_fig7.pdf" in quick
+    assert "calibration" not in "".join(jobs(full))
     assert re.search(
         r"(?s)SIMULATED participants.*BOLD +SIMULATED.* on 2 cores.*run quick.*Job stats", full
     )
@@ -144,13 +151,30 @@ def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
     assert "Traceback" in (copy / "results/logs/cpro_compare/dimensionality.log").read_text()
 
 
-def test_a_switch_to_real_records_gives_the_published_statistics(copy, real_data):
-    arguments = ("all", "--config", f"behaviour={real_data}/two-stage/mat")
+def test_the_calibration_has_a_figure_and_a_table(copy):
+    planned = jobs(snakemake(copy, "calibration"))
+    assert planned == {"calibration_pool": 3, "calibration_rates": 1, "figure": 1, "calibration": 1}
+    text = text_of(copy, "calibration")
+    assert set("abcde") <= set(text.split())
+    assert text.count("simulated participants and BOLD") == 5
+    table = read_table(copy / "results/tables/calibration.tsv")
+    assert set(table["part"]) == {"regimes", "false positives", "power"}
+
+
+def test_real_records_give_the_published_statistics_and_own_rois_go_through(copy, real_data):
+    affine = nib.affines.from_matvec(np.eye(3), [-20, 0, 40])
+    nib.Nifti1Image(np.ones((40, 20, 20), np.uint8), affine).to_filename(copy / "own mask.nii")
+    rois = "{preSMA: {mask: own mask.nii}, pole: {atlas: AAL, regions: [Temporal_Pole_Sup]}}"
+    fmri = f"fmri={{rois: {rois}, omit_rois: [vlPFC, dlPFC, OFC, ACC, V1, HPC, vStr]}}"
+    arguments = ("all", "--config", f"behaviour={real_data}/two-stage/mat", fmri)
     assert "cpro_train" not in snakemake(copy, *arguments)
     claims = verdicts(copy)
-    human = claims[claims["figure"].isin(["1d"]) | (claims.index == "humans")]
-    assert human[["verdict", "protocol"]].to_numpy().tolist() == [["reproduced", "full"]] * 5
-    assert claims.loc["goal-decoding", "verdict"] == "simulated"
+    human = claims[claims["figure"].isin(["1d"]) | claims.index.isin(["cohort", "humans"])]
+    assert human[["verdict", "protocol"]].to_numpy().tolist() == [["reproduced", "full"]] * 6
+    assert claims.loc["shuffled-labels", "verdict"] == "simulated"
+    assert "fmri.rois preSMA pole" in claims.loc["shuffled-labels", "protocol"]
+    assert "preSMA (own image, 15.6 cm³)" in text_of(copy, "pfc_fig5")
+    assert "pole" in text_of(copy, "pfc_fig6")
     assert "simulated" not in text_of(copy, "pfc_fig1")
     assert text_of(copy, "pfc_fig2").count("simulated BOLD") == 4
     decoding = read_table(copy / "results/tables/pfc_decoding_participants.tsv")

@@ -2,6 +2,8 @@
 
 from taskgeom.claims import in_scope, tables_read
 
+STUDY2_SETTINGS = {key: config[key] for key in ("twostage", "fmri")}
+
 
 def claim_tables(scope):
     return tables_read(in_scope(CLAIMS, scope))
@@ -17,7 +19,7 @@ rule claims:
     params:
         scope="all",
         tables=claim_tables("all"),
-        settings={key: config[key] for key in ("twostage", "fmri")},
+        settings=lambda _: STUDY2_SETTINGS,
     log:
         LOGS / "claims.log",
     conda:
@@ -35,9 +37,23 @@ use rule claims as main_claims with:
     params:
         scope="main",
         tables=claim_tables("main"),
-        settings={key: config[key] for key in ("twostage", "fmri")},
+        settings=lambda _: STUDY2_SETTINGS,
     log:
         LOGS / "main_claims.log",
+
+
+use rule claims as pfc_claims with:
+    input:
+        claims=RESOURCES / "claims.yaml",
+        tables=[table_file(name) for name in claim_tables("pfc")],
+    output:
+        RESULTS / "pfc_claims.tsv",
+    params:
+        scope="pfc",
+        tables=claim_tables("pfc"),
+        settings=lambda _: STUDY2_SETTINGS,
+    log:
+        LOGS / "pfc_claims.log",
 
 
 use rule claims as sweep_claims with:

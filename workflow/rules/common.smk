@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from taskgeom.errors import InputError
+from taskgeom.fmri.rois import resolve_rois
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
 from taskgeom.fingerprint import PACKAGE, fingerprint
@@ -31,6 +32,8 @@ RESULTS = Path(config["results"])
 TABLES = RESULTS / "tables"
 LOGS = RESULTS / "logs"
 CLAIMS = read_yaml(RESOURCES / "claims.yaml")
+FMRI = config["fmri"]
+ROIS = resolve_rois(FMRI)
 
 
 def one_of(names):

@@ -32,8 +32,11 @@ PFC_FIGURES = {
     "pfc_fig2": ["pfc_rois", "pfc_decoding", "pfc_decoding_participants"],
     "pfc_fig3": ["pfc_rois", "pfc_shattering", "pfc_shattering_behaviour"],
     "pfc_fig4": ["pfc_rois", "pfc_generalisation", "pfc_generalisation_participants", "pfc_generalisation_behaviour"],
+    "pfc_fig6": ["pfc_rois", "pfc_rank", "pfc_rank_anova"],
+    "pfc_fig7": ["pfc_dichotomies"],
 }
 FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES
+FIGURE_TABLES["calibration"] = ["calibration", "calibration_profiles"]
 
 
 def table_file(name, folder=""):
@@ -62,3 +65,17 @@ rule figure:
         "../../envs/figures.yaml"
     script:
         "../scripts/figure.py"
+
+
+rule pfc_anatomy:
+    """Draw study 2's Figure 5, the one that needs images as well as a table."""
+    input:
+        **rules.pfc_masks.output,
+    output:
+        RESULTS / "figures/pfc_fig5.{format,pdf|png}",
+    log:
+        LOGS / "figure/pfc_fig5.{format}.log",
+    conda:
+        "../../envs/imaging.yaml"
+    script:
+        "../scripts/pfc/anatomy.py"

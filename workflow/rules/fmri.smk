@@ -1,80 +1,50 @@
-"""Study 2: from BOLD to the geometry of goal and uncertainty."""
-
-import csv
-
-FMRI = config["fmri"]
-PARTICIPANT = RESULTS / "pfc/participants/sub-{subject}"
+"""Study 2: from ROI time series to the geometry of goal and uncertainty."""
 
 
 wildcard_constraints:
-    subject=r"\d+",
     analysis="decoding|shattering|generalisation",
 
 
-def per_participant(wildcards):
-    with open(checkpoints.pfc_records.get().output.participants, newline="") as table:
-        rows = csv.DictReader(table, delimiter="\t")
-        subjects = [row["subject"] for row in rows if row["included"] == "True"]
-    if FMRI["participants"] != "all":
-        subjects = subjects[: FMRI["participants"]]
-    return expand(rules.pfc_decode.output, subject=subjects, **wildcards)
+def per_participant(files):
+    return lambda wildcards: expand(files, subject=scanned_subjects(), **wildcards)
 
 
-rule pfc_masks:
-    """Cut the ROIs out of the AAL atlases."""
-    input:
-        rois=RESOURCES / "rois.yaml",
-    output:
-        masks=directory(RESULTS / "pfc/masks"),
-        table=TABLES / "pfc_rois.tsv",
-    log:
-        LOGS / "pfc_masks.log",
-    conda:
-        "../../envs/imaging.yaml"
-    script:
-        "../scripts/pfc/masks.py"
-
-
-rule pfc_simulate_bold:
-    """Simulate a participant's sessions. No other rule sees the planted geometry."""
+rule pfc_sessions:
+    """Report the sessions, and the gaps in them."""
     input:
         trials=rules.pfc_records.output.trials,
-        masks=rules.pfc_masks.output.masks,
+        series=per_participant(SERIES),
     output:
-        temp(directory(PARTICIPANT / "simulated_bold")),
+        TABLES / "pfc_sessions.tsv",
     params:
-        seed=config["seed"],
+        subjects=lambda _: scanned_subjects(),
         tr=FMRI["tr"],
-        **FMRI["simulation"],
+        lag=FMRI["lag"],
     log:
-        LOGS / "pfc_simulate_bold/sub-{subject}.log",
+        LOGS / "pfc_sessions.log",
     conda:
-        "../../envs/imaging.yaml"
+        "../../envs/analysis.yaml"
     script:
-        "../scripts/pfc/simulate_bold.py"
+        "../scripts/pfc/sessions.py"
 
 
-rule pfc_extract:
-    """Extract a participant's ROI time series."""
-    input:
-        bold=rules.pfc_simulate_bold.output[0],
-        masks=rules.pfc_masks.output.masks,
+rule pfc_dichotomies:
+    """List the dichotomies of goal by uncertainty, and derive their types."""
     output:
-        PARTICIPANT / "series.npz",
-    priority: 1  # so that images do not pile up
+        TABLES / "pfc_dichotomies.tsv",
     log:
-        LOGS / "pfc_extract/sub-{subject}.log",
+        LOGS / "pfc_dichotomies.log",
     conda:
-        "../../envs/imaging.yaml"
+        "../../envs/analysis.yaml"
     script:
-        "../scripts/pfc/extract.py"
+        "../scripts/pfc/dichotomies.py"
 
 
 rule pfc_decode:
-    """Measure a participant's decoding, shattering, or CCGP and parallelism."""
+    """Measure a participant's decoding, shattering, or CCGP and parallelism, with a control."""
     input:
         trials=rules.pfc_records.output.trials,
-        series=rules.pfc_extract.output[0],
+        series=SERIES,
     output:
         PARTICIPANT / "{analysis}.tsv",
     params:
@@ -82,6 +52,7 @@ rule pfc_decode:
         tr=FMRI["tr"],
         lag=FMRI["lag"],
         rounds=FMRI["rounds"],
+        shuffled=FMRI["shuffled_rounds"],
         c=FMRI["svm_c"],
     log:
         LOGS / "pfc_decode/sub-{subject}_{analysis}.log",
@@ -94,7 +65,7 @@ rule pfc_decode:
 rule pfc_group:
     """Test an analysis against chance across participants."""
     input:
-        per_participant,
+        per_participant(rules.pfc_decode.output),
     output:
         participants=TABLES / "pfc_{analysis}_participants.tsv",
         summary=TABLES / "pfc_{analysis}.tsv",
@@ -109,7 +80,7 @@ rule pfc_group:
 rule pfc_correlate:
     """Correlate the goal's code with behaviour across participants."""
     input:
-        measure=per_participant,
+        measure=per_participant(rules.pfc_decode.output),
         scores=rules.pfc_behaviour.output.scores,
     output:
         TABLES / "pfc_{analysis}_behaviour.tsv",
@@ -119,3 +90,39 @@ rule pfc_correlate:
         "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/correlate.py"
+
+
+rule pfc_rank:
+    """Measure a participant's effective rank in each condition."""
+    input:
+        trials=rules.pfc_records.output.trials,
+        series=SERIES,
+    output:
+        PARTICIPANT / "rank.tsv",
+    params:
+        seed=config["seed"],
+        tr=FMRI["tr"],
+        lag=FMRI["lag"],
+        equalise=FMRI["equalise_rank"],
+    log:
+        LOGS / "pfc_rank/sub-{subject}.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/rank.py"
+
+
+rule pfc_rank_group:
+    """Test the effects of goal type and uncertainty on effective rank."""
+    input:
+        per_participant(rules.pfc_rank.output),
+    output:
+        participants=TABLES / "pfc_rank_participants.tsv",
+        summary=TABLES / "pfc_rank.tsv",
+        anova=TABLES / "pfc_rank_anova.tsv",
+    log:
+        LOGS / "pfc_rank_group.log",
+    conda:
+        "../../envs/analysis.yaml"
+    script:
+        "../scripts/pfc/rank_group.py"

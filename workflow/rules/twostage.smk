@@ -1,5 +1,7 @@
 """Study 2: the choices of participants and agents."""
 
+import csv
+
 from taskgeom.twostage.files import find_records
 
 TWOSTAGE = config["twostage"]
@@ -8,10 +10,22 @@ SIMULATED_RECORDS = RESULTS / "pfc/simulated_records"
 # The authors' files bear participants' names, and Snakemake logs its inputs. So real records are
 # no inputs: their checksums stand in, and a change to one still reruns what depends on it.
 if config["behaviour"] == "simulated":
-    RECORDS, CHECKSUMS = SIMULATED_RECORDS, {}
+    RECORDS, RECORDS_READY, CHECKSUMS = SIMULATED_RECORDS, SIMULATED_RECORDS, {}
+elif config["behaviour"] == "published":
+    RECORDS, CHECKSUMS = DOWNLOADS / "records", {}
+    RECORDS_READY = ancient(rules.pfc_download_records.output[0])
 else:
-    RECORDS = Path(config["behaviour"])
+    RECORDS, RECORDS_READY = Path(config["behaviour"]), []
     CHECKSUMS = {record.subject: record.sha256 for record in find_records(RECORDS)}
+
+
+def included_subjects():
+    with open(checkpoints.pfc_records.get().output.participants, newline="") as table:
+        return [row["subject"] for row in csv.DictReader(table, delimiter="\t") if row["included"] == "True"]
+
+
+def scanned_subjects():
+    return included_subjects()[: None if FMRI["participants"] == "all" else FMRI["participants"]]
 
 
 rule pfc_simulate_records:
@@ -32,7 +46,7 @@ rule pfc_simulate_records:
 checkpoint pfc_records:
     """Read the records and apply the exclusion rules, which decide whose BOLD is needed."""
     input:
-        [] if CHECKSUMS else SIMULATED_RECORDS,
+        RECORDS_READY,
     output:
         participants=TABLES / "pfc_participants.tsv",
         trials=RESULTS / "pfc/trials.tsv",
@@ -92,6 +106,7 @@ rule pfc_players:
         agents=expand(rules.pfc_agents.output, model=["model-based", "model-free"]),
     output:
         players=TABLES / "pfc_players.tsv",
+        means=TABLES / "pfc_player_means.tsv",
         correlations=TABLES / "pfc_measure_correlations.tsv",
     log:
         LOGS / "pfc_players.log",

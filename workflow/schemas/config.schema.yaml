@@ -4,13 +4,17 @@ description: a set of keys and values
 type: object
 additionalProperties: false
 properties:
-  results:
+  results: &folder
     description: a folder, without braces in its name
     type: string
     pattern: '^[^{}]+$'
+  downloads: *folder
   seed: {description: a whole number from 0, type: integer, minimum: 0}
-  behaviour: {description: simulated or a folder of .mat records, type: string, minLength: 1}
-  bold: {description: simulated, type: string, minLength: 1}
+  behaviour: {description: "simulated, published or a folder of .mat records", type: string, minLength: 1}
+  bold:
+    description: simulated, published or a folder of the authors' files, without braces in its name
+    type: string
+    pattern: '^[^{}]+$'
   device: {description: cpu or cuda, enum: [cpu, cuda]}
   cpro:
     description: a section of settings
@@ -88,8 +92,33 @@ properties:
         anyOf: [{enum: [all]}, {type: integer, minimum: 3}]
       tr: {description: seconds from 0.5 to 10, type: number, minimum: 0.5, maximum: 10}
       lag: {description: seconds from 0 to 20, type: number, minimum: 0, maximum: 20}
-      rounds: {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
+      rounds: &rounds {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
+      shuffled_rounds: *rounds
       svm_c: {description: a number above 0 and up to 100, type: number, exclusiveMinimum: 0, maximum: 100}
+      equalise_rank: {description: all_conditions or per_goal_type, enum: [all_conditions, per_goal_type]}
+      omit_rois: {description: a list of ROIs, type: array, items: &name {description: a name, type: string}}
+      rois:
+        description: a set of up to 100 named ROIs
+        type: object
+        maxProperties: 100
+        propertyNames:
+          description: named with a letter and then up to 19 letters, digits, _ and -
+          pattern: '^[A-Za-z][A-Za-z0-9_-]{0,19}$(?!\n)'
+        additionalProperties:
+          description: a section that defines the ROI
+          type: object
+          additionalProperties: false
+          properties:
+            atlas: {description: AAL or AAL3, enum: [AAL, AAL3]}
+            regions: {description: a list of the atlas's regions, type: array, minItems: 1, items: *name}
+            mask: &image {description: "an image's path, without braces", type: string, pattern: '^[^{}]+$'}
+            left: *image
+            right: *image
+            labels: {description: a list of labels, type: array, minItems: 1, items: *count}
+            threshold: *positive
+            bilateral: *switch
+            in_front_of: {description: millimetres, type: number}
+            note: {description: a line of up to 200 characters, type: string, pattern: '^.{1,200}$'}
       simulation:
         description: a section of settings
         type: object
@@ -100,15 +129,24 @@ properties:
           geometry:
             description: a geometry for each ROI
             type: object
-            additionalProperties: false
-            properties:
-              vlPFC: &geometry
-                description: none, compressed, factorised or nonlinear
-                enum: [none, compressed, factorised, nonlinear]
-              dlPFC: *geometry
-              OFC: *geometry
-              ACC: *geometry
-              preSMA: *geometry
-              V1: *geometry
-              HPC: *geometry
-              vStr: *geometry
+            additionalProperties:
+              description: none, compressed, factorised or nonlinear
+              enum: [none, compressed, factorised, nonlinear]
+  calibration:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      effects: &effects
+        description: a list of 1 to 20 different numbers
+        type: array
+        minItems: 1
+        maxItems: 20
+        uniqueItems: true
+        items: {description: a number above 0 and up to 20, type: number, exclusiveMinimum: 0, maximum: 20}
+      regime_effects: {<<: *effects, description: a list of 1 to 4 different numbers, maxItems: 4}
+      pool: &pool {description: a whole number from 2 to 1000, type: integer, minimum: 2, maximum: 1000}
+      regime_pool: *pool
+      null_pool: *pool
+      groups: {description: a whole number from 200 to 20000, type: integer, minimum: 200, maximum: 20000}
+      rounds: *rounds

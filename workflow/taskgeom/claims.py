@@ -9,8 +9,8 @@ PARTICIPANTS = "pfc_participants"
 
 
 def in_scope(claims: Spec, scope: str) -> list[Spec]:
-    """List ``all`` claims, or the main texts' (``main``), or those that fit any ``sweep``."""
-    studies = ["cpro"] if scope == "sweep" else ["cpro", "pfc"]
+    """List the claims of a scope: ``all``, ``main``, study 2's (``pfc``), or any ``sweep``'s."""
+    studies = {"sweep": ["cpro"], "pfc": ["pfc"]}.get(scope, ["cpro", "pfc"])
     listed: list[Spec] = [{**claim, "study": study} for study in studies for claim in claims[study]]
     # Training accuracy is plotted in A1, but stated in the main text.
     appendix = tuple(f"A{number}" for number in range(2, 9))

@@ -44,9 +44,14 @@ def _outcome(checks: list[Spec], tables: Mapping[str, pd.DataFrame]) -> tuple[st
     """Return our figures in words, and the verdict."""
     texts, passed = [], True
     for check in checks:
-        values = _select(tables[check["table"]], check["where"])[check["column"]].to_numpy(float)
-        if not len(values):
+        rows = _select(tables[check["table"]], check["where"])
+        if absent := _absent_rois(rows, check["where"]):
+            return f"the run lacks {', '.join(absent)}", "not run"
+        if rows.empty and "column" in check:
             return f"{check['table']} has no row for {check['label']}", "not run"
+        values = (
+            rows[check["column"]].to_numpy(float) if "column" in check else np.array([len(rows)])
+        )
         if check.get("average"):
             values = values.mean(keepdims=True)
         (bound,) = check.keys() & BOUNDS.keys()
@@ -60,8 +65,6 @@ def _outcome(checks: list[Spec], tables: Mapping[str, pd.DataFrame]) -> tuple[st
 
 
 def _select(table: pd.DataFrame, where: Spec | list[Spec]) -> pd.DataFrame:
-    if "event" in table:  # claims are about the mean over events
-        table = table[table["event"] == "mean"]
     matches = [
         np.all([table[column].isin(np.atleast_1d(v)) for column, v in option.items()], axis=0)
         for option in (where if isinstance(where, list) else [where])
@@ -69,7 +72,15 @@ def _select(table: pd.DataFrame, where: Spec | list[Spec]) -> pd.DataFrame:
     return table[np.any(matches, axis=0)]
 
 
+def _absent_rois(rows: pd.DataFrame, where: Spec | list[Spec]) -> list[str]:
+    """A claim about several ROIs cannot be judged by some of them."""
+    named = [] if isinstance(where, list) else np.atleast_1d(where.get("roi", [])).tolist()
+    return [roi for roi in named if roi not in set(rows["roi"])]
+
+
 def _span(values: Any) -> str:
+    if values.dtype.kind == "i":
+        return str(values.item())
     known = values[~np.isnan(values)]
     ends = [f"{x:.3f}" if x == 0 or abs(x) >= 1e-3 else f"{x:.0e}" for x in np.sort(known)]
     return " to ".join(dict.fromkeys(ends[:1] + ends[-1:])) or "undefined"
@@ -87,7 +98,10 @@ def _departures(settings: Spec, config: Spec) -> list[str]:
         for part in key.split("."):
             ours = ours[part]
         if ours != full:
-            departures.append(f"{key} {ours} (full: {full})")
+            if isinstance(ours, dict | list):
+                departures.append(f"{key} {' '.join(ours)}")
+            else:
+                departures.append(f"{key} {ours} (full: {full})")
     return departures
 
 

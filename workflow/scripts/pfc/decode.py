@@ -1,17 +1,23 @@
+from dataclasses import replace
+
+from taskgeom.fmri.coverage import load_scan
+from taskgeom.fmri.events import EVENTS, SUMMARY_EVENTS
 from taskgeom.fmri.measures import analyse
-from taskgeom.fmri.series import RoiSeries
+from taskgeom.fmri.samples import shuffle_labels
 from taskgeom.logs import log_to
 from taskgeom.seeds import stream
-from taskgeom.tables import read_table, write_table
+from taskgeom.tables import write_table
 
 log_to(snakemake.log[0])
-settings = snakemake.params
+settings, files = snakemake.params, snakemake.input
 subject, analysis = snakemake.wildcards.subject, snakemake.wildcards.analysis
-trials = read_table(snakemake.input.trials).query("subject == @subject")
-series = RoiSeries.load(snakemake.input.series)
+scan = load_scan(files.series, files.trials, subject, settings.tr, settings.lag)
+trials = shuffle_labels(scan.trials, stream(settings.seed, "shuffle", subject))
 rng = stream(settings.seed, analysis, subject)
+events = EVENTS if analysis == "decoding" else SUMMARY_EVENTS  # Figure 2 has time courses
 
-table = analyse(
-    analysis, series, trials, settings.tr, settings.lag, settings.rounds, settings.c, rng
+table = analyse(analysis, scan, settings.rounds, settings.c, rng, events)
+control = analyse(
+    analysis, replace(scan, trials=trials), settings.shuffled, settings.c, rng, events
 )
-write_table(table, snakemake.output[0])
+write_table(table.assign(shuffled=control["value"]), snakemake.output[0])

@@ -1,7 +1,7 @@
 from pathlib import Path
 
-from taskgeom.fmri.atlas import load_masks
 from taskgeom.fmri.extraction import extract_rois
+from taskgeom.fmri.masks import load_masks
 from taskgeom.logs import log_to
 
 log_to(snakemake.log[0])

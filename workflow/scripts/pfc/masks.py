@@ -1,17 +1,15 @@
 from pathlib import Path
 
-import pandas as pd
-
-from taskgeom.fmri.atlas import make_masks, save_masks
+from taskgeom.fmri.atlas import describe_masks, make_masks
+from taskgeom.fmri.masks import save_masks
 from taskgeom.logs import log_to
-from taskgeom.resources import read_yaml
 from taskgeom.tables import write_table
 
 log_to(snakemake.log[0])
-rois = read_yaml(snakemake.input.rois)
+rois = dict(snakemake.params.rois)
+masks = make_masks(rois)
 
-save_masks(make_masks(rois), Path(snakemake.output.masks))
-rows = [
-    (name, roi["atlas"], " ".join(roi["regions"]), roi.get("note")) for name, roi in rois.items()
-]
-write_table(pd.DataFrame(rows, columns=["roi", "atlas", "regions", "note"]), snakemake.output.table)
+save_masks(masks, Path(snakemake.output.masks))
+write_table(
+    describe_masks(rois, masks).assign(applied=snakemake.params.applied), snakemake.output.table
+)

@@ -4,7 +4,7 @@ from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_table, read_tables, write_table
 from taskgeom.twostage.measures import under_specific_goals
-from taskgeom.twostage.statistics import measure_correlations
+from taskgeom.twostage.statistics import measure_correlations, player_means
 
 log_to(snakemake.log[0])
 participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
@@ -13,4 +13,5 @@ participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
 players = pd.concat([participants, read_tables(snakemake.input.agents)], ignore_index=True)
 
 write_table(players, snakemake.output.players)
+write_table(inherit(player_means(players), players), snakemake.output.means)
 write_table(inherit(measure_correlations(players), players), snakemake.output.correlations)

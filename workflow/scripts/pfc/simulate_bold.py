@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from taskgeom.fmri.atlas import load_masks
+from taskgeom.fmri.masks import load_masks
 from taskgeom.fmri.simulation import simulate_bold
 from taskgeom.logs import log_to
 from taskgeom.seeds import stream

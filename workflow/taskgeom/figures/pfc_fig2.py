@@ -3,7 +3,7 @@
 import pandas as pd
 from matplotlib.figure import Figure, SubFigure
 
-from taskgeom.figures.regions import Series, caption, mean_bars, roi_labels
+from taskgeom.figures.regions import Series, analysed, caption, mean_bars, roi_grid, roi_labels
 from taskgeom.figures.style import BLUE, GREY, ORANGE, canvas, chance_line, panel, pick
 from taskgeom.fmri.events import EVENTS
 
@@ -18,17 +18,16 @@ def draw(
     pfc_rois: pd.DataFrame, pfc_decoding: pd.DataFrame, pfc_decoding_participants: pd.DataFrame
 ) -> Figure:
     """Draw panels a-d."""
-    figure = canvas(
-        6.2, caption(pfc_decoding, pfc_rois, "Dots: participants. A prime marks the next trial.")
-    )
+    rois, text = analysed(pfc_rois), "Dots: participants. A prime marks the next trial."
+    figure = canvas(max(6.2, 1.8 + 0.55 * len(rois)), caption(pfc_decoding, rois, text))
     (a, b), (c, d) = figure.subfigures(2, 2, squeeze=False, width_ratios=[1.15, 1])
     for courses, bars, letters, name, series in (
         (a, b, "ab", "Goal", GOAL),
         (c, d, "cd", "Uncertainty", UNCERTAINTY),
     ):
-        _courses(courses, letters[0], name, pfc_decoding, pfc_rois, series)
+        _courses(courses, letters[0], name, pfc_decoding, rois, series)
         ax = bars.subplots()
-        mean_bars(ax, pfc_decoding, pfc_rois, series, pfc_decoding_participants)
+        mean_bars(ax, pfc_decoding, rois, series, pfc_decoding_participants)
         ax.set_ylabel("Decoding accuracy")
         panel(ax, letters[1], f"{name}, averaged over events", pfc_decoding)
     return figure
@@ -42,8 +41,8 @@ def _courses(
     rois: pd.DataFrame,
     series: Series,
 ) -> None:
-    axes = area.subplots(-(-len(rois) // 4), 4, sharex=True, sharey=True, squeeze=False)
-    for ax, (roi, label) in zip(axes.flat, roi_labels(rois).items(), strict=False):
+    axes = roi_grid(area, rois, shared=True)
+    for ax, (roi, label) in zip(axes, roi_labels(rois).items(), strict=True):
         for target, (_, colour) in series.items():
             rows = pick(summary, roi=roi, target=target).set_index("event").loc[list(EVENTS)]
             ax.errorbar(rows.index, rows["mean"], rows["sem"], color=colour, elinewidth=0.6)
@@ -51,6 +50,6 @@ def _courses(
         ax.text(0.05, 1, label, transform=ax.transAxes, va="top")
         ax.margins(y=0.15)
         ax.tick_params("x", rotation=90)
-    for ax in axes[:, 0]:
+    for ax in axes[::4]:
         ax.set_ylabel("Decoding accuracy")
-    panel(axes[0, 0], letter, f"{name} by event", summary)
+    panel(axes[0], letter, f"{name} by event", summary)

@@ -5,16 +5,17 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from taskgeom.figures.regions import caption, correlation_bars, mean_bars
+from taskgeom.figures.regions import (
+    DICHOTOMY_COLOURS,
+    analysed,
+    caption,
+    correlation_bars,
+    mean_bars,
+)
 from taskgeom.figures.sketch import blank, label
-from taskgeom.figures.style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, canvas, panel
+from taskgeom.figures.style import BLUE, GREY, SKY, canvas, panel
 
-TYPES = {
-    "goal": ("goal (3)", BLUE),
-    "uncertainty": ("uncertainty (1)", ORANGE),
-    "linear": ("linear (18)", GREEN),
-    "nonlinear": ("nonlinear (9)", PURPLE),
-}
+TYPES = {kind: (kind, colour) for kind, colour in DICHOTOMY_COLOURS.items()}
 # Schematic: three goals under low uncertainty, and how high uncertainty moves each.
 LOW = np.array([[0.15, 0.3], [0.45, 0.22], [0.28, 0.72]])
 MOVES = {
@@ -28,19 +29,18 @@ def draw(
     pfc_rois: pd.DataFrame, pfc_shattering: pd.DataFrame, pfc_shattering_behaviour: pd.DataFrame
 ) -> Figure:
     """Draw panels a-c."""
-    text = (
-        "b: dichotomies by type, with their number. c: events S1 to A2; stars are FDR q over ROIs."
-    )
-    figure = canvas(6.2, caption(pfc_shattering, pfc_rois, text))
+    rois = analysed(pfc_rois)
+    text = "b: the dichotomies of Figure 7. c: events S1 to A2; stars are FDR q over ROIs."
+    figure = canvas(6.2, caption(pfc_shattering, rois, text))
     axes = figure.subplot_mosaic("123\nbbb\nccc", height_ratios=[0.65, 1, 0.85])
     for key, letter, (title, moves) in zip("123", ("a", "", ""), MOVES.items(), strict=True):
         _regime(axes[key], moves)
         panel(axes[key], letter, title)
     label(axes["2"], (0.5, 0.03), "shape: goal; filled: low uncertainty; open: high", size=6)
-    mean_bars(axes["b"], pfc_shattering, pfc_rois, TYPES)
+    mean_bars(axes["b"], pfc_shattering, rois, TYPES)
     axes["b"].set_ylabel("SD (mean accuracy)")
     panel(axes["b"], "b", "Shattering dimensionality (SD)", pfc_shattering)
-    correlation_bars(axes["c"], "c", "Goal SD and behaviour", pfc_shattering_behaviour, pfc_rois)
+    correlation_bars(axes["c"], "c", "Goal SD and behaviour", pfc_shattering_behaviour, rois)
     return figure
 
 

@@ -4,11 +4,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from taskgeom.figures.regions import caption, correlation_bars, mean_bars
+from taskgeom.figures.regions import analysed, caption, correlation_bars, mean_bars
 from taskgeom.figures.sketch import arrow, blank, box, label
-from taskgeom.figures.style import BLUE, SKY, canvas, panel
+from taskgeom.figures.style import BLUE, GREY, SKY, canvas, panel
 
-DECODERS = {"ccgp": ("CCGP: across uncertainty", BLUE), "within": ("SD: within one level", SKY)}
+DECODERS = {
+    "ccgp": ("CCGP", BLUE),
+    "within_low": ("SD, low uncertainty", SKY),
+    "within_high": ("SD, high uncertainty", GREY),
+}
 
 
 def draw(
@@ -18,8 +22,9 @@ def draw(
     pfc_generalisation_behaviour: pd.DataFrame,
 ) -> Figure:
     """Draw panels a-d."""
+    rois = analysed(pfc_rois)
     text = "Dots: participants. b: events S1 to A2; stars are FDR q over ROIs."
-    figure = canvas(5.2, caption(pfc_generalisation, pfc_rois, text))
+    figure = canvas(5.2, caption(pfc_generalisation, rois, text))
     axes = figure.subplot_mosaic("ab\ncd")
     for letter, series, title, unit in (
         ("a", DECODERS, "Goal CCGP and SD", "Accuracy"),
@@ -30,14 +35,10 @@ def draw(
             "Parallelism score (cosine)",
         ),
     ):
-        mean_bars(
-            axes[letter], pfc_generalisation, pfc_rois, series, pfc_generalisation_participants
-        )
+        mean_bars(axes[letter], pfc_generalisation, rois, series, pfc_generalisation_participants)
         axes[letter].set_ylabel(unit)
         panel(axes[letter], letter, title, pfc_generalisation)
-    correlation_bars(
-        axes["b"], "b", "Goal CCGP and behaviour", pfc_generalisation_behaviour, pfc_rois
-    )
+    correlation_bars(axes["b"], "b", "Goal CCGP and behaviour", pfc_generalisation_behaviour, rois)
     _parallelism(axes["c"])
     return figure
 

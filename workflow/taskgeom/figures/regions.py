@@ -5,11 +5,13 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
 
 from taskgeom.figures.style import (
     BLUE,
     GREEN,
     ORANGE,
+    PURPLE,
     STARS,
     chance_line,
     headroom,
@@ -25,7 +27,13 @@ MEASURES = {
     "consistency": ("consistency", ORANGE),
     "optimality": ("optimality", GREEN),
 }
+DICHOTOMY_COLOURS = {"goal": BLUE, "uncertainty": ORANGE, "linear": GREEN, "nonlinear": PURPLE}
 GROUP_WIDTH = 0.8
+
+
+def analysed(rois: pd.DataFrame) -> pd.DataFrame:
+    """Drop the notes on masks that the analyses did not use."""
+    return rois.assign(note=rois["note"].where(rois["applied"]))
 
 
 def roi_labels(rois: pd.DataFrame) -> dict[str, str]:
@@ -33,22 +41,36 @@ def roi_labels(rois: pd.DataFrame) -> dict[str, str]:
     return dict(zip(rois["roi"], rois["roi"] + np.where(rois["note"].isna(), "", "†"), strict=True))
 
 
+def footnotes(rois: pd.DataFrame) -> str:
+    """Return the notes that the daggers of `roi_labels` point to."""
+    return "".join(f" †{row.roi} is {row.note}." for row in rois.dropna(subset="note").itertuples())
+
+
+def roi_grid(area: SubFigure, rois: pd.DataFrame, shared: bool = False) -> list[Axes]:
+    """Return a small panel per ROI, four to a row."""
+    shape = (-(-len(rois) // 4), min(4, len(rois)))
+    axes = list(area.subplots(*shape, squeeze=False, sharex=shared, sharey=shared).flat)
+    for spare in range(len(rois), len(axes)):
+        axes[spare].remove()
+        axes[spare - 4].tick_params(labelbottom=True)
+    return axes[: len(rois)]
+
+
 def caption(summary: pd.DataFrame, rois: pd.DataFrame, text: str) -> str:
     """Put what all ROI figures have in common around a figure's own text."""
-    notes = "".join(
-        f" †{row.roi} is {row.note}." for row in rois.dropna(subset="note").itertuples()
-    )
     return (
         f"Mean ± SEM of {summary['n'].max()} participants, hemispheres averaged; bars average "
-        f"S1 to fix'. Dotted: chance. Stars: two-tailed t-test, uncorrected p {STARS}. "
-        f"{text}{notes}"
+        "S1 to fix'. Dotted: chance. Open circles: shuffled labels. Stars: two-tailed t-test, "
+        f"uncorrected p {STARS}. {text}{footnotes(rois)}"
     )
 
 
-def _slots(ax: Axes, rois: pd.DataFrame, series: Series) -> tuple[dict[str, pd.Series], float]:
+def slots(ax: Axes, rois: pd.DataFrame, series: Series) -> tuple[dict[str, pd.Series], float]:
     """Label the ROIs, and return each series' bar positions, by ROI, and the bars' width."""
     labels, width = roi_labels(rois), GROUP_WIDTH / len(series)
-    ax.set_xticks(range(len(labels)), labels.values())
+    ax.set_xticks(
+        range(len(labels)), labels.values(), rotation=0 if len("".join(labels)) < 38 else 30
+    )
     centres = pd.Series(range(len(labels)), index=list(labels))
     return {
         key: centres + width * (i - (len(series) - 1) / 2) for i, key in enumerate(series)
@@ -68,7 +90,7 @@ def _finish(ax: Axes, series: Series, chance: float) -> None:
     if len(series) > 1:
         ax.legend(
             loc="upper center",
-            bbox_to_anchor=(0.5, -0.1),
+            bbox_to_anchor=(0.5, -0.2 if ax.get_xticklabels()[0].get_rotation() else -0.1),
             ncols=len(series),
             columnspacing=1,
             handlelength=1,
@@ -83,9 +105,9 @@ def mean_bars(
     participants: pd.DataFrame | None = None,
 ) -> None:
     """Draw a bar from chance per ROI and target, with a dot per participant if these are given."""
-    slots, width = _slots(ax, rois, series)
+    places, width = slots(ax, rois, series)
     for target, (name, colour) in series.items():
-        x = slots[target]
+        x = places[target]
         rows = pick(summary, target=target, event="mean").set_index("roi").loc[x.index]
         chance = rows["chance"].iloc[0]
         ax.bar(
@@ -98,6 +120,8 @@ def mean_bars(
             yerr=rows["sem"],
             error_kw={"linewidth": 0.7},
         )
+        mean, sem = rows["shuffled_mean"], rows["shuffled_sem"]
+        ax.errorbar(x - width / 4, mean, sem, fmt="ko", mfc="white", mew=0.5, elinewidth=0.5)
         _star_bars(ax, x, rows["p"])
         if participants is not None:
             own = pick(participants, target=target, event="mean")
@@ -116,11 +140,11 @@ def correlation_bars(
     ax: Axes, letter: str, title: str, correlations: pd.DataFrame, rois: pd.DataFrame
 ) -> None:
     """Draw a panel of each ROI's correlation with the three behavioural measures."""
-    slots, width = _slots(ax, rois, MEASURES)
+    places, width = slots(ax, rois, MEASURES)
     for measure, (name, colour) in MEASURES.items():
-        rows = pick(correlations, measure=measure).set_index("roi").loc[slots[measure].index]
-        ax.bar(slots[measure], rows["r"], width, color=colour, label=name)
-        _star_bars(ax, slots[measure], rows["q"])
+        rows = pick(correlations, measure=measure).set_index("roi").loc[places[measure].index]
+        ax.bar(places[measure], rows["r"], width, color=colour, label=name)
+        _star_bars(ax, places[measure], rows["q"])
     ax.update_datalim([(0, -1), (0, 1)])
     ax.set_ylabel("Pearson r across participants")
     _finish(ax, MEASURES, 0)

@@ -39,9 +39,7 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def render(
-    draw: Callable[..., Figure], tables: Mapping[str, pd.DataFrame], path: str | Path
-) -> None:
+def render(draw: Callable[..., Figure], tables: Mapping[str, Any], path: str | Path) -> None:
     """Draw in the shared style and save. Equal tables give equal bytes."""
     with mpl.rc_context(SETTINGS):
         draw(**tables).savefig(path, metadata={"CreationDate": None})

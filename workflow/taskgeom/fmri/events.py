@@ -5,8 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from taskgeom.errors import InputError
-
 # The onset that each event takes, and from how many trials later. A choice is read at the fixation
 # that follows it.
 EVENTS = {
@@ -33,11 +31,6 @@ def event_volumes(
     in seconds, lengths in volumes. A session's last trial has NO_VOLUME for the next one's events.
     """
     session = trials["session"].to_numpy() - 1
-    if session.max() + 1 != len(lengths):
-        raise InputError(
-            f"sub-{trials['subject'].iloc[0]} has {session.max() + 1} sessions of behaviour and "
-            f"{len(lengths)} of BOLD. Check that both belong together."
-        )
     length, first = np.array(lengths)[session], np.cumsum([0, *lengths])[session]
     volumes = {}
     for event, (column, later) in EVENTS.items():

@@ -1,34 +1,30 @@
 """From NIfTI images to ROI time series."""
 
-import logging
-import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
-from nibabel.filebasedimages import ImageFileError
-from nibabel.spatialimages import HeaderDataError
-from nibabel.wrapstruct import WrapStructError
 from nilearn.masking import apply_mask
 from nilearn.signal import clean
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
-from taskgeom.fmri.atlas import Image, on_grid
-from taskgeom.fmri.series import SIMULATED, RoiSeries
-
-log = logging.getLogger(__name__)
+from taskgeom.fmri.images import Image, read_image
+from taskgeom.fmri.masks import on_grid
+from taskgeom.fmri.series import SIMULATED, RoiSeries, usable_voxels
 
 
 def extract_rois(sessions: Sequence[Path], masks: Mapping[str, Image]) -> RoiSeries:
-    """Mask one 4-D image per session, then detrend and z-score each voxel within its session.
+    """Mask one 4-D image per session, and `standardise` the result.
 
     Each image is read once. A voxel that is constant or not finite in any session is dropped.
     """
     parts: list[NDArray[np.float32]] = []
     simulated = False
     for path in sessions:
-        image = _read(path)
+        image = read_image(path)
+        if image.ndim != 4:
+            raise InputError(f"{path} has the shape {image.shape}. Give a 4-D time series.")
         if not parts:
             affine, shape = image.affine, image.shape[:3]
             voxels = on_grid(masks, affine, shape)
@@ -38,35 +34,15 @@ def extract_rois(sessions: Sequence[Path], masks: Mapping[str, Image]) -> RoiSer
         parts.append(apply_mask(image, Image(union.astype(np.uint8), affine), ensure_finite=False))
         simulated |= image.header["descrip"].item() == SIMULATED.encode()
 
-    usable = np.all([np.isfinite(p).all(axis=0) & (p != p[0]).any(axis=0) for p in parts], axis=0)
+    rois = {}
     for name, inside in voxels.items():
-        if not usable[inside[union]].any():
-            raise InputError(
-                f"{sessions[0].parent}: {name} has no signal. Check the field of view."
-            )
-        if dropped := (~usable[inside[union]]).sum():
-            log.warning("%s: dropped %d constant or missing voxels.", name, dropped)
-    cleaned = np.vstack(
-        [clean(part[:, usable], detrend=True, standardize="zscore_sample") for part in parts]
-    ).astype(np.float32)
-    rois = {name: cleaned[:, inside[union][usable]] for name, inside in voxels.items()}
+        own = [part[:, inside[union]] for part in parts]
+        usable = usable_voxels(own, name, sessions[0].parent)
+        rois[name] = standardise([part[:, usable] for part in own])
     return RoiSeries(rois, [len(part) for part in parts], simulated)
 
 
-def _read(path: Path) -> Image:
-    """Load the data now, so that a damaged file fails here, by name."""
-    try:
-        image = Image.from_filename(path)
-        loaded = Image(np.asarray(image.dataobj), image.affine, image.header)
-    except (
-        OSError,
-        EOFError,
-        zlib.error,
-        ImageFileError,
-        HeaderDataError,
-        WrapStructError,
-    ) as error:
-        raise InputError(f"{path} cannot be read as NIfTI ({error}). Copy it again.") from None
-    if loaded.ndim != 4:
-        raise InputError(f"{path} has the shape {loaded.shape}. Give a 4-D time series.")
-    return loaded
+def standardise(sessions: Sequence[NDArray[np.floating]]) -> NDArray[np.float32]:
+    """Detrend and z-score each voxel within each session's (volumes, voxels), and stack them."""
+    cleaned = [clean(part, detrend=True, standardize="zscore_sample") for part in sessions]
+    return np.vstack(cleaned).astype(np.float32)

@@ -1,10 +1,16 @@
 """One participant's ROI time series: all that the analyses get to see of the BOLD."""
 
+import logging
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+
+from taskgeom.errors import InputError
+
+log = logging.getLogger(__name__)
 
 SIMULATED = "taskgeom: simulated"  # in the description field of a NIfTI header
 
@@ -28,3 +34,15 @@ class RoiSeries:
         with np.load(path) as file:
             rois = {key.removeprefix("roi_"): file[key] for key in file if key.startswith("roi_")}
             return cls(rois, file["lengths"].tolist(), bool(file["simulated"]))
+
+
+def usable_voxels(
+    sessions: Sequence[NDArray[np.floating]], mask: str, source: Path
+) -> NDArray[np.bool_]:
+    """Find the voxels that are finite and vary in each session's (volumes, voxels)."""
+    usable = np.all([np.isfinite(s).all(axis=0) & (s != s[0]).any(axis=0) for s in sessions], 0)
+    if not usable.any():
+        raise InputError(f"{source}: {mask} has no signal. Check the field of view.")
+    if not usable.all():
+        log.warning("%s: dropped %d constant or missing voxels.", mask, (~usable).sum())
+    return np.asarray(usable)

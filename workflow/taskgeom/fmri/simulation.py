@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import find_objects, gaussian_filter
 from scipy.signal import lfilter
 
-from taskgeom.fmri.atlas import Image, on_grid
+from taskgeom.fmri.images import Image
+from taskgeom.fmri.masks import on_grid
 from taskgeom.fmri.series import SIMULATED
 from taskgeom.twostage.task import ANY_COIN, COINS, LIKELY, OUTCOME_SECONDS
 
@@ -91,6 +92,16 @@ def haemodynamic_design(session: pd.DataFrame, tr: float) -> Floats:
     return design
 
 
+def planted_code(
+    geometry: str, inside: Voxels, coding: Voxels, voxel_size: float, rng: np.random.Generator
+) -> Floats:
+    """Draw each cell's pattern (cells, voxels) from directions of length 1 on ``coding`` voxels."""
+    loadings = cell_loadings(geometry)
+    directions = spatial_noise(loadings.shape[1], inside, voxel_size, rng) * coding[inside]
+    directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-12)
+    return loadings @ directions
+
+
 def simulate_bold(
     trials: pd.DataFrame,
     masks: Mapping[str, Image],
@@ -102,8 +113,9 @@ def simulate_bold(
 ) -> Iterator[Image]:
     """Yield one participant's sessions as int16 images that are zero outside the masks.
 
-    ``geometries`` is by ROI. ``effect`` is the length of a coding direction over a whole mask, so
-    large and small ROIs carry equally much. It varies between participants, whatever they do.
+    ``geometries`` is by ROI, and an ROI without one gets none. ``effect`` is the length of a coding
+    direction over a whole mask, so large and small ROIs carry equally much. It varies between
+    participants, whatever they do.
     """
     affine, shape = mni_grid(voxel_size)
     voxels = on_grid(masks, affine, shape)
@@ -112,10 +124,9 @@ def simulate_bold(
     effect *= rng.uniform(*EFFECT_RANGE)
     patterns = {}
     for name, inside in voxels.items():
-        loadings = cell_loadings(geometries[name.rsplit("_", 1)[0]])
-        directions = spatial_noise(loadings.shape[1], inside, voxel_size, rng) * unshared[inside]
-        directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-12)
-        patterns[name] = TASK_RESPONSE + effect * loadings @ directions
+        geometry = geometries.get(name.rsplit("_", 1)[0], "none")
+        code = planted_code(geometry, inside, unshared, voxel_size, rng)
+        patterns[name] = TASK_RESPONSE + effect * code
 
     for _, session in trials.groupby("session"):
         design = haemodynamic_design(session, tr)

@@ -13,28 +13,39 @@ BEHAVIOURAL_TARGETS = ("goal", "ccgp")
 KEYS = ["subject", "roi", "target", "event", "chance"]
 
 
+def _means(measure: pd.DataFrame) -> pd.DataFrame:
+    values = measure.columns.intersection(["value", "shuffled"])
+    return measure.groupby(KEYS, sort=False)[values].mean().reset_index()
+
+
 def _average(measure: pd.DataFrame, events: Sequence[str]) -> pd.DataFrame:
-    chosen = measure[measure["event"].isin(events)].assign(event="mean")
-    return chosen.groupby(KEYS, sort=False)["value"].mean().reset_index()
+    return _means(measure[measure["event"].isin(events)].assign(event="mean"))
 
 
 def per_participant(measure: pd.DataFrame) -> pd.DataFrame:
     """Return a value per event, their ``mean`` from S1 to fix', and the planned contrasts."""
-    by_event = measure.groupby(KEYS, sort=False)["value"].mean().reset_index()
-    table = pd.concat([by_event, _average(measure, SUMMARY_EVENTS)])
-    targets = dict(iter(table.set_index(["subject", "roi", "event"]).groupby("target")["value"]))
+    table = pd.concat([_means(measure), _average(measure, SUMMARY_EVENTS)])
+    values = table.set_index(["target", "subject", "roi", "event"])
     contrasts = [
-        (targets[a] - targets[b]).reset_index().assign(target=f"{a} - {b}", chance=0.0)
+        (values.loc[a] - values.loc[b]).reset_index().assign(target=f"{a} - {b}")
         for a, b in CONTRASTS
-        if a in targets
+        if a in values.index
     ]
     return pd.concat([table, *contrasts], ignore_index=True)
 
 
 def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
-    """Test each mean of `per_participant` against chance, without correction."""
-    summary = describe(participants, KEYS[1:])
-    return t_test(summary, summary["chance"])
+    """Test each mean of `per_participant` against chance, without correction.
+
+    The shuffled labels are tested alike. As they should pass all tests at once, they also get a q
+    over the ROIs and targets of an event.
+    """
+    actual, shuffled = (
+        t_test(summary, summary["chance"])
+        for summary in (describe(participants, KEYS[1:], name) for name in ("value", "shuffled"))
+    )
+    shuffled["q"] = shuffled.groupby("event")["p"].transform(fdr)
+    return actual.join(shuffled[["mean", "sem", "p", "q"]].add_prefix("shuffled_"))
 
 
 def behaviour_correlations(measure: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:

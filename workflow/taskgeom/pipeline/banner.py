@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from taskgeom.fmri.layout import published_bold
 from taskgeom.pipeline.config import Config
 from taskgeom.pipeline.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
-from taskgeom.twostage.files import find_records
+from taskgeom.twostage.files import find_records, published_records
 
 
 def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:
@@ -31,12 +32,7 @@ def study2_seconds(config: Config, participants: int) -> float:
 
 def banner(config: Config, cores: int) -> str:
     """Say which data a run uses, about how long it takes, and that there is a quick one."""
-    if config["behaviour"] == "simulated":
-        participants = config["twostage"]["simulated_participants"]
-        choices = "SIMULATED participants (for real ones: --config behaviour=FOLDER)"
-    else:
-        participants = sum(record.in_cohort for record in find_records(Path(config["behaviour"])))
-        choices = f"{participants} records in {config['behaviour']}"
+    participants, choices = _choices(config)
     sweeps = resolve_sweeps(config["cpro"])
     main, main_cost = network_seconds([sweeps[MAIN]])
     every, every_cost = network_seconds(sweeps.values())
@@ -47,9 +43,31 @@ def banner(config: Config, cores: int) -> str:
     return f"""taskgeom writes to {config["results"]}/
   Study 1, networks  {main} for the main figures and {every - main} for the sweeps, trained here
   Study 2, choices   {choices}
-  Study 2, BOLD      SIMULATED, so it tests the pipeline and not the paper
+  Study 2, BOLD      {_bold(config)}
   From scratch       `all` takes about {times[0]} on {where}, and `main` {times[1]}
   `./run quick` is the small form of both studies, and takes minutes."""
+
+
+def _choices(config: Config) -> tuple[int, str]:
+    if config["behaviour"] == "simulated":
+        text = "SIMULATED participants (for real ones: --config behaviour=published)"
+        return config["twostage"]["simulated_participants"], text
+    if config["behaviour"] == "published":
+        count = sum(row["kind"] == "fmri" and row["cohort"] == "yes" for row in published_records())
+        return count, f"the authors' records, downloaded once into {config['downloads']}/ (3 MB)"
+    count = sum(record.in_cohort for record in find_records(Path(config["behaviour"])))
+    return count, f"{count} records in {config['behaviour']}"
+
+
+def _bold(config: Config) -> str:
+    if config["bold"] == "simulated":
+        return (
+            "SIMULATED, to test the pipeline (for the authors': --configfile config/published.yaml)"
+        )
+    if config["bold"] == "published":
+        size = published_bold()["gigabytes"]
+        return f"the authors' files, downloaded once into {config['downloads']}/ (up to {size} GB)"
+    return f"ROI files in {config['bold']}"
 
 
 def _duration(seconds: float) -> str:

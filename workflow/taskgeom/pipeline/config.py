@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from math import isfinite
-from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
 from taskgeom.errors import InputError
+from taskgeom.fmri.rois import default_rois
+from taskgeom.pipeline.sources import check_rois, check_sources
 from taskgeom.resources import ROOT, read_yaml
-from taskgeom.twostage.files import find_records
 
 Config = dict[str, Any]
 
@@ -20,12 +20,18 @@ def check_config(config: Config) -> Config:
     """Return the config with its values parsed, or raise one error that lists every fault."""
     schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
     parsed: Config = _parse(config, schema)
-    errors = Draft202012Validator(schema).iter_errors(parsed)
-    if faults := sorted({fault for error in errors for fault in _describe(error, schema)}):
-        raise InputError("\n".join([*faults, "config/README.md lists the keys."]))
+    _validate(parsed, schema, "config/README.md lists the keys.")
+    _validate({"fmri": {"rois": default_rois()}}, schema, "Correct resources/rois.yaml.")
     _check_held_out(parsed["cpro"])
-    _check_sources(parsed)
+    check_rois(parsed["fmri"])
+    check_sources(parsed)
     return parsed
+
+
+def _validate(config: Config, schema: dict[str, Any], advice: str) -> None:
+    errors = Draft202012Validator(schema).iter_errors(config)
+    if faults := sorted({fault for error in errors for fault in _describe(error, schema)}):
+        raise InputError("\n".join([*faults, advice]))
 
 
 def _parse(value: Any, schema: dict[str, Any]) -> Any:
@@ -58,12 +64,12 @@ def _describe(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
     schema: Any = error.schema
     instance: Any = error.instance
     if error.validator == "additionalProperties":
-        nearby = {key: ".".join([*path, inner]) for key, inner in _keys(schema)}
+        nearby = {key: ".".join([*path, inner]) for key, inner in _keys(schema).items()}
         for key in instance.keys() - schema["properties"].keys():
             name = ".".join([*path, str(key)])
             # A close spelling here comes first, then a key that belongs in another section.
             close = get_close_matches(str(key).lower(), nearby, cutoff=0.8)
-            valid = nearby if close else dict(_keys(root)) | nearby
+            valid = nearby if close else _keys(root) | nearby
             yield f"{name} is not a config key. The nearest is {valid[_nearest(key, valid)]}."
     else:
         words = [
@@ -74,12 +80,14 @@ def _describe(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
         yield f"{'.'.join(path)} must be {schema['description']}, not {instance!r}.{hint}"
 
 
-def _keys(schema: dict[str, Any]) -> Iterator[tuple[str, str]]:
-    """Yield each key at or below this level with its dotted name."""
-    for key, section in schema.get("properties", {}).items():
-        for inner, name in _keys(section):
-            yield inner, f"{key}.{name}"
-        yield key, key
+def _keys(schema: dict[str, Any]) -> dict[str, str]:
+    """Give each key at or below this level its dotted name: the nearest, and then the first."""
+    sections = schema.get("properties", {})
+    names = {key: key for key in sections}
+    for key, section in sections.items():
+        for inner, name in _keys(section).items():
+            names.setdefault(inner, f"{key}.{name}")
+    return names
 
 
 def _nearest(word: object, options: Iterable[str]) -> str:
@@ -96,23 +104,3 @@ def _check_held_out(cpro: Config) -> None:
                 f"{name}.held_out has {' and '.join(repeated)} more than once. "
                 "Choose four contexts that have each rule once."
             )
-
-
-def _check_sources(config: Config) -> None:
-    for key in ("behaviour", "bold"):
-        source = config[key]
-        if source == "simulated":
-            continue
-        path = config[key] = str(Path(source).expanduser())
-        if source != "published" and not Path(path).exists():
-            close = get_close_matches(source.lower(), ["simulated"])
-            fix = "The nearest valid word is simulated." if close else "Check the path."
-            raise InputError(f"{key}: {source} does not exist. {fix}")
-        if key == "bold":
-            raise InputError(f"bold: {source} cannot be read. This version takes only simulated.")
-        if source == "published":
-            raise InputError(
-                "behaviour: published needs a download, which this version cannot make. "
-                "Give the folder of the records; docs/study2.md says where they are."
-            )
-        find_records(Path(path))

@@ -67,3 +67,18 @@ def interaction(values: pd.DataFrame) -> dict[str, float]:
     with np.errstate(divide="ignore"):  # a main effect may have no error at all
         test = AnovaRM(long, "value", "subject", ["a", "b"]).fit().anova_table.loc["a:b"]
     return {"F": test["F Value"], "p": test["Pr > F"], "n": len(values)}
+
+
+def two_way(table: pd.DataFrame, factors: list[str]) -> pd.DataFrame:
+    """Return ``F p partial_eta2 n``, indexed by the two factors and ``interaction``.
+
+    ``table`` has ``subject``, ``value`` and the factors. A subject who lacks a value is left out.
+    """
+    complete = table[table["value"].notna().groupby(table["subject"]).transform("all")]
+    effects, n = [*factors, "interaction"], complete["subject"].nunique()
+    result = pd.DataFrame(np.nan, effects, ["F", "p", "partial_eta2"])
+    if n > 1 and complete["value"].nunique() > 1:
+        with _pingouin() as pingouin:
+            test = pingouin.rm_anova(complete, "value", factors, "subject", effsize="np2")
+        result[:] = test[["F", "p_unc", "np2"]].to_numpy()
+    return result.assign(n=n)

@@ -27,16 +27,30 @@ class RecordFile:
     path: Path = field(repr=False)
 
 
-def find_records(folder: Path) -> list[RecordFile]:
-    """List the scanning records in a folder, by subject. Pretraining records are passed over."""
+def published_records() -> list[dict[str, str]]:
+    """Return the rows of resources/records.tsv: one for each of the authors' files."""
     with open(RESOURCES / "records.tsv", newline="") as table:
-        known = {row["sha256"]: row for row in csv.DictReader(table, delimiter="\t")}
+        return list(csv.DictReader(table, delimiter="\t"))
+
+
+def find_records(folder: Path) -> list[RecordFile]:
+    """List the scanning records in a folder, by subject. Pretraining records are passed over.
+
+    The authors' folder also holds model fits and trial runs. These are passed over once all of its
+    records are found. Until then, any of them might be a damaged record.
+    """
+    known = {row["sha256"]: row for row in published_records()}
     records: dict[str, RecordFile] = {}
+    strays = []
     for path in _mat_files(folder):
         named = re.search(r"sub-(\d+)", path.name, re.IGNORECASE)
         subject = f"{int(named[1]):02d}" if named else None
         label = f"the file of sub-{subject}" if subject else "a .mat file"
         sha256 = _checksum(path, f"{folder}: {label}")
+        if subject and not sha256:
+            raise InputError(
+                f"{folder}: {label} is over the limit of {MAX_MEGABYTES} MB. Move it away."
+            )
         if row := known.get(sha256):
             if row["kind"] == "pre":
                 continue
@@ -44,15 +58,19 @@ def find_records(folder: Path) -> list[RecordFile]:
         elif subject:
             record = RecordFile(subject, sha256, False, True, path)
         else:
-            raise InputError(
-                f"{folder}: the .mat file of {path.stat().st_size} bytes is not one of the "
-                "authors' records, and has no sub-NN in its name. Rename it like "
-                "sub-07_fmri_info.mat, or move it away."
-            )
+            strays.append(path)
+            continue
         if records.setdefault(record.subject, record).sha256 != sha256:
             raise InputError(
                 f"{folder}: two different files are records of sub-{record.subject}. Keep one."
             )
+    found = {record.sha256 for record in records.values()}
+    if strays and any(row["kind"] == "fmri" and key not in found for key, row in known.items()):
+        raise InputError(
+            f"{folder}: the .mat file of {strays[0].stat().st_size} bytes is not one of the "
+            "authors' records, and has no sub-NN in its name. Rename it like "
+            "sub-07_fmri_info.mat, or move it away."
+        )
     if not records:
         raise InputError(
             f"{folder} holds no scanning records. Give the folder that holds files "
@@ -80,9 +98,10 @@ def _mat_files(folder: Path) -> list[Path]:
 
 
 def _checksum(path: Path, label: str) -> str:
+    """A file over the limit is not read, and has an empty checksum."""
     try:
         if path.stat().st_size > MAX_MEGABYTES * 2**20:
-            raise InputError(f"{label} is over the limit of {MAX_MEGABYTES} MB. Move it away.")
+            return ""
         return hashlib.sha256(path.read_bytes()).hexdigest()
     except OSError as error:
         # Not chained: the original error spells out the file's name.

@@ -31,3 +31,11 @@ def measure_correlations(players: pd.DataFrame) -> pd.DataFrame:
         for player, scores in players.groupby("player", sort=False)
         for x, y in PAIRS
     )
+
+
+def player_means(players: pd.DataFrame) -> pd.DataFrame:
+    """Describe each ``measure`` per kind of ``player``. ``lead`` is the participants' over it."""
+    long = players.melt("player", list(MEASURES), var_name="measure")
+    means = describe(long, ["player", "measure"])
+    people = means[means["player"] == "participants"].set_index("measure")["mean"]
+    return means.assign(lead=means["measure"].map(people) - means["mean"])

@@ -54,10 +54,16 @@ def true_values(goal: int, uncertainty: str) -> NDArray[np.float64]:
 
 
 def value_differences() -> pd.DataFrame:
-    """Return the points between the better and the worse action, averaged over states and goals."""
+    """Return the points between the better and the worse action, averaged over states and goals.
+
+    ``uncertainty`` is low, high or ``low - high``.
+    """
     rows = []
-    for goal_type, uncertainty in CONDITIONS.values():
-        goals = list(COINS) if goal_type == "specific" else [ANY_COIN]
-        gaps = [np.abs(np.diff(true_values(goal, uncertainty)[START:])) for goal in goals]
-        rows.append((goal_type, uncertainty, np.mean(gaps)))
+    for goal_type, goals in (("specific", list(COINS)), ("nonspecific", [ANY_COIN])):
+        low, high = (
+            np.mean([np.abs(np.diff(true_values(goal, level)[START:])) for goal in goals])
+            for level in LIKELY
+        )
+        gaps = {"low": low, "high": high, "low - high": low - high}
+        rows += [(goal_type, uncertainty, gap) for uncertainty, gap in gaps.items()]
     return pd.DataFrame(rows, columns=["goal_type", "uncertainty", "difference"])

@@ -1,0 +1,10 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - numpy=2.4
+  - pandas=3.0
+  - scipy=1.17
+  - numba=0.68
+  - nibabel=5
+  - nilearn=0.13

@@ -1,0 +1,104 @@
+"""The authors' route, on stand-ins: by path, and by download from a server on loopback."""
+
+import csv
+import shutil
+
+import pandas as pd
+import pytest
+import yaml
+
+from taskgeom.fmri.series import RoiSeries
+from taskgeom.resources import ROOT
+from taskgeom.tables import read_table
+from tests.download.server import zipped
+from tests.fmri.standins import MARKS, write_standins
+from tests.workflow.running import jobs, snakemake, text_of
+
+ONLY_OFC = "fmri={omit_rois: [vlPFC, dlPFC, ACC, preSMA, V1, HPC, vStr]}"
+FEW_ROIS = "fmri={omit_rois: [dlPFC, OFC, ACC, V1, HPC, vStr]}"
+
+
+def series_of(finished, subject, masks):
+    whole = RoiSeries.load(finished / f"results/pfc/participants/sub-{subject}/series.npz")
+    return RoiSeries({mask: whole.rois[mask] for mask in masks}, whole.lengths, whole.simulated)
+
+
+def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_path):
+    masks = ["vlPFC_L", "vlPFC_R", "preSMA_L", "preSMA_R"]
+    group = {subject: series_of(finished, subject, masks) for subject in ("01", "02", "03")}
+    write_standins(tmp_path / "data", group, ["5", "7", "7.3"])
+    records = finished / "results/pfc/simulated_records"
+    snakemake(tmp_path, "pfc", "--config", f"behaviour={records}", "bold=data", FEW_ROIS)
+
+    for name in ("decoding", "shattering", "generalisation", "rank"):
+        for table in (f"pfc_{name}", f"pfc_{name}_participants"):
+            ours, nifti = (
+                read_table(f / f"results/tables/{table}.tsv") for f in (tmp_path, finished)
+            )
+            nifti = nifti.query("roi in ['vlPFC', 'preSMA']").reset_index(drop=True)
+            columns = ours.columns.drop(
+                "shuffled_q", errors="ignore"
+            )  # it depends on the other ROIs
+            pd.testing.assert_frame_equal(ours[columns], nifti[columns], check_exact=True)
+    # The authors' preSMA is JuBrain's, so only the picture of it is a stand-in.
+    assert "stand-in" in text_of(finished, "pfc_fig2")
+    assert "stand-in" not in text_of(tmp_path, "pfc_fig2")
+    assert "stand-in" in text_of(tmp_path, "pfc_fig5")
+    claims = read_table(tmp_path / "results/pfc_claims.tsv").set_index("id")
+    assert claims.loc["ccgp", ["verdict", "ours"]].tolist() == [
+        "not run",
+        "the run lacks dlPFC, OFC",
+    ]
+    assert claims.loc["ccgp-and-behaviour", "verdict"] == "not run"
+
+
+@pytest.fixture
+def mirror(server, real_data, tmp_path):
+    """A copy of the project whose sources are the server, which has the real records."""
+    root = tmp_path / "project"
+    for part in ("workflow", "config", "envs", "resources"):
+        shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("downloads"))
+    sources = yaml.safe_load((root / "resources/sources.yaml").read_text())
+    sources["records"]["blobs"] = f"{server.url}/blobs"
+    sources["bold"] |= server.bold_source()
+    (root / "resources/sources.yaml").write_text(yaml.safe_dump(sources))
+    with open(root / "resources/records.tsv") as table:
+        for row in csv.DictReader(table, delimiter="\t"):
+            file = real_data / f"two-stage/mat/sub-{row['subject']}_{row['kind']}_info.mat"
+            server.files[f"/blobs/{row['git_blob']}"] = file.read_bytes()
+    return root
+
+
+def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
+    finished, server, mirror, tmp_path
+):
+    series = series_of(finished, "01", ["OFC_LR"])
+    write_standins(tmp_path / "osf", dict.fromkeys(["02", "03", "04", "05"], series))
+    server.publish(tmp_path / "osf")
+    server.files["/support"] = zipped(
+        {MARKS: (tmp_path / "osf" / MARKS).read_bytes(), "human_behavior/Secretname.mat": b""}
+    )
+    server.faults["/support"] = [{"status": 429, "headers": {"Retry-After": 3600}}]
+    target = "results/pfc/participants/sub-02/series.npz"
+    arguments = (target, "--config", "behaviour=published", "bold=published", ONLY_OFC)
+
+    output = snakemake(tmp_path, *arguments, root=mirror, status=1)
+    assert "Downloading the authors' records, 24 files: 2.5 MB" in output
+    assert "Downloading the authors' BOLD, 3 files" in output
+    assert "limits our requests for another 60 minutes" in output
+    server.requests.clear()
+    output += snakemake(tmp_path, *arguments, root=mirror)
+    assert [path for path, _ in server.requests] == ["/support"]
+    assert RoiSeries.load(tmp_path / target).lengths == series.lengths
+    assert read_table(tmp_path / "results/tables/pfc_participants.tsv")["included"].sum() == 20
+
+    written = [*(tmp_path / "resources").rglob("*"), *(tmp_path / "results").rglob("*")]
+    assert sum(path.suffix == ".mat" for path in written) == 24 + 3 + 1
+    assert not [path for path in written if path.suffix in (".part", ".zip")]
+    logs = [path.read_text() for path in written if path.suffix in (".log", ".tsv", ".txt")]
+    assert "Secretname" not in f"{output}{written}{logs}"
+    # One more participant costs a download, and reruns nobody else.
+    more = (*arguments[:-1], ONLY_OFC.replace("{", "{participants: 4, "))
+    fourth = target.replace("02", "05")
+    planned = jobs(snakemake(tmp_path, "-n", fourth, *more, root=mirror))
+    assert planned == {"pfc_download_bold": 1, "pfc_read_bold": 1}

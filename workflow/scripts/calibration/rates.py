@@ -1,0 +1,12 @@
+from taskgeom.calibration.rates import calibrate, profiles
+from taskgeom.logs import log_to
+from taskgeom.provenance import inherit
+from taskgeom.tables import read_tables, write_table
+
+log_to(snakemake.log[0])
+settings, pools = snakemake.params.settings, read_tables(snakemake.input)
+
+write_table(
+    inherit(calibrate(pools, settings, snakemake.params.seed), pools), snakemake.output.rates
+)
+write_table(inherit(profiles(pools, settings), pools), snakemake.output.profiles)

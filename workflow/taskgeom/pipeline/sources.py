@@ -1,0 +1,78 @@
+"""Checks on study 2's data sources and ROIs, made before any job starts."""
+
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from taskgeom.errors import InputError
+from taskgeom.fmri.layout import find_root, published_bold
+from taskgeom.fmri.rois import Roi, default_rois, images_of, resolve_rois
+from taskgeom.twostage.files import find_records
+
+WORDS = ("simulated", "published")
+# Each way to define an ROI, and the keys that go with it.
+FORMS = {
+    "atlas": {"regions", "bilateral"},
+    "mask": {"labels", "threshold", "bilateral"},
+    "left": {"right", "labels", "threshold"},
+    "right": {"labels", "threshold"},
+}
+
+
+def check_sources(config: dict[str, Any]) -> None:
+    """Refuse sources that are not there or do not go together, and expand ``~`` in their paths."""
+    config["downloads"] = str(Path(config["downloads"]).expanduser())
+    for key, check in (("behaviour", find_records), ("bold", find_root)):
+        if (source := config[key]) not in WORDS:
+            path = Path(source).expanduser()
+            if not path.exists():
+                close = get_close_matches(source.lower(), WORDS)
+                fix = f"The nearest valid word is {close[0]}." if close else "Check the path."
+                raise InputError(f"{key}: {source} does not exist. {fix}")
+            check(path)
+            config[key] = str(path)
+    if config["bold"] != "simulated":
+        if config["behaviour"] == "simulated":
+            raise InputError(
+                f"bold: {config['bold']} needs the same participants' choices, not simulated "
+                "ones. Add behaviour=published, or the folder of their records."
+            )
+        for name in resolve_rois(config["fmri"]):
+            if name not in published_bold()["rois"]:
+                raise InputError(
+                    f"The ROI {name} is not among the authors' files, which hold only their own "
+                    "ROIs. List it in fmri.omit_rois."
+                )
+
+
+def check_rois(fmri: Mapping[str, Any]) -> None:
+    """Refuse an ROI that is half defined or unknown. The schema has checked the single values."""
+    known = default_rois() | fmri["rois"]
+    _require_known("fmri.omit_rois", fmri["omit_rois"], known)
+    _require_known("fmri.simulation.geometry", fmri["simulation"]["geometry"], known)
+    if not (rois := resolve_rois(fmri)):
+        raise InputError("fmri.omit_rois leaves no ROI. Keep one.")
+    for name, roi in rois.items():
+        _check_form(name, roi)
+        for path in images_of(roi).values():
+            if not path.is_file():
+                raise InputError(f"The ROI {name}: {path} is no file. Check the path.")
+
+
+def _require_known(key: str, names: Iterable[str], known: Iterable[str]) -> None:
+    spellings = {name.lower(): name for name in known}
+    for name in names:
+        if name not in spellings.values():
+            nearest = spellings[get_close_matches(name.lower(), spellings, 1, 0)[0]]
+            raise InputError(f"{key}: {name} is not an ROI. The nearest is {nearest}.")
+
+
+def _check_form(name: str, roi: Roi) -> None:
+    form = next((key for key in FORMS if key in roi), None)
+    if form is None or (form == "atlas" and "regions" not in roi):
+        raise InputError(f"The ROI {name} needs atlas and regions, or mask, or left and right.")
+    if strays := sorted(roi.keys() - {form, "in_front_of", "note"} - FORMS[form]):
+        raise InputError(f"The ROI {name} has {form}, and {strays[0]} does not go with that.")
+    if {"labels", "threshold"} <= roi.keys():
+        raise InputError(f"The ROI {name} has labels and a threshold. Keep one.")
