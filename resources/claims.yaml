@@ -52,6 +52,7 @@ protocol:
     fmri.svm_c: 1.0
     fmri.shuffled_rounds: 5
     fmri.rois: {}
+    fmri.omit_rois: [] # q-values depend on the number of ROIs
   rank:
     fmri.participants: all
     fmri.tr: 2.78
@@ -368,6 +369,7 @@ cpro:
 
 # Study 2's neural figures marked "reported" come from a summary of the journal version, and are
 # unchecked. They are shown in the order vlPFC, dlPFC, OFC, and no verdict depends on them.
+# A claim of absence reads p_above, which is 1 below chance: accuracy there is no sign of a code.
 pfc:
   - id: cohort
     figure: Methods
@@ -439,6 +441,14 @@ pfc:
       - {label: V-O, table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: optimality}, column: r, near: [0.799, 0.1]}
       - {label: C-O, table: pfc_measure_correlations, where: {player: model-based, x: consistency, y: optimality}, column: r, near: [0.963, 0.1]}
       - {label: V-C, table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: consistency}, column: r, near: [0.829, 0.1]}
+  - id: model-based-range
+    figure: 1f
+    claim: Model-based agents are versatile, and range widely in consistency
+    published: no figures
+    rests_on: [behaviour, agents]
+    checks:
+      - {label: mean versatility, table: pfc_player_means, where: {player: model-based, measure: versatility}, column: mean, above: 0.5}
+      - {label: SD of consistency over people's, table: pfc_player_means, where: {player: model-based, measure: consistency}, column: sd_ratio, above: 1}
   - id: model-free
     figure: 1f
     claim: Model-free agents trade versatility against consistency
@@ -472,14 +482,14 @@ pfc:
     checks:
       - {label: accuracy, table: pfc_decoding, where: &uncertainty {target: uncertainty_specific, event: mean, roi: &frontal [vlPFC, dlPFC, OFC]}, column: mean, above: 0.5}
       - {label: p, table: pfc_decoding, where: *uncertainty, column: p, below: 0.05}
-      - {label: p elsewhere, table: pfc_decoding, where: {target: uncertainty_specific, event: mean, roi: [ACC, preSMA, V1, HPC, vStr]}, column: p, at_least: 0.05}
+      - {label: p elsewhere, table: pfc_decoding, where: {target: uncertainty_specific, event: mean, roi: [ACC, preSMA, V1, HPC, vStr]}, column: p_above, at_least: 0.05}
   - id: uncertainty-needs-a-goal
     figure: 2d
     claim: Without a specific goal, those three do not carry uncertainty
     published: not significant
     rests_on: [behaviour, bold]
     checks:
-      - {label: p, table: pfc_decoding, where: {target: uncertainty_nonspecific, event: mean, roi: *frontal}, column: p, at_least: 0.05}
+      - {label: p, table: pfc_decoding, where: {target: uncertainty_nonspecific, event: mean, roi: *frontal}, column: p_above, at_least: 0.05}
   - id: factorised
     figure: 3b
     claim: vlPFC, dlPFC and OFC have factorised profiles
@@ -490,7 +500,8 @@ pfc:
     checks:
       - {label: SD, table: pfc_shattering, where: &linear {target: [goal, uncertainty, linear], event: mean, roi: *frontal}, column: mean, above: 0.5}
       - {label: p, table: pfc_shattering, where: *linear, column: p, below: 0.05}
-      - {label: linear - nonlinear, table: pfc_shattering, where: {target: linear - nonlinear, event: mean, roi: *frontal}, column: mean, above: 0}
+      - {label: linear - nonlinear, table: pfc_shattering, where: &gap {target: linear - nonlinear, event: mean, roi: *frontal}, column: mean, above: 0}
+      - {label: p of the gap, table: pfc_shattering, where: *gap, column: p, below: 0.05} # or a nonlinear code would pass half the time
   - id: compressed
     figure: 3b
     claim: ACC, preSMA and V1 carry the goal alone
@@ -499,7 +510,7 @@ pfc:
     checks:
       - {label: goal SD, table: pfc_shattering, where: &goal-only {target: goal, event: mean, roi: [ACC, preSMA, V1]}, column: mean, above: 0.5}
       - {label: goal p, table: pfc_shattering, where: *goal-only, column: p, below: 0.05}
-      - {label: uncertainty p, table: pfc_shattering, where: {target: uncertainty, event: mean, roi: [ACC, preSMA, V1]}, column: p, at_least: 0.05}
+      - {label: uncertainty p, table: pfc_shattering, where: {target: uncertainty, event: mean, roi: [ACC, preSMA, V1]}, column: p_above, at_least: 0.05}
   - id: separability-and-behaviour
     figure: 3c
     claim: Goal SD in vlPFC and dlPFC goes with all three behavioural measures

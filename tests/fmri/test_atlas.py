@@ -103,3 +103,9 @@ def test_masks_per_hemisphere_are_kept_whole_and_a_swap_is_noticed(tmp_path):
 def test_a_bad_mask_is_named(tmp_path, values, options, cause):
     with pytest.raises(InputError, match=cause):
         xs({"mask": image(tmp_path / "m.nii", values), **options})
+
+
+def test_a_mask_that_does_not_say_where_it_lies_is_refused(tmp_path):
+    nib.Nifti1Image(np.ones((4, 4, 4), np.uint8), None).to_filename(tmp_path / "m.nii")
+    with pytest.raises(InputError, match=r"m\.nii has no sform or qform"):
+        xs({"mask": str(tmp_path / "m.nii")})

@@ -77,6 +77,19 @@ def test_the_goal_shows_during_its_own_trial(recovered):
     assert goal["S2"] > 0.3 + max(goal["Fix1"], goal["S1'"])
 
 
+def test_an_added_roi_does_not_erase_the_code_that_it_covers():
+    trials = simulate_participant(np.random.default_rng(0)).query("session == 1")
+    masks = dict.fromkeys(["a_L", "b_L"], nib.Nifti1Image(np.ones((20,) * 3, "u1"), np.eye(4)))
+
+    def spread(geometries):
+        (image,) = simulate_bold(trials, masks, geometries, 20, 8.0, 2.78, np.random.default_rng(0))
+        return image.get_fdata().std(axis=3).max()
+
+    assert spread({"a": "compressed"}) > 2 * spread({})
+    with pytest.raises(InputError, match="a_L lies wholly in other ROIs"):
+        spread({"a": "compressed", "b": "none"})
+
+
 def test_a_single_session_is_refused_by_name():
     series = RoiSeries({"V1_L": np.zeros((300, 5), np.float32)}, [300], simulated=True)
     with pytest.raises(InputError, match="sub-07 has one session"):

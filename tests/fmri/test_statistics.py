@@ -32,6 +32,13 @@ def test_group_tests_average_hemispheres_and_the_six_events(measure):
     assert table.loc["ccgp - within"].tolist() == pytest.approx(list(stats.ttest_rel(ccgp, within)))
 
 
+def test_accuracy_below_chance_is_significant_but_no_sign_of_a_code(measure):
+    shifted = measure.assign(value=measure["value"] + np.where(measure["roi"] == "V1", 1, -1))
+    table = group_tests(per_participant(shifted)).query("target == 'ccgp' and event == 'mean'")
+    assert table["p"].max() < 0.001
+    assert table["p_above"].tolist() == [table["p"].iloc[0], 1]
+
+
 def test_shuffled_labels_get_the_same_tests_and_a_q(measure):
     table = group_tests(per_participant(measure)).query("event == 'mean'")
     alone = group_tests(per_participant(measure.assign(value=measure["shuffled"])))

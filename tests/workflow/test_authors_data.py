@@ -15,7 +15,7 @@ from tests.fmri.standins import MARKS, write_standins
 from tests.workflow.running import jobs, snakemake, text_of
 
 ONLY_OFC = "fmri={omit_rois: [vlPFC, dlPFC, ACC, preSMA, V1, HPC, vStr]}"
-FEW_ROIS = "fmri={omit_rois: [dlPFC, OFC, ACC, V1, HPC, vStr]}"
+ONLY_PRESMA = "fmri={omit_rois: [vlPFC, dlPFC, OFC, ACC, V1, HPC, vStr]}"
 
 
 def series_of(finished, subject, masks):
@@ -24,18 +24,18 @@ def series_of(finished, subject, masks):
 
 
 def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_path):
-    masks = ["vlPFC_L", "vlPFC_R", "preSMA_L", "preSMA_R"]
+    masks = ["preSMA_L", "preSMA_R"]
     group = {subject: series_of(finished, subject, masks) for subject in ("01", "02", "03")}
     write_standins(tmp_path / "data", group, ["5", "7", "7.3"])
     records = finished / "results/pfc/simulated_records"
-    snakemake(tmp_path, "pfc", "--config", f"behaviour={records}", "bold=data", FEW_ROIS)
+    snakemake(tmp_path, "pfc", "--config", f"behaviour={records}", "bold=data", ONLY_PRESMA)
 
     for name in ("decoding", "shattering", "generalisation", "rank"):
         for table in (f"pfc_{name}", f"pfc_{name}_participants"):
             ours, nifti = (
                 read_table(f / f"results/tables/{table}.tsv") for f in (tmp_path, finished)
             )
-            nifti = nifti.query("roi in ['vlPFC', 'preSMA']").reset_index(drop=True)
+            nifti = nifti.query("roi == 'preSMA'").reset_index(drop=True)
             columns = ours.columns.drop(
                 "shuffled_q", errors="ignore"
             )  # it depends on the other ROIs
@@ -45,11 +45,8 @@ def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_pa
     assert "stand-in" not in text_of(tmp_path, "pfc_fig2")
     assert "stand-in" in text_of(tmp_path, "pfc_fig5")
     claims = read_table(tmp_path / "results/pfc_claims.tsv").set_index("id")
-    assert claims.loc["ccgp", ["verdict", "ours"]].tolist() == [
-        "not run",
-        "the run lacks dlPFC, OFC",
-    ]
-    assert claims.loc["ccgp-and-behaviour", "verdict"] == "not run"
+    assert claims.loc["shuffled-labels", "verdict"] == "simulated"
+    assert "fmri.omit_rois vlPFC dlPFC" in claims.loc["shuffled-labels", "protocol"]
 
 
 @pytest.fixture

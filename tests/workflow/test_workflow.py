@@ -33,7 +33,7 @@ PANELS = {
     "pfc_fig2": "abcd",
     "pfc_fig3": "abc",
     "pfc_fig4": "abcd",
-    "pfc_fig5": ["vlPFC", "vStr", "coronal,", "sagittal,", "axial,"],
+    "pfc_fig5": ["vlPFC", "OFC", "coronal,", "sagittal,", "axial,"],
     "pfc_fig6": "ab",
     "pfc_fig7": "abcd",
 }
@@ -49,9 +49,9 @@ def test_simulated_data_is_marked_wherever_it_shows(finished):
     assert marks == [*[0] * 12, 5, 4, 2, 3, 0, 2, 0]
     claims = verdicts(finished).reset_index()
     assert " ".join(claims) == "id study figure claim published ours verdict protocol"
-    others = claims.query("study == 'pfc' and verdict != 'simulated'")  # these rest on no data
-    assert others["id"].tolist() == ["action-values", "dichotomies", "voxel-counts"]
-    assert others["verdict"].tolist() == ["reproduced", "reproduced", "not run"]
+    others = claims.query("study == 'pfc' and verdict not in ['simulated', 'not run']")
+    assert others["id"].tolist() == ["action-values", "dichotomies"]  # these rest on no data
+    assert set(others["verdict"]) == {"reproduced"}
     assert set(claims.query("study == 'cpro'")["verdict"]) == {"reproduced", "differs"}
     assert "full" not in set(claims.drop(others.index)["protocol"])
     tables = (finished / "results/tables").glob("pfc_*.tsv")

@@ -22,6 +22,7 @@ fmri:
   rounds: 1
   shuffled_rounds: 1
   svm_c: 0.01 # converges sooner on so few voxels
+  omit_rois: [dlPFC, ACC, V1, HPC, vStr]
   simulation: {voxel_size: 8, effect: 4}
 calibration:
   {effects: [5], pool: 2, regime_effects: [5], regime_pool: 2, null_pool: 2, groups: 200, rounds: 1}

@@ -1,6 +1,6 @@
 """Study 2: each participant's ROI time series, simulated or from the authors' files."""
 
-from taskgeom.fmri.layout import MARKS, find_root, series_files
+from taskgeom.fmri.layout import MARKS, find_root, published_bold, series_files
 from taskgeom.fmri.rois import images_of
 
 PARTICIPANT = RESULTS / "pfc/participants/sub-{subject}"
@@ -85,6 +85,7 @@ else:
         params:
             root=str(BOLD),
             rois=list(ROIS),
+            names=[published_bold()["rois"][name] for name in ROIS],  # so that a change reruns it
         priority: 1  # a bad file should stop a run early
         log:
             LOGS / "pfc_read_bold/sub-{subject}.log",

@@ -31,7 +31,7 @@ rule pfc_download_bold:
     params:
         source={key: published_bold()[key] for key in ("storage", "folder", "support")},
         subjects=lambda _: scanned_subjects(),
-        rois=list(ROIS),
+        rois={name: published_bold()["rois"].get(name) for name in ROIS},
         root=str(DOWNLOADS / "bold"),
     localrule: True
     priority: 2

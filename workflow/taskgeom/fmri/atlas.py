@@ -62,7 +62,7 @@ def _from_atlas(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
 
 def _from_images(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
     for key, path in images_of(roi).items():
-        image = read_image(path)
+        image = read_image(path, placed=True)
         inside = _binarise(image, roi, f"{path} (the ROI {name})")
         if key != "mask":
             side = key[0].upper()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import find_objects, gaussian_filter
 from scipy.signal import lfilter
 
+from taskgeom.errors import InputError
 from taskgeom.fmri.images import Image
 from taskgeom.fmri.masks import on_grid
 from taskgeom.fmri.series import SIMULATED
@@ -113,18 +114,26 @@ def simulate_bold(
 ) -> Iterator[Image]:
     """Yield one participant's sessions as int16 images that are zero outside the masks.
 
-    ``geometries`` is by ROI, and an ROI without one gets none. ``effect`` is the length of a coding
-    direction over a whole mask, so large and small ROIs carry equally much. It varies between
-    participants, whatever they do.
+    ``geometries`` is by ROI, and an ROI without one shows only what it overlaps. ``effect`` is the
+    length of a coding direction over a whole mask, so large and small ROIs carry equally much. It
+    varies between participants, whatever they do.
     """
     affine, shape = mni_grid(voxel_size)
     voxels = on_grid(masks, affine, shape)
+    planted = {name: geometries.get(name.rsplit("_", 1)[0]) for name in voxels}
+    # Those with a geometry come last, so that no other overwrites them.
+    voxels = dict(sorted(voxels.items(), key=lambda item: planted[item[0]] is not None))
     # The two atlases overlap. A shared voxel gets no code, or one ROI's would show in another.
-    unshared = np.sum(list(voxels.values()), axis=0) == 1
+    unshared = sum((voxels[name] for name in voxels if planted[name]), np.zeros(shape)) == 1
     effect *= rng.uniform(*EFFECT_RANGE)
     patterns = {}
     for name, inside in voxels.items():
-        geometry = geometries.get(name.rsplit("_", 1)[0], "none")
+        geometry = planted[name] or "none"
+        if geometry != "none" and not unshared[inside].any():
+            raise InputError(
+                f"{name} lies wholly in other ROIs, which leaves no voxel for its {geometry} code. "
+                "Take one of them out of fmri.simulation.geometry, or omit it."
+            )
         code = planted_code(geometry, inside, unshared, voxel_size, rng)
         patterns[name] = TASK_RESPONSE + effect * code
 

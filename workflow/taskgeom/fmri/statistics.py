@@ -37,13 +37,14 @@ def per_participant(measure: pd.DataFrame) -> pd.DataFrame:
 def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     """Test each mean of `per_participant` against chance, without correction.
 
-    The shuffled labels are tested alike. As they should pass all tests at once, they also get a q
-    over the ROIs and targets of an event.
+    ``p_above`` is the same two-tailed p, or 1 below chance. The shuffled labels are tested alike.
+    As they should pass all tests at once, they also get a q over the ROIs and targets of an event.
     """
     actual, shuffled = (
         t_test(summary, summary["chance"])
         for summary in (describe(participants, KEYS[1:], name) for name in ("value", "shuffled"))
     )
+    actual["p_above"] = actual["p"].mask(actual["t"] < 0, 1.0)
     shuffled["q"] = shuffled.groupby("event")["p"].transform(fdr)
     return actual.join(shuffled[["mean", "sem", "p", "q"]].add_prefix("shuffled_"))
 

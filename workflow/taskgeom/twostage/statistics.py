@@ -34,8 +34,12 @@ def measure_correlations(players: pd.DataFrame) -> pd.DataFrame:
 
 
 def player_means(players: pd.DataFrame) -> pd.DataFrame:
-    """Describe each ``measure`` per kind of ``player``. ``lead`` is the participants' over it."""
+    """Describe each ``measure`` per kind of ``player``.
+
+    ``lead`` is the participants' mean less the player's, and ``sd_ratio`` its SD over theirs.
+    """
     long = players.melt("player", list(MEASURES), var_name="measure")
     means = describe(long, ["player", "measure"])
-    people = means[means["player"] == "participants"].set_index("measure")["mean"]
-    return means.assign(lead=means["measure"].map(people) - means["mean"])
+    people = means[means["player"] == "participants"].set_index("measure")
+    mean, sd = (means["measure"].map(people[column]) for column in ("mean", "sd"))
+    return means.assign(lead=mean - means["mean"], sd_ratio=means["sd"] / sd)
