@@ -80,7 +80,7 @@ def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
     arguments = (target, "--config", "behaviour=published", "bold=published", ONLY_OFC)
 
     output = snakemake(tmp_path, *arguments, root=mirror, status=1)
-    assert "Downloading the authors' records, 24 files: 2.5 MB" in output
+    assert "Downloading the authors' records, 24 files: 2.4 MB" in output
     assert "Downloading the authors' BOLD, 3 files" in output
     assert "limits our requests for another 60 minutes" in output
     server.requests.clear()

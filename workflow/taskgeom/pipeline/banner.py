@@ -54,7 +54,7 @@ def _choices(config: Config) -> tuple[int, str]:
         return config["twostage"]["simulated_participants"], text
     if config["behaviour"] == "published":
         count = sum(row["kind"] == "fmri" and row["cohort"] == "yes" for row in published_records())
-        return count, f"the authors' records, downloaded once into {config['downloads']}/ (3 MB)"
+        return count, f"the authors' records, downloaded once into {config['downloads']}/ (2.4 MB)"
     count = sum(record.in_cohort for record in find_records(Path(config["behaviour"])))
     return count, f"{count} records in {config['behaviour']}"
 
