@@ -4,9 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.model_selection import LeaveOneGroupOut, cross_val_score
 from sklearn.multiclass import OneVsRestClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from taskgeom.geometry.balance import undersample
+from taskgeom.geometry.balance import balancing_weights, undersample
 from taskgeom.geometry.decoding import Decoder
 
 
@@ -37,6 +39,34 @@ def test_weighted_accuracy_matches_scikit_learn(n_classes):
     assert ours == pytest.approx(
         [np.average(fold_scores(patterns, labels, groups), weights=weights)]
     )
+
+
+def test_scaling_and_balanced_accuracy_match_scikit_learn():
+    patterns, labels, groups = balanced(2)
+    patterns = patterns * np.geomspace(0.01, 100, 25) + 50 * (groups == 0)[:, None]
+    patterns[groups != 1, 0] = 7  # constant in one fold's training trials
+    model = make_pipeline(StandardScaler(), SVC(kernel="linear"))
+    theirs = cross_val_score(model, patterns, labels, groups=groups, cv=LeaveOneGroupOut())
+    ours = decoder(standardise=True).accuracy(patterns, labels[None], groups)
+    assert ours == pytest.approx([theirs.mean()], abs=0.01)
+
+
+def test_strata_remove_what_a_correlated_factor_gives_away():
+    rng = np.random.default_rng(0)
+    coded, groups = rng.integers(2, size=600), np.arange(600) % 5
+    other = (coded ^ (rng.random(600) < 0.2))[None]
+    patterns = rng.normal(size=(600, 5)) + 3 * coded[:, None]
+    assert decoder(5).accuracy(patterns, other, groups) > 0.75
+    assert decoder(5).accuracy(patterns, other, groups, 2 * other + coded) == pytest.approx(
+        0.5, abs=0.06
+    )
+
+
+def test_weights_are_what_undersampling_averages_to():
+    labels = np.random.default_rng(0).choice([-1, 0, 0, 0, 1, 2, 2], size=(3, 30))
+    chosen = undersample(labels, 4000, np.random.default_rng(0))
+    shares = (chosen / chosen.sum(axis=-1, keepdims=True)).mean(axis=1)
+    np.testing.assert_allclose(balancing_weights(labels, labels), shares, atol=0.005)
 
 
 def test_a_large_class_gains_nothing():

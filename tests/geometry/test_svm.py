@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
+from taskgeom.errors import ConvergenceError
 from taskgeom.geometry import svm
-from taskgeom.geometry.svm import fit_svms
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 
@@ -22,6 +22,14 @@ def test_decision_values_agree_at_any_c(c):
     assert_allclose(ours, svc_decisions(*fold, C=c, tol=1e-7), atol=1e-3)
 
 
+@pytest.mark.parametrize("c", [0.01, 1.0])
+def test_many_trials_of_few_features_agree_too(c):
+    train, signs, test = make_fold(20, rounds=1, trials=1200)
+    fold = (train + 3, signs[::8], test + 3)
+    ours = our_decisions(*fold, c=c, tolerance=1e-6)
+    assert_allclose(ours, svc_decisions(*fold, C=c, tol=1e-6), atol=0.003)
+
+
 def test_two_points_have_their_bisector_as_boundary():
     train, signs = np.array([[1.0, 5.0], [3.0, 5.0]]), np.array([[-1, 1]], dtype=np.int8)
     assert_allclose(our_decisions(train, signs, np.array([[2.0, 0], [5, 9]])), [[0, 3]], atol=1e-3)
@@ -33,8 +41,9 @@ def test_two_points_have_their_bisector_as_boundary():
     scale=st.sampled_from([0.0, 0.01, 1.0, 5.0]),
     offset=st.sampled_from([0.0, 100.0]),
     seed=st.integers(0, 999),
+    tall=st.booleans(),
 )
-def test_the_duality_gap_closes(trials, features, scale, offset, seed):
+def test_the_duality_gap_closes(trials, features, scale, offset, seed, tall):
     rng = np.random.default_rng(seed)
     # Drawing with replacement repeats trials, at times under opposite labels.
     patterns = (
@@ -42,7 +51,10 @@ def test_the_duality_gap_closes(trials, features, scale, offset, seed):
     )
     signs = rng.integers(-1, 2, (5, trials)).astype(np.int8)
     signs[:, :2] = 1, -1
-    fits = fit_svms(patterns @ patterns.T, signs)
+    if tall:
+        fits = svm._tall_fitter(patterns, 1.0, svm.TOLERANCE)(signs)
+    else:
+        fits = svm._gram_fitter(patterns @ patterns.T, 1.0, svm.TOLERANCE)(signs)
     for y, b, intercept in zip(signs, *fits, strict=True):
         w = b @ patterns
         primal = w @ w / 2 + np.maximum(0, 1 - y * (patterns @ w + intercept))[y != 0].sum()
@@ -53,12 +65,12 @@ def test_the_duality_gap_closes(trials, features, scale, offset, seed):
 
 def test_bad_problems_are_refused():
     with pytest.raises(ValueError, match="both classes"):
-        fit_svms(np.eye(3), np.array([[1, 1, 0]], dtype=np.int8))
+        our_decisions(np.eye(3), np.array([[1, 1, 0]], dtype=np.int8), np.eye(3))
     with pytest.raises(ValueError, match="NaN"):
-        fit_svms(np.full((2, 2), np.nan), np.array([[1, -1]], dtype=np.int8))
+        our_decisions(np.full((2, 2), np.nan), np.array([[1, -1]], dtype=np.int8), np.eye(2))
 
 
 def test_a_fit_that_does_not_converge_is_reported(monkeypatch):
     monkeypatch.setattr(svm, "MAX_SMO_STEPS", 1)
-    with pytest.raises(ArithmeticError, match="of 31 SVMs did not converge: the optimality gap"):
+    with pytest.raises(ConvergenceError, match="of 31 SVMs did not converge: the optimality gap"):
         our_decisions(*make_fold(45, rounds=1), tolerance=1e-7)

@@ -6,7 +6,7 @@ from sklearn.svm import SVC
 from taskgeom.fmri.simulation import spatial_noise
 from taskgeom.geometry.balance import undersample
 from taskgeom.geometry.dichotomies import list_dichotomies
-from taskgeom.geometry.svm import fit_svms
+from taskgeom.geometry.svm import svm_for
 
 
 def make_fold(voxels, rounds, seed=0, trials=160, test_trials=40):
@@ -31,5 +31,4 @@ def svc_decisions(train, signs, test, **settings):
 
 
 def our_decisions(train, signs, test, **settings):
-    fits = fit_svms(train @ train.T, signs, **settings)
-    return fits.coefficients @ (train @ test.T) + fits.intercepts[:, None]
+    return svm_for(train, test, **settings)(signs)

@@ -39,7 +39,7 @@ def generalisation(decoder: Decoder, specific: Sample, _: Sample) -> Iterable[Ro
     design = (specific.patterns, specific.goal, specific.uncertainty, specific.session)
     ccgp, within = cross_condition_generalisation(decoder, *design)
     levels = {f"within_{level}": value for level, value in zip(LIKELY, within, strict=True)}
-    for target, value in {"ccgp": ccgp, "within": within.mean(), **levels}.items():
+    for target, value in {"ccgp": float(ccgp), "within": within.mean(), **levels}.items():
         yield {"target": target, "value": value, "chance": 0.5}
     cosine = parallelism(*design, decoder.rounds, decoder.rng, decoder.weights)
     yield {"target": "parallelism", "value": cosine, "chance": 0.0}

@@ -12,8 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from taskgeom.geometry.balance import undersample
-from taskgeom.geometry.decoding import Decoder, Labels, Patterns
+from taskgeom.geometry.balance import Labels, undersample
+from taskgeom.geometry.decoding import Decoder, Patterns, mean_of_known
 
 log = logging.getLogger(__name__)
 
@@ -21,19 +21,45 @@ log = logging.getLogger(__name__)
 class Generalisation(NamedTuple):
     """Accuracies (0-1, chance 0.5) of the same decoders, on a held-out group."""
 
-    ccgp: float  # in the contexts that they were not trained in
-    within: NDArray[np.float64]  # (contexts,): in the one that they were trained in
+    ccgp: NDArray[np.float64]  # (...): in the context that they were not trained in
+    within: NDArray[np.float64]  # (contexts, ...): in each one that they were trained in
 
 
 def cross_condition_generalisation(
-    decoder: Decoder, patterns: Patterns, factor: Labels, context: Labels, groups: Labels
+    decoder: Decoder,
+    patterns: Patterns,
+    factor: Labels,
+    context: Labels,
+    groups: Labels,
+    balance_cells: bool = False,
 ) -> Generalisation:
-    """Train each level of the factor against the rest in one context, and test it in every one."""
-    labels = (factor == np.unique(factor)[:, None]).astype(np.int64)
-    members = [context == level for level in range(_levels(context))]
-    scores = np.array([decoder.transfer(patterns, labels, groups, m, members) for m in members])
-    same = np.eye(len(members), dtype=bool)
-    return Generalisation(float(scores[~same].mean()), scores[same].mean(axis=1))
+    """Train each level of the factor against the rest in all contexts but one, and test in each.
+
+    ``factor`` and ``context`` may be (..., trials), for several labellings at once. A score that
+    no fold can give is left out of the means.
+    """
+    levels, contexts = _levels(factor), _levels(context)
+    positives = np.arange(levels) if levels > 2 else np.array([1])
+    sides = (factor[..., None, :] == positives[:, None]).astype(np.int16)
+    context, cells = context[..., None, :], (factor * contexts + context)[..., None, :]
+
+    def rows(labels: Labels) -> Labels:
+        return np.broadcast_to(labels, sides.shape).reshape(-1, len(groups))
+
+    tests = np.array([rows(np.where(context == level, sides, -1)) for level in range(contexts)])
+    strata = rows(cells) if balance_cells else None
+    scores = np.array(
+        [
+            decoder.transfer(
+                patterns, np.where(left_out >= 0, -1, rows(sides)), tests, groups, strata
+            )
+            for left_out in tests
+        ]
+    )
+    scores = scores.reshape(contexts, contexts, *sides.shape[:-1])  # left out, tested, ..., level
+    same = np.eye(contexts).reshape(contexts, contexts, *[1] * (sides.ndim - 1)) > 0
+    ccgp = mean_of_known(np.where(same, scores, np.nan), axis=(0, 1, -1))
+    return Generalisation(ccgp, mean_of_known(np.where(same, np.nan, scores), axis=(0, -1)))
 
 
 def parallelism(
@@ -59,8 +85,8 @@ def parallelism(
         if not np.isin(every_cell, cells[here]).all():
             log.warning("Group %s lacks a cell: parallelism omits it.", group)
             continue
-        by_context = [np.where(context == level, factor, -1)[here] for level in range(shape[1])]
-        chosen = np.any([undersample(labels, rounds, rng) for labels in by_context], axis=0)
+        by_context = np.where(context == np.arange(shape[1])[:, None], factor, -1)[:, here]
+        chosen = undersample(by_context, rounds, rng).max(axis=0)
         members = chosen[:, None] & (cells[here] == every_cell[:, None])
         members = members.reshape(rounds, *shape, -1).astype(np.float64)
         # Sums serve as means. Vectors stay weights on trials, so no cost grows with the features.

@@ -1,95 +1,119 @@
 """Linear decoding that leaves one group of trials out, with balanced classes."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from taskgeom.geometry.balance import undersample
-from taskgeom.geometry.svm import fit_svms
+from taskgeom.geometry.balance import Labels, balancing_weights, count_classes, undersample
+from taskgeom.geometry.svm import svm_for
 
 log = logging.getLogger(__name__)
 
 Patterns = NDArray[np.floating]
-Labels = NDArray[np.integer]
-Mask = NDArray[np.bool_]
+
+BATCH = 4_000_000  # fits times trials in memory at once
 
 
 @dataclass(frozen=True)
 class Decoder:
     """A linear SVM, one against the rest where there are more than two classes.
 
-    Each round undersamples the training and the test trials anew, on the label being decoded.
+    Each round undersamples the training trials anew. Test trials are weighted to the same end.
     Folds count by their group's entry in ``weights``, or equally. A fold that lacks a class is left
-    out and logged; with no fold left, the accuracy is NaN.
+    out; with no fold left, the accuracy is NaN.
     """
 
     rounds: int
     rng: np.random.Generator
     c: float = 1.0
     weights: Mapping[int, float] | None = None
+    standardise: bool = False  # z-score each feature by the training trials
 
-    def accuracy(self, patterns: Patterns, labels: Labels, groups: Labels) -> NDArray[np.float64]:
+    def accuracy(
+        self, patterns: Patterns, labels: Labels, groups: Labels, strata: Labels | None = None
+    ) -> NDArray[np.float64]:
         """Score each row of ``labels`` (problems, trials), whose classes count from 0.
 
-        ``patterns`` is (trials, features) and ``groups`` is (trials,). Returns (problems,).
+        ``patterns`` is (trials, features) and ``groups`` is (trials,). ``strata``, shaped as the
+        labels, divide the classes further, and are balanced too. Returns (problems,).
         """
-        everything = np.ones(len(groups), dtype=bool)
-        return self.transfer(patterns, labels, groups, everything, [everything]).ravel()
+        return self.transfer(patterns, labels, labels[None], groups, strata).ravel()
 
     def transfer(
-        self, patterns: Patterns, labels: Labels, groups: Labels, train: Mask, tests: Sequence[Mask]
+        self,
+        patterns: Patterns,
+        train: Labels,
+        tests: Labels,
+        groups: Labels,
+        strata: Labels | None = None,
     ) -> NDArray[np.float64]:
-        """Fit on the ``train`` trials and score on each of ``tests``. Returns (tests, problems)."""
-        if not len(patterns) == labels.shape[1] == len(groups):
+        """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials).
+
+        The label -1 leaves a trial out. Returns (tests, problems).
+        """
+        if not len(patterns) == train.shape[1] == len(groups):
             raise ValueError(
-                f"Patterns {patterns.shape}, labels {labels.shape} and groups {groups.shape} "
+                f"Patterns {patterns.shape}, labels {train.shape} and groups {groups.shape} "
                 "disagree on the number of trials."
             )
-        total, weight = np.zeros((2, len(tests), len(labels)))
-        features = patterns.astype(np.float64)
-        gram = features @ features.T
-        n_classes = max(2, int(labels.max(initial=0)) + 1)
+        total, weight = np.zeros((2, *tests.shape[:2]))
+        n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
+        size = max(1, BATCH // (self.rounds * n_classes * len(groups)))
+        trained = (train >= 0).any(axis=0)
         for group in np.unique(groups):
             held_out = groups == group
-            fitted = train & ~held_out
-            usable = _has_all(labels[:, fitted], n_classes)
-            scored = np.array(
-                [usable & _has_all(labels[:, t & held_out], n_classes) for t in tests]
-            )
+            fitted = trained & ~held_out
+            trainable = count_classes(train[:, fitted], n_classes).all(axis=-1)
+            testable = count_classes(tests[..., held_out], n_classes).all(axis=-1)
+            scored = np.asarray(trainable & testable)
             if not scored.all():
                 log.warning("Fold %s lacks a class: %d scores omit it.", group, (~scored).sum())
             if not scored.any():
                 continue
-            guesses = self._predict(
-                gram[np.ix_(fitted, fitted)],
-                gram[np.ix_(fitted, held_out)],
-                labels[np.ix_(usable, fitted)],
-                n_classes,
-            )
+            decide = svm_for(*self._features(patterns[fitted], patterns[held_out]), self.c)
             share = 1.0 if self.weights is None else self.weights[group]
             weight += share * scored
-            for problem, guess in zip(np.flatnonzero(usable), guesses, strict=True):
-                truth = labels[problem, held_out]
-                for test in np.flatnonzero(scored[:, problem]).tolist():
-                    eligible = np.where(tests[test][held_out], truth, -1)
-                    chosen = undersample(eligible, self.rounds, self.rng)
-                    total[test, problem] += share * (guess == truth)[chosen].mean()
-        return np.divide(total, weight, out=np.full_like(total, np.nan), where=weight > 0)
+            problems = np.flatnonzero(scored.any(axis=0))
+            for rows in np.split(problems, range(size, len(problems), size)):
+                parts = None if strata is None else strata[rows]
+                signs = self._signs(train[rows], parts, fitted, n_classes)
+                values = decide(signs.reshape(-1, signs.shape[-1])).reshape(*signs.shape[:3], -1)
+                guesses = values.argmax(axis=2) if n_classes > 2 else values[:, :, 0] > 0
+                for test, truth in enumerate(tests[:, rows][..., held_out]):
+                    right = (guesses == truth[:, None]).mean(axis=1)
+                    even = balancing_weights(truth, truth if parts is None else parts[:, held_out])
+                    total[test, rows] += share * scored[test, rows] * (right * even).sum(axis=1)
+        return np.asarray(total / np.where(weight > 0, weight, np.nan))
 
-    def _predict(self, gram: Patterns, across: Patterns, labels: Labels, n_classes: int) -> Labels:
-        """Return classes (problems, rounds, test trials), from ``across`` (training, test)."""
-        chosen = np.array([undersample(row, self.rounds, self.rng) for row in labels])
+    def _features(self, train: Patterns, test: Patterns) -> tuple[Patterns, Patterns]:
+        train, test = train.astype(np.float64, copy=False), test.astype(np.float64, copy=False)
+        if self.standardise:
+            mean, sd = train.mean(axis=0), train.std(axis=0)
+            sd[(train == train[0]).all(axis=0)] = np.inf
+            for part in (train, test):  # both are copies
+                part -= mean
+                part /= sd
+        return train, test
+
+    def _signs(
+        self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
+    ) -> NDArray[np.int8]:
+        """Return each SVM's side of each fitted trial: (problems, rounds, SVMs, trials)."""
+        labels = labels[:, fitted]
+        if strata is None:
+            chosen = undersample(labels, self.rounds, self.rng)
+        else:
+            even = undersample(np.where(labels >= 0, strata[:, fitted], -1), self.rounds, self.rng)
+            chosen = undersample(np.where(even, labels[:, None], -1), 1, self.rng)[:, :, 0]
         positives = np.arange(n_classes) if n_classes > 2 else np.array([1])
         sides = np.where(labels[:, None] == positives[:, None], 1, -1).astype(np.int8)
-        signs = chosen[:, :, None] * sides[:, None]  # (problems, rounds, SVMs, trials)
-        fits = fit_svms(gram, signs.reshape(-1, len(gram)), self.c)
-        decisions = fits.coefficients @ across + fits.intercepts[:, None]
-        decisions = decisions.reshape(*signs.shape[:3], -1)
-        return np.asarray(decisions.argmax(axis=2) if n_classes > 2 else decisions[:, :, 0] > 0)
+        return np.asarray(chosen[:, :, None] * sides[:, None])
 
 
-def _has_all(labels: Labels, n_classes: int) -> Mask:
-    return np.asarray(np.all([(labels == k).any(axis=1) for k in range(n_classes)], axis=0))
+def mean_of_known(scores: NDArray[np.float64], axis: int | tuple[int, ...]) -> NDArray[np.float64]:
+    """Average the scores that are not NaN. Where none is, the mean is NaN too."""
+    counts = (~np.isnan(scores)).sum(axis=axis)
+    return np.asarray(np.nansum(scores, axis=axis) / np.where(counts, counts, np.nan))
