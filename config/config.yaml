@@ -4,8 +4,8 @@ results: results
 seed: 0
 
 # Study 2's data.
-behaviour: simulated # or published, to download the authors', or a folder of .mat records
-bold: simulated # or published (43 GB), or a folder of the authors' files
+behaviour: simulated # or published, to download the authors', a folder of .mat records, or a table
+bold: simulated # or published (43 GB), a folder of the authors' files, or a BIDS dataset
 downloads: resources/downloads
 
 device: cpu # or cuda, to train study 1's networks on a GPU
@@ -88,3 +88,9 @@ calibration:
   null_pool: 30
   groups: 2000
   rounds: 2
+
+# Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.
+bids:
+  factors: []
+  group: run
+  rois: {}

@@ -9,3 +9,4 @@ dependencies:
   - statsmodels=0.15
   - pingouin=0.7
   - pyyaml=6
+  - charset-normalizer=3

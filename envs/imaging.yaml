@@ -8,6 +8,7 @@ dependencies:
   - nibabel=5
   - nilearn=0.13
   - pyyaml=6
+  - charset-normalizer=3
   - matplotlib-base=3.11
   - pip
   - pip:

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.bids.datasets import write_haxby
 from tests.download.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
@@ -25,3 +26,8 @@ def server(monkeypatch):
     with Server() as running:
         yield running
         running.shutdown()
+
+
+@pytest.fixture
+def haxby(real_data, tmp_path):
+    return write_haxby(real_data / "haxby", tmp_path / "haxby")

@@ -2,8 +2,6 @@
 
 import argparse
 import copy
-import sys
-from time import perf_counter
 
 import numpy as np
 import torch
@@ -16,15 +14,11 @@ from taskgeom.cpro.task import training_batches, training_set
 from taskgeom.cpro.trainer import Trainer
 from taskgeom.twostage.agents import MODELS, draw_parameters, simulate_agents
 from taskgeom.twostage.simulation import make_schedule
+from tests.benchmarks.own_data import geometry, patterns
+from tests.benchmarks.timing import note, timed
 from tests.plain import agents as plain_agents
 from tests.plain.network import PlainTrainer
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
-
-
-def timed(function, *arguments):
-    start = perf_counter()
-    result = function(*arguments)
-    return 1000 * (perf_counter() - start), result
 
 
 def step_times(ours, plain, epochs):
@@ -64,8 +58,7 @@ def svm():
         ours, decisions = timed(our_decisions, train, signs, test)
         baseline, expected = timed(svc_decisions, train, signs, test)
         same = (decisions > 0) == (expected > 0)
-        note = f"svm_{voxels}: {same.mean():.3%} of {same.size:,} predictions are the same"
-        print(note, file=sys.stderr)
+        note(f"svm_{voxels}: {same.mean():.3%} of {same.size:,} predictions are the same")
         yield f"svm_{voxels}", ours / len(signs), baseline / len(signs)
 
 
@@ -76,18 +69,18 @@ def agents():
     runs = [(model, make_schedule(rng)) for model in MODELS for _ in range(20)]
     ours = sum(timed(simulate_agents, *run, parameters, rng)[0] for run in runs)
     baseline = sum(timed(plain_agents.simulate, *run, parameters[:10], rng)[0] for run in runs)
-    print(f"agents: 40,000 took {ours / 1000:.1f} s", file=sys.stderr)
+    note(f"agents: 40,000 took {ours / 1000:.1f} s")
     yield "agents", ours / 40_000, baseline / 400
 
 
-JOBS = {job.__name__: job for job in (rnn, svm, agents)}
+JOBS = {job.__name__: job for job in (rnn, svm, agents, geometry, patterns)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-parser.add_argument("job", nargs="?", choices=JOBS)
+parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first three")
 chosen = parser.parse_args().job
 
 torch.set_num_threads(1)
 print("job", "ours_ms", "baseline_ms", "ratio", sep="\t", flush=True)
 with threadpool_limits(1):
-    for name in [chosen] if chosen else JOBS:
+    for name in [chosen] if chosen else list(JOBS)[:3]:
         for job, ours, baseline in JOBS[name]():
             print(f"{job}\t{ours:.4g}\t{baseline:.4g}\t{baseline / ours:.1f}", flush=True)

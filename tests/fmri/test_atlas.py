@@ -45,9 +45,7 @@ def test_masks_lie_where_anatomy_puts_them(positions):
 
 
 def test_an_unknown_region_is_named():
-    with pytest.raises(
-        InputError, match=r"no left and right region Amygdale. The nearest is Amygdala"
-    ):
+    with pytest.raises(InputError, match=r"no region Amygdale. The nearest is Amygdala"):
         make_masks({"amygdala": {"atlas": "AAL", "regions": ["Amygdale"]}})
 
 

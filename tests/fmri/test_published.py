@@ -55,7 +55,7 @@ def test_constant_and_missing_voxels_are_dropped_and_counted(root, series, versi
     matrix[0, :30], matrix[1, 80] = 0, np.nan
     save(root / roi_file("OFC_LR", 7), subj(epi_z=matrix), version)
     np.testing.assert_equal(read(root).rois["OFC_LR"], series.rois["OFC_LR"][:, 2:])
-    assert "OFC_LR: dropped 2" in caplog.text
+    assert "OFC: dropped 2" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_constant_and_missing_voxels_are_dropped_and_counted(root, series, versi
         (lambda m: subj(epi_z=m[:, :-1]), "sub-07.* 9 voxels by 105 volumes.* 106 volumes"),
         (lambda m: subj(epi_z=m.T), "sub-07.* 106 voxels by 9 volumes"),
         (lambda m: subj(epi_z=1000 + 10 * m), "sub-07: session 1 .* not z-scored"),
-        (lambda m: subj(epi_z=0 * m), "OFC_LR has no signal"),
+        (lambda m: subj(epi_z=0 * m), "OFC has no signal"),
         (lambda m: subj(epi=m), "no pattern epi_z"),
         (lambda m: subj(epi_z=np.empty((0, 0))), "no pattern epi_z with a matrix"),
         (lambda m: subj(epi_z="text"), "no pattern epi_z with a matrix"),

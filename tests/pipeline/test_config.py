@@ -69,7 +69,6 @@ def check(overrides):
             " fmri: {rois: {a: {atlas: AAL, regions: [b]}}}}",
             "The ROI a is not among the authors' files",
         ),
-        (f"behaviour: {ROOT}/run", "run cannot be read as a folder"),
         (f"behaviour: {ROOT}/config", "holds no scanning records"),
     ],
 )

@@ -5,10 +5,12 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from taskgeom.errors import InputError
+from taskgeom.fingerprint import PACKAGE, fingerprint
 from taskgeom.fmri.rois import resolve_rois
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
-from taskgeom.fingerprint import PACKAGE, fingerprint
+from taskgeom.pipeline.sources import uses_bids
+from taskgeom.pipeline.sweeps import resolve_sweeps
 from taskgeom.resources import RESOURCES, read_yaml
 
 
@@ -32,13 +34,21 @@ RESULTS = Path(config["results"])
 TABLES = RESULTS / "tables"
 LOGS = RESULTS / "logs"
 CLAIMS = read_yaml(RESOURCES / "claims.yaml")
-FMRI = config["fmri"]
+CPRO, FMRI = config["cpro"], config["fmri"]
 ROIS = resolve_rois(FMRI)
+ENSEMBLES = config["device"] == "cuda" or CPRO["ensemble"]
+SWEEPS = resolve_sweeps(CPRO)
+FOLDERS = {sweep.folder: sweep for sweep in SWEEPS.values()}
+SWEEP_LOGS = RESULTS / "{sweep}logs"
 
 
 def one_of(names):
     # In brackets, or Snakemake would take the pattern of one empty name for no constraint.
     return f"(?:{'|'.join(map(re.escape, names))})"
+
+
+wildcard_constraints:
+    sweep=one_of(FOLDERS),
 
 
 def require_gpu():

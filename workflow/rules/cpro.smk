@@ -1,11 +1,8 @@
 """Study 1: train networks on the C-PRO task, and measure their hidden states."""
 
 from taskgeom.cpro.analysis import MEASURES, Analysis
-from taskgeom.pipeline.sweeps import own_networks, resolve_sweeps
+from taskgeom.pipeline.sweeps import own_networks
 
-CPRO = config["cpro"]
-SWEEPS = resolve_sweeps(CPRO)
-ENSEMBLES = config["device"] == "cuda" or CPRO["ensemble"]
 RECIPES = {sweep.recipe.name: sweep.recipe for sweep in SWEEPS.values()}
 ANALYSES = {
     analysis.suffix: analysis

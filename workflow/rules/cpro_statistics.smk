@@ -1,12 +1,9 @@
 """Study 1: tables across the networks of a sweep. {sweep} is its folder, empty for the main one."""
 
-FOLDERS = {sweep.folder: sweep for sweep in SWEEPS.values()}
 SWEEP_TABLES = RESULTS / "{sweep}tables"
-SWEEP_LOGS = RESULTS / "{sweep}logs"
 
 
 wildcard_constraints:
-    sweep=one_of(FOLDERS),
     measure=one_of(MEASURES),
 
 

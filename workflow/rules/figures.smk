@@ -37,6 +37,8 @@ PFC_FIGURES = {
 }
 FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES
 FIGURE_TABLES["calibration"] = ["calibration", "calibration_profiles"]
+FIGURE_TABLES["bids_geometry"] = ["bids_geometry", "bids_geometry_participants"]
+FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]
 
 
 def table_file(name, folder=""):
@@ -65,17 +67,3 @@ rule figure:
         "../../envs/figures.yaml"
     script:
         "../scripts/figure.py"
-
-
-rule pfc_anatomy:
-    """Draw study 2's Figure 5, the one that needs images as well as a table."""
-    input:
-        **rules.pfc_masks.output,
-    output:
-        RESULTS / "figures/pfc_fig5.{format,pdf|png}",
-    log:
-        LOGS / "figure/pfc_fig5.{format}.log",
-    conda:
-        "../../envs/imaging.yaml"
-    script:
-        "../scripts/pfc/anatomy.py"

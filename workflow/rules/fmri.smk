@@ -126,3 +126,17 @@ rule pfc_rank_group:
         "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/rank_group.py"
+
+
+rule pfc_anatomy:
+    """Draw study 2's Figure 5, the one that needs images as well as a table."""
+    input:
+        **rules.pfc_masks.output,
+    output:
+        RESULTS / "figures/pfc_fig5.{format,pdf|png}",
+    log:
+        LOGS / "figure/pfc_fig5.{format}.log",
+    conda:
+        "../../envs/imaging.yaml"
+    script:
+        "../scripts/pfc/anatomy.py"

@@ -2,7 +2,7 @@
 
 import csv
 
-from taskgeom.twostage.files import find_records
+from taskgeom.twostage.files import find_records, is_table
 
 TWOSTAGE = config["twostage"]
 SIMULATED_RECORDS = RESULTS / "pfc/simulated_records"
@@ -14,6 +14,8 @@ if config["behaviour"] == "simulated":
 elif config["behaviour"] == "published":
     RECORDS, CHECKSUMS = DOWNLOADS / "records", {}
     RECORDS_READY = ancient(rules.pfc_download_records.output[0])
+elif is_table(Path(config["behaviour"])):
+    RECORDS, RECORDS_READY, CHECKSUMS = Path(config["behaviour"]), config["behaviour"], {}
 else:
     RECORDS, RECORDS_READY = Path(config["behaviour"]), []
     CHECKSUMS = {record.subject: record.sha256 for record in find_records(RECORDS)}

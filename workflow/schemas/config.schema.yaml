@@ -10,9 +10,9 @@ properties:
     pattern: '^[^{}]+$'
   downloads: *folder
   seed: {description: a whole number from 0, type: integer, minimum: 0}
-  behaviour: {description: "simulated, published or a folder of .mat records", type: string, minLength: 1}
+  behaviour: {description: "simulated, published, a folder of .mat records or a table of trials", type: string, minLength: 1}
   bold:
-    description: simulated, published or a folder of the authors' files, without braces in its name
+    description: simulated, published, a BIDS dataset or a folder of the authors' files, without braces in its name
     type: string
     pattern: '^[^{}]+$'
   device: {description: cpu or cuda, enum: [cpu, cuda]}
@@ -91,13 +91,13 @@ properties:
         description: all or a whole number from 3
         anyOf: [{enum: [all]}, {type: integer, minimum: 3}]
       tr: {description: seconds from 0.5 to 10, type: number, minimum: 0.5, maximum: 10}
-      lag: {description: seconds from 0 to 20, type: number, minimum: 0, maximum: 20}
+      lag: &lag {description: seconds from 0 to 20, type: number, minimum: 0, maximum: 20}
       rounds: &rounds {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
       shuffled_rounds: *rounds
       svm_c: {description: a number above 0 and up to 100, type: number, exclusiveMinimum: 0, maximum: 100}
       equalise_rank: {description: all_conditions or per_goal_type, enum: [all_conditions, per_goal_type]}
       omit_rois: {description: a list of ROIs, type: array, items: &name {description: a name, type: string}}
-      rois:
+      rois: &rois
         description: a set of up to 100 named ROIs
         type: object
         maxProperties: 100
@@ -111,10 +111,10 @@ properties:
           properties:
             atlas: {description: AAL or AAL3, enum: [AAL, AAL3]}
             regions: {description: a list of the atlas's regions, type: array, minItems: 1, items: *name}
-            mask: &image {description: "an image's path, without braces", type: string, pattern: '^[^{}]+$'}
+            mask: &image {description: "an image's path, without braces but for {subject}", type: string, pattern: '^([^{}]|\{subject\})+$'}
             left: *image
             right: *image
-            labels: {description: a list of labels, type: array, minItems: 1, items: *count}
+            labels: {description: a list of labels, type: array, minItems: 1, items: *name}
             threshold: *positive
             bilateral: *switch
             in_front_of: {description: millimetres, type: number}
@@ -150,3 +150,25 @@ properties:
       null_pool: *pool
       groups: {description: a whole number from 200 to 20000, type: integer, minimum: 200, maximum: 20000}
       rounds: *rounds
+  bids:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      factors: &names {description: a list of names, type: array, items: *name}
+      group: *name
+      where: {description: a list of values for each column, type: object, additionalProperties: {<<: *names, minItems: 1}}
+      rois: *rois
+      scores: {description: "a table's path, without braces", type: string, pattern: '^[^{}]+$'}
+      subjects: {<<: *names, minItems: 1}
+      task: *name
+      space: *name
+      derivatives: *folder
+      select: {description: a label for each entity, type: object, additionalProperties: *name}
+      method: {description: "volume, average, lsa or lss", enum: [volume, average, lsa, lss]}
+      lag: *lag
+      confounds: *names
+      rounds: *rounds
+      permutations: {description: a whole number from 0 to 100000, type: integer, minimum: 0, maximum: 100000}
+      blocks: *name
+      standardise: *switch

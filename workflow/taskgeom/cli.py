@@ -1,11 +1,13 @@
 """The `taskgeom` command."""
 
 import argparse
+import io
 import os
 import sys
-from pathlib import Path
 
+from taskgeom.commands import behaviour, geometry, patterns
 from taskgeom.errors import InputError
+from taskgeom.logs import messages_to
 from taskgeom.resources import ROOT
 
 
@@ -24,29 +26,6 @@ def snakemake_arguments(arguments: list[str]) -> list[str]:
     return ["--configfile", preset, *snakefile, *arguments]
 
 
-def print_behaviour(folder: Path) -> None:
-    """Print the scores of every participant with a valid record, and warn of the others."""
-    import pandas as pd
-
-    from taskgeom.twostage.files import find_records
-    from taskgeom.twostage.measures import score_participants
-    from taskgeom.twostage.records import read_record
-
-    tables = []
-    for record in find_records(folder):
-        try:
-            tables.append(read_record(record))
-        except InputError as error:
-            print(f"taskgeom: left out {error}", file=sys.stderr)
-    if not tables:
-        raise InputError(f"{folder} holds no valid record.")
-    trials = pd.concat(tables)
-    if simulated := trials.loc[trials["behaviour"] == "simulated", "subject"].unique().tolist():
-        print(f"taskgeom: these participants are simulated: {' '.join(simulated)}", file=sys.stderr)
-    scores = score_participants(trials)
-    scores.to_csv(sys.stdout, sep="\t", index=False, na_rep="n/a", float_format="%.6f")
-
-
 def main(argv: list[str] | None = None) -> int:
     """Run a subcommand. Bad input gives one message and the exit status 2."""
     argv = sys.argv[1:] if argv is None else argv
@@ -58,11 +37,18 @@ def main(argv: list[str] | None = None) -> int:
         prog="taskgeom", description="Task geometry in networks and brains."
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    commands.add_parser("run", help="run the workflow: run [quick] [Snakemake's arguments]")
-    behaviour = commands.add_parser("behaviour", help="score choices in the two-stage task, as TSV")
-    behaviour.add_argument("source", type=Path, metavar="SOURCE", help="a folder of .mat records")
+    commands.add_parser("run", help="Run the workflow: run [quick] [Snakemake's arguments].")
+    for command in (geometry, patterns, behaviour):
+        name, text = command.__name__.rpartition(".")[2], command.__doc__
+        own = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
+        command.describe(own)
+        own.set_defaults(run=command.run)
+    options = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # a table is the same in every locale
     try:
-        print_behaviour(parser.parse_args(argv).source.expanduser())
+        with messages_to(sys.stderr):
+            options.run(options)
         sys.stdout.flush()
     except InputError as error:
         print(f"taskgeom: {error}", file=sys.stderr)

@@ -1,5 +1,6 @@
 """The look that all figures share."""
 
+import re
 import textwrap
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -94,3 +95,9 @@ def headroom(ax: Axes, share: float) -> None:
     ticks = [tick for tick in ax.get_yticks() if low <= tick <= high]
     ax.set_yticks(ticks)
     ax.set_ylim(low, low + (high - low) / (1 - share))
+
+
+def short(text: object) -> str:
+    """Fit a user's name for something into a label, without a table's guarding apostrophe."""
+    name = " ".join(re.sub(r"^'(?='*[-=+@])", "", str(text)).split())
+    return name if len(name) <= 24 else f"{name[:23]}…"

@@ -1,7 +1,6 @@
 """ROI masks in MNI space, from the AAL atlases or from a user's images."""
 
 from collections.abc import Iterator, Mapping
-from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
@@ -13,8 +12,10 @@ from nilearn.image import crop_img
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
-from taskgeom.fmri.images import Image, read_image
+from taskgeom.fmri.images import Image, read_mask
+from taskgeom.fmri.label_names import label_numbers
 from taskgeom.fmri.rois import Roi, images_of
+from taskgeom.spelling import nearest
 
 Voxels = NDArray[np.bool_]
 Affine = NDArray[np.float64]
@@ -40,53 +41,49 @@ def make_masks(rois: Mapping[str, Roi]) -> dict[str, Image]:
             if not inside.any():
                 raise InputError(
                     f"The ROI {name} has no voxel in {sides}. Check its labels, threshold and "
-                    "in_front_of. An image of one hemisphere goes under left or right."
+                    "in_front_of. One that has a single side needs bilateral: true."
                 )
-            masks[f"{name}_{sides}"] = crop_img(Image(inside.astype(np.uint8), affine))
+            masks[f"{name}_{sides}"] = crop_img(Image(inside.astype(np.int8), affine))
     return masks
 
 
 def _from_atlas(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
     labels, affine, numbers = load_atlas(roi["atlas"])
-    paired = [region.removesuffix("_L") for region in numbers if region.endswith("_L")]
+    known = [*numbers, *(region.removesuffix("_L") for region in numbers if region.endswith("_L"))]
     for region in roi["regions"]:
-        if region not in paired:
+        if region not in known:
             raise InputError(
-                f"The ROI {name}: {roi['atlas']} has no left and right region {region}. "
-                f"The nearest is {get_close_matches(region, paired, 1, 0)[0]}."
+                f"The ROI {name}: {roi['atlas']} has no region {region}. "
+                f"The nearest is {nearest(region, known)}."
             )
+    named = [r + side for r in roi["regions"] for side in ("", "_L", "_R") if r + side in numbers]
     for sides in ["LR"] if roi.get("bilateral") else ["L", "R"]:
-        chosen = [numbers[f"{region}_{side}"] for region in roi["regions"] for side in sides]
+        chosen = [numbers[r] for r in named if sides == "LR" or r.endswith(f"_{sides}")]
         yield sides, np.isin(labels, chosen), affine
 
 
 def _from_images(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
     for key, path in images_of(roi).items():
-        image = read_image(path, placed=True)
-        inside = _binarise(image, roi, f"{path} (the ROI {name})")
+        values, affine = read_mask(path)
+        inside = _binarise(values, roi, path)
         if key != "mask":
             side = key[0].upper()
-            if inside.any() and (_positions(inside, image.affine)[:, 0].mean() < 0) != (
-                side == "L"
-            ):
+            if inside.any() and (_positions(inside, affine)[:, 0].mean() < 0) != (side == "L"):
                 raise InputError(f"{path} is not in the {key} hemisphere. Correct the ROI {name}.")
-            yield side, inside, image.affine
+            yield side, inside, affine
         elif roi.get("bilateral"):
-            yield "LR", inside, image.affine
+            yield "LR", inside, affine
         else:
-            yield "L", _beyond(inside, -image.affine, 0, 0), image.affine
-            yield "R", _beyond(inside, image.affine, 0, 0), image.affine
+            yield "L", _beyond(inside, -affine, 0, 0), affine
+            yield "R", _beyond(inside, affine, 0, 0), affine
 
 
-def _binarise(image: Image, roi: Roi, source: str) -> Voxels:
-    if image.ndim < 3 or np.prod(image.shape[3:]) > 1:
-        raise InputError(f"{source} has the shape {image.shape}. Give one 3-D image.")
-    values = np.nan_to_num(image.get_fdata()).reshape(image.shape[:3])
+def _binarise(values: NDArray[np.float64], roi: Roi, source: Path) -> Voxels:
     if "labels" in roi:
-        labels = np.rint(values)
-        if absent := sorted(set(roi["labels"]) - set(np.unique(labels).tolist())):
-            raise InputError(f"{source} has no label {absent[0]}. Correct its labels.")
-        return np.isin(labels, roi["labels"])
+        labels, wanted = np.rint(values), label_numbers(source, roi["labels"])
+        if absent := sorted(set(wanted) - set(np.unique(labels).tolist())):
+            raise InputError(f"{source} has no label {absent[0]}. Choose one that it has.")
+        return np.isin(labels, wanted)
     if "threshold" in roi:
         return np.asarray(values >= roi["threshold"])
     inside = np.asarray(values > values.max() / 2)

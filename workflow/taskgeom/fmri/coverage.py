@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from taskgeom.errors import InputError
+from taskgeom.fmri.events import timed_trials
 from taskgeom.fmri.samples import Scan
 from taskgeom.fmri.series import RoiSeries
-from taskgeom.tables import read_table
 from taskgeom.twostage.task import COINS, LIKELY
 
 # A scan may stop a trial or two early, or run on. Beyond these it is another scan, or another TR.
@@ -16,10 +16,7 @@ MAX_LENGTH_RATIO = 1.5
 
 def load_scan(series: str, trials: str, subject: str, tr: float, lag: float) -> Scan:
     """Read a participant's series and their rows of a table of trials, and `check_fit`."""
-    table = read_table(trials)
-    if not (table["subject"] == subject).any():
-        raise InputError(f"sub-{subject} is not in {trials}. pfc_participants.tsv says who is.")
-    scan = Scan(RoiSeries.load(series), table[table["subject"] == subject], tr, lag)
+    scan = Scan(RoiSeries.load(series), timed_trials(trials, subject), tr, lag)
     check_fit(scan)
     return scan
 

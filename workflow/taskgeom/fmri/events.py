@@ -5,6 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from taskgeom.errors import InputError
+from taskgeom.tables import read_table
+
 # The onset that each event takes, and from how many trials later. A choice is read at the fixation
 # that follows it.
 EVENTS = {
@@ -20,6 +23,21 @@ EVENTS = {
 SUMMARY_EVENTS = ("S1", "A1", "S2", "A2", "S3", "fix'")
 CHOICE_EVENTS = SUMMARY_EVENTS[:4]  # for the correlations with behaviour
 NO_VOLUME = -1
+
+
+def timed_trials(path: str, subject: str) -> pd.DataFrame:
+    """Read a participant's rows of the workflow's trials, which BOLD needs the onsets of."""
+    trials = read_table(path).query("subject == @subject")
+    if trials.empty:
+        raise InputError(f"sub-{subject} is not in {path}. pfc_participants.tsv says who is.")
+    columns = list(dict.fromkeys(column for column, _ in EVENTS.values()))
+    for session, own in trials.groupby("session"):
+        if not (np.diff(own[columns].to_numpy().ravel(), prepend=0) >= 0).all():
+            raise InputError(
+                f"sub-{subject}, session {session}: BOLD needs {', '.join(columns)} for every "
+                "trial, in order. Add them to the table, or build only pfc_fig1.pdf."
+            )
+    return trials
 
 
 def event_volumes(

@@ -40,4 +40,7 @@ def find_root(path: Path) -> Path:
                 )
             return root
     fix = "Unzip it first." if path.suffix.lower() == ".zip" else "docs/study2.md shows the layout."
-    raise InputError(f"bold: {path} has no folder {SERIES}, as the authors' files do. {fix}")
+    raise InputError(
+        f"bold: {path} has no folder {SERIES}, as the authors' files do, or sub-*, as BIDS "
+        f"does. {fix}"
+    )

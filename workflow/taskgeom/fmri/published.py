@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
 from taskgeom.fmri.layout import MARKS, series_files
-from taskgeom.fmri.matlab import has_variable, read_matrix, read_pattern
 from taskgeom.fmri.series import RoiSeries, usable_voxels
+from taskgeom.inputs.matlab import list_variables, read_matrix, read_pattern
 
 PATTERN = "epi_z"
 SIMULATED = "taskgeom_simulated"  # beside the session marks, it declares the whole folder so
@@ -26,7 +26,7 @@ def read_series(root: Path, subject: str, rois: Iterable[str], sessions: int) ->
         )
     marks = session_marks(root / MARKS, subject, sessions)
     series = {mask: _read_mask(path, mask, subject, marks) for mask, path in files.items()}
-    return RoiSeries(series, np.diff(marks).tolist(), has_variable(root / MARKS, SIMULATED))
+    return RoiSeries(series, np.diff(marks).tolist(), SIMULATED in list_variables(root / MARKS))
 
 
 def session_marks(path: Path, subject: str, sessions: int) -> NDArray[np.int64]:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from taskgeom.fmri.events import SUMMARY_EVENTS
 from taskgeom.fmri.samples import Row, Sample, Scan, tabulate
-from taskgeom.geometry.spectrum import effective_rank
+from taskgeom.geometry.spectrum import effective_rank, span
 from taskgeom.twostage.task import LIKELY
 
 log = logging.getLogger(__name__)
@@ -58,7 +58,6 @@ def _measure(
 
 
 def _mean_rank(patterns: NDArray[np.floating], n: int, rng: np.random.Generator) -> float:
-    # The same points in the space that they span, so that no repeat's cost grows with the voxels.
-    points = np.transpose(np.linalg.qr(patterns.T.astype(np.float64), mode="r"))
+    points = span(patterns)  # so that no repeat's cost grows with the voxels
     chosen = rng.random((REPEATS, len(points))).argsort()[:, :n]
     return float(effective_rank(points[chosen]).mean())

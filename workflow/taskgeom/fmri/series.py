@@ -40,6 +40,7 @@ def usable_voxels(
     sessions: Sequence[NDArray[np.floating]], mask: str, source: Path
 ) -> NDArray[np.bool_]:
     """Find the voxels that are finite and vary in each session's (volumes, voxels)."""
+    mask = mask.removesuffix("_LR")
     usable = np.all([np.isfinite(s).all(axis=0) & (s != s[0]).any(axis=0) for s in sessions], 0)
     if not usable.any():
         raise InputError(f"{source}: {mask} has no signal. Check the field of view.")

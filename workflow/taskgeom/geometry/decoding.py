@@ -31,6 +31,7 @@ class Decoder:
     c: float = 1.0
     weights: Mapping[int, float] | None = None
     standardise: bool = False  # z-score each feature by the training trials
+    quiet: bool = False  # leave it to the caller to report the folds that lack a class
 
     def accuracy(
         self, patterns: Patterns, labels: Labels, groups: Labels, strata: Labels | None = None
@@ -69,7 +70,7 @@ class Decoder:
             trainable = count_classes(train[:, fitted], n_classes).all(axis=-1)
             testable = count_classes(tests[..., held_out], n_classes).all(axis=-1)
             scored = np.asarray(trainable & testable)
-            if not scored.all():
+            if not (self.quiet or scored.all()):
                 log.warning("Fold %s lacks a class: %d scores omit it.", group, (~scored).sum())
             if not scored.any():
                 continue

@@ -1,46 +1,87 @@
-"""Every way to split the cells of a factorial design in two, and its type."""
+"""The ways to split the cells of a factorial design in two, and their types."""
 
-from collections.abc import Mapping
-from itertools import product
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice, product
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linprog
 
-MAX_CELLS = 12  # 2,047 dichotomies
+MAX_DICHOTOMIES = 255  # those of nine cells
+
+Sides = NDArray[np.int64]
 
 
 class Dichotomies(NamedTuple):
     """Cells are numbered as by `numpy.ravel_multi_index`: the last factor changes fastest."""
 
-    sides: NDArray[np.int64]  # (dichotomies, cells), 0 or 1
+    sides: Sides  # (dichotomies, cells), 0 or 1; -1 for a cell that does not occur
     types: list[str]  # a factor's name, "linear" or "nonlinear"
 
 
-def list_dichotomies(levels: Mapping[str, int]) -> Dichotomies:
-    """List the dichotomies of a design, given each factor's number of levels.
+def additive_code(shape: Sequence[int]) -> NDArray[np.float64]:
+    """Give each level of each factor an axis of its own: (cells, levels of all factors)."""
+    cells = np.indices(shape).reshape(len(shape), -1)
+    return np.hstack([np.eye(n)[level] for n, level in zip(shape, cells, strict=True)])
+
+
+def list_dichotomies(
+    levels: Mapping[str, int],
+    occurs: NDArray[np.bool_] | None = None,
+    rng: np.random.Generator | None = None,
+) -> Dichotomies:
+    """List a design's dichotomies, given each factor's number of levels and which cells occur.
 
     One that depends on a single factor takes its name. Any other is linear if a hyperplane makes
-    it when the factors add up, each level on an axis of its own, and nonlinear if none does.
+    it from the `additive_code`, and nonlinear if none does. Past MAX_DICHOTOMIES, ``rng`` samples.
     """
-    cells = np.array(list(product(*map(range, levels.values()))))
-    if len(cells) > MAX_CELLS:
-        raise ValueError(f"The design has {len(cells)} cells, and the limit is {MAX_CELLS}.")
-    additive = np.hstack([np.eye(n)[cells[:, f]] for f, n in enumerate(levels.values())])
+    shape = tuple(levels.values())
+    occurs = np.ones(np.prod(shape), dtype=bool) if occurs is None else occurs
+    cells, points = (
+        np.indices(shape).reshape(len(shape), -1)[:, occurs],
+        additive_code(shape)[occurs],
+    )
     # The first cell stays on side 0, since swapping the sides gives the same split.
-    sides = np.array([(0, *rest) for rest in product((0, 1), repeat=len(cells) - 1)][1:])
+    if 2 ** (len(points) - 1) - 1 <= MAX_DICHOTOMIES:
+        splits = [(0, *rest) for rest in product((0, 1), repeat=len(points) - 1)][1:]
+    elif rng is None:
+        raise ValueError(
+            f"{len(points)} cells are over the limit of {MAX_DICHOTOMIES} dichotomies."
+        )
+    else:
+        splits = list(islice(_sample(cells, points, rng), MAX_DICHOTOMIES))
 
-    def kind(side: NDArray[np.int64]) -> str:
-        for name, level in zip(levels, cells.T, strict=True):
+    def kind(side: Sides) -> str:
+        for name, level in zip(levels, cells, strict=True):
             if set(level[side == 0]).isdisjoint(level[side == 1]):
                 return name
-        return "linear" if _separable(additive, side) else "nonlinear"
+        return "linear" if _separable(points, side) else "nonlinear"
 
-    return Dichotomies(sides, [kind(side) for side in sides])
+    sides = np.full((len(splits), len(occurs)), -1)
+    sides[:, occurs] = splits
+    return Dichotomies(sides, [kind(side) for side in sides[:, occurs]])
 
 
-def _separable(points: NDArray[np.float64], side: NDArray[np.int64]) -> bool:
+def _sample(
+    cells: Sides, points: NDArray[np.float64], rng: np.random.Generator
+) -> Iterator[tuple[int, ...]]:
+    """Draw in turn along each factor, by a hyperplane, and freely.
+
+    Among many cells nearly all free draws are nonlinear, and would leave the other types empty.
+    """
+    seen = {(0,) * len(points)}
+    while True:
+        heights = points @ rng.standard_normal(points.shape[1])
+        draws = [rng.integers(2, size=level.max() + 1)[level] for level in cells]
+        draws += [heights > rng.choice(heights), rng.integers(2, size=len(points))]
+        for side in draws:
+            if (split := tuple((side != side[0]).astype(int).tolist())) not in seen:
+                seen.add(split)
+                yield split
+
+
+def _separable(points: NDArray[np.float64], side: Sides) -> bool:
     """Is there a w with sign * (points @ w) >= 1? One-hot codes already span the bias."""
     signed = (2 * side - 1)[:, None] * points
     no_cost = np.zeros(points.shape[1])

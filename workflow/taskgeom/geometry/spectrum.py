@@ -34,12 +34,31 @@ def effective_rank(patterns: NDArray[np.floating]) -> NDArray[np.float64]:
 
     This is Roy and Vetterli's (2007) measure, on the covariance. Patterns that do not vary give 0.
     """
+    return _perplexity(_variance_shares(patterns))
+
+
+def dimensionalities(patterns: NDArray[np.floating]) -> tuple[float, float]:
+    """Return the effective rank and the covariance's participation ratio, from one spectrum."""
+    shares = _variance_shares(patterns)
+    return float(_perplexity(shares)), float(1 / (shares @ shares)) if shares.any() else 0.0
+
+
+def span(patterns: NDArray[np.floating]) -> NDArray[np.float64]:
+    """Give (trials, features) in at most as many coordinates as trials, with the same distances."""
+    points = patterns.astype(np.float64)
+    return points if len(points) >= points.shape[1] else np.transpose(np.linalg.qr(points.T, "r"))
+
+
+def _variance_shares(patterns: NDArray[np.floating]) -> NDArray[np.float64]:
     matrix = patterns.astype(np.float64)
     size = (matrix**2).sum(axis=(-2, -1))
     matrix -= matrix.mean(axis=-2, keepdims=True)
     tall = matrix if matrix.shape[-2] >= matrix.shape[-1] else matrix.mT
-    variances = np.linalg.eigvalsh(tall.mT @ tall).clip(1e-300)
+    variances = np.linalg.eigvalsh(tall.mT @ tall).clip(0)
     total = variances.sum(axis=-1)
-    shares = variances / total[..., None]
-    ranks = np.exp(-(shares * np.log(shares.clip(1e-300))).sum(axis=-1))
-    return np.where(total > ROUNDING**2 * size + 1e-200, ranks, 0.0)
+    return np.asarray(variances / np.where(total > ROUNDING**2 * size, total, np.inf)[..., None])
+
+
+def _perplexity(shares: NDArray[np.float64]) -> NDArray[np.float64]:
+    entropy = -(shares * np.log(shares.clip(1e-300))).sum(axis=-1)
+    return np.asarray(np.exp(entropy) * shares.any(axis=-1))

@@ -3,10 +3,13 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from taskgeom.bids.settings import group_rois, group_subjects
 from taskgeom.fmri.layout import published_bold
 from taskgeom.pipeline.config import Config
+from taskgeom.pipeline.sources import uses_bids
 from taskgeom.pipeline.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
-from taskgeom.twostage.files import find_records, published_records
+from taskgeom.spelling import listing
+from taskgeom.twostage.files import find_records, is_table, published_records
 
 
 def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:
@@ -32,6 +35,12 @@ def study2_seconds(config: Config, participants: int) -> float:
 
 def banner(config: Config, cores: int) -> str:
     """Say which data a run uses, about how long it takes, and that there is a quick one."""
+    if uses_bids(config):
+        subjects = group_subjects(Path(config["bold"]), config["bids"])
+        return f"""taskgeom writes to {config["results"]}/
+  Your data  {len(subjects)} participants in {config["bold"]}: {listing(subjects)}
+  Design     {" × ".join(config["bids"]["factors"])}, leaving one {config["bids"]["group"]} out
+  ROIs       {listing(group_rois(config, subjects[0]))}"""
     participants, choices = _choices(config)
     sweeps = resolve_sweeps(config["cpro"])
     main, main_cost = network_seconds([sweeps[MAIN]])
@@ -55,6 +64,8 @@ def _choices(config: Config) -> tuple[int, str]:
     if config["behaviour"] == "published":
         count = sum(row["kind"] == "fmri" and row["cohort"] == "yes" for row in published_records())
         return count, f"the authors' records, downloaded once into {config['downloads']}/ (2.4 MB)"
+    if is_table(Path(config["behaviour"])):
+        return 20, f"the trials in {config['behaviour']}"  # the count only sets the estimate
     count = sum(record.in_cohort for record in find_records(Path(config["behaviour"])))
     return count, f"{count} records in {config['behaviour']}"
 

@@ -1,6 +1,6 @@
 """Checks on the config, made before any job starts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from difflib import get_close_matches
 from math import isfinite
@@ -12,6 +12,7 @@ from taskgeom.errors import InputError
 from taskgeom.fmri.rois import default_rois
 from taskgeom.pipeline.sources import check_rois, check_sources
 from taskgeom.resources import ROOT, read_yaml
+from taskgeom.spelling import nearest
 
 Config = dict[str, Any]
 
@@ -70,12 +71,12 @@ def _describe(error: ValidationError, root: dict[str, Any]) -> Iterator[str]:
             # A close spelling here comes first, then a key that belongs in another section.
             close = get_close_matches(str(key).lower(), nearby, cutoff=0.8)
             valid = nearby if close else _keys(root) | nearby
-            yield f"{name} is not a config key. The nearest is {valid[_nearest(key, valid)]}."
+            yield f"{name} is not a config key. The nearest is {valid[nearest(key, valid)]}."
     else:
         words = [
             word for option in schema.get("anyOf", [schema]) for word in option.get("enum", [])
         ]
-        hint = f" The nearest is {_nearest(instance, words)}." if words else ""
+        hint = f" The nearest is {nearest(instance, words)}." if words else ""
         hint = hint if isinstance(instance, str) else ""
         yield f"{'.'.join(path)} must be {schema['description']}, not {instance!r}.{hint}"
 
@@ -88,11 +89,6 @@ def _keys(schema: dict[str, Any]) -> dict[str, str]:
         for inner, name in _keys(section).items():
             names.setdefault(inner, f"{key}.{name}")
     return names
-
-
-def _nearest(word: object, options: Iterable[str]) -> str:
-    spellings = {option.lower(): option for option in options}
-    return spellings[get_close_matches(str(word).lower(), spellings, n=1, cutoff=0)[0]]
 
 
 def _check_held_out(cpro: Config) -> None:

@@ -5,10 +5,14 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
+from taskgeom.bids.dataset import is_bids
+from taskgeom.bids.settings import group_rois, group_subjects
 from taskgeom.errors import InputError
 from taskgeom.fmri.layout import find_root, published_bold
 from taskgeom.fmri.rois import Roi, default_rois, images_of, resolve_rois
-from taskgeom.twostage.files import find_records
+from taskgeom.inputs.files import require_file
+from taskgeom.spelling import nearest
+from taskgeom.twostage.files import find_records, is_table
 
 WORDS = ("simulated", "published")
 # Each way to define an ROI, and the keys that go with it.
@@ -23,7 +27,7 @@ FORMS = {
 def check_sources(config: dict[str, Any]) -> None:
     """Refuse sources that are not there or do not go together, and expand ``~`` in their paths."""
     config["downloads"] = str(Path(config["downloads"]).expanduser())
-    for key, check in (("behaviour", find_records), ("bold", find_root)):
+    for key, check in (("behaviour", _check_behaviour), ("bold", _check_bold)):
         if (source := config[key]) not in WORDS:
             path = Path(source).expanduser()
             if not path.exists():
@@ -32,7 +36,9 @@ def check_sources(config: dict[str, Any]) -> None:
                 raise InputError(f"{key}: {source} does not exist. {fix}")
             check(path)
             config[key] = str(path)
-    if config["bold"] != "simulated":
+    if uses_bids(config):
+        _check_bids(config)
+    elif config["bold"] != "simulated":
         if config["behaviour"] == "simulated":
             raise InputError(
                 f"bold: {config['bold']} needs the same participants' choices, not simulated "
@@ -46,6 +52,33 @@ def check_sources(config: dict[str, Any]) -> None:
                 )
 
 
+def uses_bids(config: Mapping[str, Any]) -> bool:
+    """Say whether the BOLD is a user's BIDS dataset, and not study 2's."""
+    return config["bold"] not in WORDS and is_bids(Path(config["bold"]))
+
+
+def _check_behaviour(path: Path) -> object:
+    return is_table(path) or find_records(path)
+
+
+def _check_bold(path: Path) -> object:
+    return is_bids(path) or find_root(path)
+
+
+def _check_bids(config: dict[str, Any]) -> None:
+    root, bids = Path(config["bold"]), config["bids"]
+    if not bids["factors"]:
+        raise InputError(
+            f"bold: {root} is a BIDS dataset, so bids.factors must name columns of its events. "
+            "docs/own-data.md has an example."
+        )
+    if "scores" in bids:
+        bids["scores"] = str(Path(bids["scores"]).expanduser())
+        require_file(Path(bids["scores"]))
+    for subject in group_subjects(root, bids):
+        _check_definitions(group_rois(config, subject))
+
+
 def check_rois(fmri: Mapping[str, Any]) -> None:
     """Refuse an ROI that is half defined or unknown. The schema has checked the single values."""
     known = default_rois() | fmri["rois"]
@@ -53,19 +86,21 @@ def check_rois(fmri: Mapping[str, Any]) -> None:
     _require_known("fmri.simulation.geometry", fmri["simulation"]["geometry"], known)
     if not (rois := resolve_rois(fmri)):
         raise InputError("fmri.omit_rois leaves no ROI. Keep one.")
+    _check_definitions(rois)
+
+
+def _check_definitions(rois: Mapping[str, Roi]) -> None:
     for name, roi in rois.items():
         _check_form(name, roi)
         for path in images_of(roi).values():
-            if not path.is_file():
+            if not (path.is_file() or path.is_symlink()):
                 raise InputError(f"The ROI {name}: {path} is no file. Check the path.")
 
 
-def _require_known(key: str, names: Iterable[str], known: Iterable[str]) -> None:
-    spellings = {name.lower(): name for name in known}
+def _require_known(key: str, names: Iterable[str], known: Mapping[str, Roi]) -> None:
     for name in names:
-        if name not in spellings.values():
-            nearest = spellings[get_close_matches(name.lower(), spellings, 1, 0)[0]]
-            raise InputError(f"{key}: {name} is not an ROI. The nearest is {nearest}.")
+        if name not in known:
+            raise InputError(f"{key}: {name} is not an ROI. The nearest is {nearest(name, known)}.")
 
 
 def _check_form(name: str, roi: Roi) -> None:

@@ -5,28 +5,27 @@ from pathlib import Path
 import pandas as pd
 
 from taskgeom.errors import InputError
-from taskgeom.twostage.files import find_records
 from taskgeom.twostage.measures import score_participants, under_specific_goals
-from taskgeom.twostage.records import read_record
+from taskgeom.twostage.sources import list_participants
 
 MIN_PARTICIPANTS = 3
 
 
 def select_cohort(
-    folder: Path, max_same_choice: float, min_optimality: float
+    source: Path, max_same_choice: float, min_optimality: float
 ) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Apply the paper's two exclusion rules to a folder of records.
+    """Apply the paper's two exclusion rules to a folder of records or a table of trials.
 
     Returns a row per participant, with the reason for any exclusion, and the trials of those who
     stay. A bad record within the cohort is an error: leaving it out would change the results.
     """
     rows, kept = [], []
-    for record in find_records(folder):
+    for record in list_participants(source):
         row = {"subject": record.subject, "published": record.published, "included": False}
         if not record.in_cohort:
             rows.append({**row, "behaviour": "real", "reason": "outside the authors' cohort"})
             continue
-        trials = read_record(record)
+        trials = record.read()
         same_choice = trials["a1"].value_counts(normalize=True).max()
         optimality = under_specific_goals(score_participants(trials))["optimality"].item()
         reason = ""
@@ -41,10 +40,10 @@ def select_cohort(
         rows.append({**row, **counts, "same_choice": same_choice, "optimality": optimality})
     participants = pd.DataFrame(rows)
     if participants["behaviour"].nunique() > 1:
-        raise InputError(f"{folder} mixes real and simulated records. Keep them apart.")
+        raise InputError(f"{source} mixes real and simulated records. Keep them apart.")
     if len(kept) < MIN_PARTICIPANTS:
         raise InputError(
-            f"{folder}: {len(kept)} of {len(rows)} participants pass the exclusion rules, and the "
+            f"{source}: {len(kept)} of {len(rows)} participants pass the exclusion rules, and the "
             f"statistics need {MIN_PARTICIPANTS}. `taskgeom behaviour` shows their scores."
         )
     return participants, pd.concat(kept, ignore_index=True)

@@ -33,6 +33,13 @@ def published_records() -> list[dict[str, str]]:
         return list(csv.DictReader(table, delimiter="\t"))
 
 
+def is_table(source: Path) -> bool:
+    """Tell a table of trials from a folder of records, or from one record given by mistake."""
+    if source.suffix.lower() == ".mat" and not source.is_dir():
+        raise InputError(f"The source is one .mat file. Give its folder, {source.parent}.")
+    return source.is_file() or source.suffix.lower() in (".csv", ".tsv")
+
+
 def find_records(folder: Path) -> list[RecordFile]:
     """List the scanning records in a folder, by subject. Pretraining records are passed over.
 

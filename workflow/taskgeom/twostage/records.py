@@ -13,8 +13,9 @@ import pandas as pd
 from scipy.io import loadmat, savemat
 
 from taskgeom.errors import InputError
+from taskgeom.twostage.checks import decode_choices
 from taskgeom.twostage.files import RecordFile
-from taskgeom.twostage.task import ANY_COIN, COINS, CONDITIONS, EVENTS, START, SUCCESSORS
+from taskgeom.twostage.task import CONDITIONS, EVENTS, START
 
 CHOICES, EVENT_LOG = "HIST_behavior_info", "HIST_event_info"
 SIMULATED = "taskgeom_simulated"  # marks a file, wherever it is copied to
@@ -34,6 +35,11 @@ COLUMNS = {
 TIME_ROW, CODE_ROW, TIMEOUT_CODE = 3, 6, -99
 ONSETS = [f"onset_{event}" for event in EVENTS]
 TIMEOUTS = {"timeout1": EVENTS.index("a1"), "timeout2": EVENTS.index("a2")}
+LAYOUT = [
+    *("session", "block", "goal_type", "uncertainty", "goal", "a1", "s2", "a2", "s3", "reward"),
+    *TIMEOUTS,
+    *ONSETS,
+]
 
 
 def read_record(record: RecordFile) -> pd.DataFrame:
@@ -94,19 +100,7 @@ def _read_session(session: int, choices: Any, log: Any) -> pd.DataFrame:
         raise fault(f"{CHOICES} has {choices.shape[1]} columns, not {N_COLUMNS}")
     values = choices[:, list(COLUMNS.values())]
     require(((values == values.round()) & (np.abs(values) < 1e6)).all(axis=1), "a code is missing")
-    trials = pd.DataFrame(values.astype(np.int64), columns=list(COLUMNS))
-    trials[["a1", "a2"]] -= 1
-    require(trials[["a1", "a2"]].isin([0, 1]).all(axis=1), "an action is not 1 or 2")
-    require(trials["condition"].isin(CONDITIONS), "the condition is not 1-4")
-    require(trials["s1"] == START, "the first state is not 1")
-    for state, action, reached in (("s1", "a1", "s2"), ("s2", "a2", "s3")):
-        possible = SUCCESSORS[trials[state], trials[action]] == trials[[reached]].to_numpy()
-        require(possible.any(axis=1), "a transition is impossible in this task")
-    trials[["goal_type", "uncertainty"]] = [CONDITIONS[code] for code in trials["condition"]]
-    specific, goal = trials["goal_type"] == "specific", trials["goal"]
-    require(
-        goal.isin(COINS).where(specific, goal == ANY_COIN), "the goal contradicts the condition"
-    )
+    trials = decode_choices(pd.DataFrame(values.astype(np.int64), columns=list(COLUMNS)), require)
 
     if log.shape != (N_ROWS, len(EVENTS) * len(trials)):
         raise fault(f"{EVENT_LOG} is {log.shape}, not {(N_ROWS, len(EVENTS) * len(trials))}")
@@ -115,19 +109,7 @@ def _read_session(session: int, choices: Any, log: Any) -> pd.DataFrame:
     for column, event in TIMEOUTS.items():
         trials[column] = log[CODE_ROW, event :: len(EVENTS)] == TIMEOUT_CODE
     trials[ONSETS] = log[TIME_ROW].reshape(len(trials), -1)
-    kept = [
-        "session",
-        "block",
-        "goal_type",
-        "uncertainty",
-        "goal",
-        "a1",
-        "s2",
-        "a2",
-        "s3",
-        "reward",
-    ]
-    return trials.assign(session=session)[[*kept, *TIMEOUTS, *ONSETS]]
+    return trials.assign(session=session)[LAYOUT]
 
 
 def write_simulated_record(trials: pd.DataFrame, path: Path) -> None:

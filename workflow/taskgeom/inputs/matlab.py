@@ -1,4 +1,4 @@
-"""The two things that we take from the authors' MAT files, in version 5 to 7 or 7.3."""
+"""Matrices from MAT files, in version 5 to 7 or 7.3."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,8 @@ from scipy.io import loadmat, whosmat
 
 from taskgeom.errors import InputError
 
-MAX_GIGABYTES = 2  # the authors' average is under 0.2
+MAX_GIGABYTES = 2
+NUMERIC = ("double", "single", "int", "uint", "logical")
 
 
 def read_matrix(path: Path, name: str) -> NDArray[Any]:
@@ -23,23 +24,30 @@ def read_matrix(path: Path, name: str) -> NDArray[Any]:
                 matrix = _from_hdf5(file.get(name))
         else:
             matrix = loadmat(path, variable_names=[name]).get(name)
-    return _numeric(matrix, f"{path} has no matrix {name}")
+    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.")
 
 
 def read_pattern(path: Path, name: str) -> NDArray[Any]:
     """Return the ``mat`` of a named pattern in the Princeton MVPA toolbox's struct ``subj``."""
     with _reading(path):
         matrix = (_pattern_v73 if h5py.is_hdf5(path) else _pattern_v5)(path, name)
-    return _numeric(matrix, f"{path} has no pattern {name} with a matrix in subj.patterns")
+    return _numeric(
+        matrix, f"{path} has no pattern {name} with a matrix in subj.patterns. Restore it."
+    )
 
 
-def has_variable(path: Path, name: str) -> bool:
-    """Say whether a file holds a variable, without loading any."""
+def list_variables(path: Path) -> dict[str, tuple[int, ...]]:
+    """Return the shape of each numeric variable, without loading any."""
     with _reading(path):
         if h5py.is_hdf5(path):
             with h5py.File(path) as file:
-                return name in file
-        return any(variable == name for variable, *_ in whosmat(path))
+                kinds = {name: item.attrs.get("MATLAB_class", b"") for name, item in file.items()}
+                return {
+                    name: item.shape[::-1]
+                    for name, item in file.items()
+                    if isinstance(item, h5py.Dataset) and kinds[name].decode().startswith(NUMERIC)
+                }
+        return {name: shape for name, shape, kind in whosmat(path) if kind.startswith(NUMERIC)}
 
 
 def _pattern_v5(path: Path, name: str) -> Any:
@@ -73,7 +81,7 @@ def _from_hdf5(dataset: Any) -> Any:
 def _numeric(matrix: Any, otherwise: str) -> NDArray[Any]:
     is_matrix = isinstance(matrix, np.ndarray) and matrix.ndim == 2
     if not (is_matrix and matrix.size and matrix.dtype.kind in "iuf"):
-        raise InputError(f"{otherwise}. docs/study2.md describes the authors' files.")
+        raise InputError(otherwise)
     return np.asarray(matrix)
 
 
@@ -81,7 +89,7 @@ def _numeric(matrix: Any, otherwise: str) -> NDArray[Any]:
 def _reading(path: Path) -> Iterator[None]:
     if path.stat().st_size > MAX_GIGABYTES * 10**9:
         raise InputError(
-            f"{path} is over the limit of {MAX_GIGABYTES} GB. Save it without its other patterns."
+            f"{path} is over the limit of {MAX_GIGABYTES} GB. Save the one matrix alone."
         )
     try:
         yield
@@ -89,5 +97,5 @@ def _reading(path: Path) -> Iterator[None]:
         raise
     except Exception as error:  # a damaged file can fail anywhere in a parser
         raise InputError(
-            f"{path} is damaged or no MAT file ({error}). Delete it and fetch it again."
+            f"{path} is damaged or no MAT file ({error}). Delete it, and fetch or save it again."
         ) from None

@@ -1,0 +1,65 @@
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from pypdf import PdfReader
+
+from taskgeom import measure_geometry
+from tests.plain.designs import by_name, make_labels, plant
+
+COMMAND = ("geometry", "x.npy", "y.csv", "--group", "run")
+
+
+@pytest.fixture
+def data(taskgeom):
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng, (2, 2), runs=3)
+    np.save("x.npy", patterns := plant(rng, labels, "a", effect=0.4))
+    labels.to_csv("y.csv", index=False)
+    return patterns, labels
+
+
+def test_the_command_prints_the_functions_table(taskgeom, data):
+    options = ("--rounds", 2, "--permutations", 5, "--seed", 3)
+    table, messages = taskgeom(*COMMAND, "--factors", "a", "b", *options)
+    expected = measure_geometry(*data, ["a", "b"], "run", rounds=2, permutations=5, seed=3)
+    pd.testing.assert_frame_equal(table, expected)
+    assert not messages
+
+
+def test_out_holds_the_table_and_a_figure_in_which_names_stay_text(taskgeom, data):
+    name = r"=$\bad{$/.."
+    data[1].rename(columns={"a": name}).to_csv("y.csv", index=False)
+    table, _ = taskgeom(*COMMAND, "--factors", name, "b", "--out", "my results/new")
+    out = Path("my results/new")
+    assert sorted(path.suffix for path in out.iterdir()) == [".pdf", ".png", ".tsv"]
+    pd.testing.assert_frame_equal(pd.read_csv(out / "geometry.tsv", sep="\t"), table)
+    assert table["target"][0] == f"'{name}"
+    assert f"Decoding: {name}" in PdfReader(out / "geometry.pdf").pages[0].extract_text()
+
+
+def test_bad_input_exits_2_with_one_message_and_keeps_older_results(taskgeom, data):
+    Path("out").mkdir()
+    Path("out/geometry.tsv").write_text("older")
+    table, message = taskgeom(*COMMAND, "--factors", "aa", "--out", "out", status=2)
+    assert table is None
+    assert message == "taskgeom: y.csv has no column aa. The nearest is a, among a, b, run.\n"
+    assert Path("out/geometry.tsv").read_text() == "older"
+    assert "no folder" in taskgeom(*COMMAND, "--factors", "a", "--out", "y.csv", status=2)[1]
+
+
+@pytest.mark.parametrize(("kinds", "reference"), [("face,house", 0.9861), ("cat,chair", 0.8611)])
+def test_haxbys_reference_accuracies_from_bids(taskgeom, haxby, kinds, reference):
+    """The reference takes each volume of a block, without a lag, and does not scale per fold."""
+    for path in haxby.rglob("*_events.tsv"):
+        blocks = pd.read_csv(path, sep="\t")
+        volumes = blocks.merge(pd.DataFrame({"step": 2.5 * np.arange(9)}), how="cross")
+        volumes = volumes.assign(onset=volumes["onset"] + volumes["step"], duration=2.5)
+        volumes.to_csv(path, sep="\t", index=False)
+    taskgeom("patterns", haxby, "--mask", haxby / "mask.nii.gz", "--lag", 0, "--out", ".")
+    options = ("--group", "run", "--where", f"trial_type={kinds}", "--no-standardise")
+    table, _ = taskgeom(
+        "geometry", "patterns.npy", "labels.tsv", "--factors", "trial_type", *options
+    )
+    assert round(by_name(table)["decoding", "trial_type"], 4) == reference

@@ -1,0 +1,27 @@
+"""Factorial designs with planted codes."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+
+def make_labels(rng, shape=(3, 2), runs=4, repeats=5):
+    """Every cell equally often in each run, in random order. The factors are a, b, c and so on."""
+    cells = np.repeat(list(product(*map(range, shape))), repeats, axis=0)
+    codes = np.vstack([rng.permutation(cells) for _ in range(runs)])
+    labels = pd.DataFrame(codes, columns=list("abcdefgh"[: len(shape)]))
+    return labels.assign(run=np.repeat(range(runs), len(cells)))
+
+
+def plant(rng, labels, *terms, features=30, effect=1.0):
+    """Add to unit noise a random pattern per level of each term. The term "ab" is a conjunction."""
+    patterns = rng.standard_normal((len(labels), features))
+    for term in terms:
+        levels = labels.groupby(list(term)).ngroup().to_numpy()
+        patterns += effect * rng.standard_normal((levels.max() + 1, features))[levels]
+    return patterns
+
+
+def by_name(table, column="value"):
+    return table.set_index(["measure", "target"])[column].to_dict()

@@ -1,0 +1,77 @@
+"""A group on a task of its own, from BIDS to figures."""
+
+import numpy as np
+import pandas as pd
+import pytest
+import yaml
+
+from taskgeom.tables import read_table
+from tests.bids.datasets import SHAPE, write_image, write_participant, write_tsv
+from tests.workflow.running import jobs, snakemake, text_of
+
+EFFECTS = {"01": 0.6, "02": 1.0, "p3": 2.0, "04": 5.0}
+
+
+@pytest.fixture(scope="module")
+def group(tmp_path_factory):
+    folder, rng = tmp_path_factory.mktemp("own data"), np.random.default_rng(0)
+    coding = np.indices(SHAPE)[0] < 2
+    for runs, (subject, effect) in zip([3, 4, 3, 5], EFFECTS.items(), strict=True):
+        write_participant(folder / "my study", subject, rng, runs, effect)
+        write_image(folder / f"masks/sub-{subject}.nii", coding)
+    write_image(folder / "masks/atlas.nii", 2 - coding)
+    scores = {
+        "participant_id": [f"sub-{s}" for s in EFFECTS],
+        "=skill": np.log([*EFFECTS.values()]),
+    }
+    write_tsv(folder / "scores.tsv", scores)
+    rois = {
+        "coding": {"mask": "masks/sub-{subject}.nii"},
+        "silent": {"mask": "masks/atlas.nii", "labels": [2]},
+    }
+    bids = {"factors": ["a", "b"], "rois": rois, "scores": "scores.tsv", "rounds": 1}
+    (folder / "own.yaml").write_text(yaml.safe_dump({"bold": "my study", "bids": bids}))
+    snakemake(folder, configfile="own.yaml")
+    return folder
+
+
+def test_the_group_tests_find_the_planted_code_alone(group):
+    table = read_table(group / "results/tables/bids_geometry.tsv").query("measure == 'decoding'")
+    table = table.set_index(["roi", "target"])
+    assert table.index[(table["p"] < 0.05) & (table["t"] > 0)].tolist() == [("coding", "a")]
+    assert set(table["n"]) == {4}
+    labels = pd.read_csv(group / "results/bids/sub-04/labels.tsv", sep="\t")
+    assert labels["run"].nunique() == 5
+
+
+def test_the_code_correlates_with_the_score_that_it_follows(group):
+    table = read_table(group / "results/tables/bids_behaviour.tsv")
+    row = table.query("roi == 'coding' and measure == 'parallelism' and target == 'a'").iloc[0]
+    assert row["r"] > 0.7
+    assert row["score"] == "'=skill"
+
+
+def test_the_figures_name_the_rois_and_mark_simulated_images(group):
+    for figure, title in (("bids_geometry", "CCGP: b"), ("bids_behaviour", "=skill")):
+        text = text_of(group, figure)
+        assert all(word in text for word in (title, "coding", "silent", "simulated BOLD"))
+
+
+def test_a_change_of_design_reads_no_image_again(group):
+    change = ("--config", "bids={factors: [a]}")
+    planned = jobs(snakemake(group, "-n", *change, configfile="own.yaml"))
+    assert planned["bids_geometry"] == 4
+    assert "bids_patterns" not in planned
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("{factors: []}", "bids.factors must name columns"),
+        ("{task: gaem}", "has no BOLD of the task gaem"),
+        ("{subjects: [7]}", "has no sub-7"),
+    ],
+)
+def test_a_bad_setting_stops_before_any_job(group, setting, message):
+    arguments = ("--config", f"bids={setting}")
+    assert message in snakemake(group, *arguments, configfile="own.yaml", status=2)

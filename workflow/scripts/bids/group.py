@@ -1,0 +1,11 @@
+from taskgeom.bids.group import group_tests, per_participant
+from taskgeom.logs import log_to
+from taskgeom.provenance import inherit
+from taskgeom.tables import read_tables, write_table
+
+log_to(snakemake.log[0])
+masks = read_tables(snakemake.input)
+participants = per_participant(masks)
+
+write_table(inherit(participants, masks), snakemake.output.participants)
+write_table(inherit(group_tests(participants), masks), snakemake.output.summary)

@@ -1,0 +1,1 @@
+"""From a BIDS dataset to event patterns, and to the geometry of a group."""

@@ -1,0 +1,1 @@
+"""The subcommands of `taskgeom`. Each imports its libraries only when it runs."""

@@ -1,0 +1,66 @@
+"""Measure the geometry of patterns in a factorial design, as TSV."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from taskgeom.commands.options import assignment, path, prepare_folder, write_folder
+
+
+def describe(parser: ArgumentParser) -> None:
+    """Add the arguments."""
+    add = parser.add_argument
+    add("patterns", metavar="PATTERNS", help="trials × features: .npy, .npz, .mat, CSV or TSV")
+    add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time")
+    add("--factors", nargs="+", required=True, metavar="COLUMN", help="the design's columns")
+    add("--group", required=True, metavar="COLUMN", help="what is left out in turn, such as run")
+    add(
+        "--where",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="COLUMN=A,B",
+        help="keep only these trials",
+    )
+    add("--rounds", type=int, metavar="N", help="of undersampling (20, or fewer for many trials)")
+    add("--permutations", type=int, default=0, metavar="N", help="for p-values (none)")
+    add(
+        "--blocks",
+        default="auto",
+        metavar="COLUMN",
+        help="what the null keeps whole: auto, none or a column (auto)",
+    )
+    add("--no-standardise", action="store_true", help="do not z-score the features for decoding")
+    add("--variable", metavar="NAME", help="the matrix, in a .npz or .mat file with several")
+    add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
+    add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")
+
+
+def run(options: Namespace) -> None:
+    """Print the table, and save it with its figure on request."""
+    from taskgeom.api import measure_geometry
+    from taskgeom.inputs.tables import write_user_table
+
+    if options.out:
+        prepare_folder(options.out)
+    where: dict[str, list[str]] = {}
+    for name, values in options.where:
+        where.setdefault(name, []).extend(values.split(","))
+    table = measure_geometry(
+        *(options.patterns, options.labels, options.factors, options.group),
+        rounds=options.rounds,
+        permutations=options.permutations,
+        seed=options.seed,
+        where=where,
+        blocks=options.blocks,
+        standardise=not options.no_standardise,
+        variable=options.variable,
+    )
+    write_user_table(table, sys.stdout)
+    if options.out:
+        from taskgeom.figures.geometry import draw
+        from taskgeom.figures.style import render
+
+        figure = partial(render, draw, {"geometry": table})
+        files = {"tsv": partial(write_user_table, table), "pdf": figure, "png": figure}
+        write_folder(options.out, {f"geometry.{kind}": write for kind, write in files.items()})

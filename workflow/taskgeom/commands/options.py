@@ -1,0 +1,45 @@
+"""What the subcommands share."""
+
+import argparse
+import os
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from taskgeom.errors import InputError
+
+
+def path(text: str) -> Path:
+    """Read a path, where ``~`` is the home folder."""
+    return Path(text).expanduser()
+
+
+def assignment(text: str) -> tuple[str, str]:
+    """Read KEY=VALUE."""
+    key, sign, value = text.partition("=")
+    if not (key and sign and value):
+        raise argparse.ArgumentTypeError(f"{text!r} is not like KEY=VALUE")
+    return key, value
+
+
+def prepare_folder(folder: Path) -> None:
+    """Refuse a folder that cannot be written before the work, not after it."""
+    existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    if not (existing.is_dir() and os.access(existing, os.W_OK)):
+        raise InputError(f"{existing} is no folder that can be written. Give another to --out.")
+
+
+def write_folder(folder: Path, writers: Mapping[str, Callable[[Path], object]]) -> None:
+    """Write files by name. Older ones give way only once all the new ones are whole."""
+    parts = {name: folder / f".{os.getpid()}.{name}" for name in writers}
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        for name, write in writers.items():
+            write(parts[name])
+        for name, part in parts.items():
+            part.replace(folder / name)
+    except OSError as error:
+        raise InputError(f"{folder} cannot be written: {error.strerror}. Make room.") from None
+    finally:
+        for part in parts.values():
+            if part.exists():
+                part.unlink()

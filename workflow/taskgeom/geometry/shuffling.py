@@ -1,0 +1,94 @@
+"""The permutation null of a design. Labels never leave their group, and blocks move whole."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import gammaln
+
+from taskgeom.geometry.balance import Labels, count_classes
+from taskgeom.geometry.design import Design
+
+BLOCKED_Z = 3  # how far labels must repeat beyond a random order to count as blocked
+NESTED_SHARE = 0.9  # of a factor's blocks, in which another must vary to count as nested
+
+
+class Exchange(NamedTuple):
+    """The labels of some factors move between the units of a stratum. Both are (trials,)."""
+
+    factors: list[int]
+    units: Labels
+    strata: Labels
+
+    @property
+    def blocked(self) -> bool:
+        return bool(self.units.max() + 1 < len(self.units))
+
+
+def plan_exchanges(design: Design, detect_blocks: bool = True) -> list[Exchange]:
+    """Decide how each factor is shuffled.
+
+    Given blocks carry the factors that are constant in them. Otherwise a factor whose labels come
+    in runs has those as its blocks. The other factors move trial by trial, within the blocks.
+    """
+    codes, groups = design.codes, design.groups.codes
+    exchanges, blocks = [], groups
+    if design.blocks is not None:
+        blocks = _combine(groups, design.blocks)
+        constant = [f for f, own in enumerate(codes) if _combine(blocks, own).max() == blocks.max()]
+        exchanges = [Exchange(constant, blocks, groups)] if constant else []
+    elif detect_blocks:
+        runs = {f: _runs(own, groups) for f, own in enumerate(codes) if _in_blocks(own, groups)}
+        for f in sorted(runs, key=lambda f: runs[f].max()):
+            varies = np.bincount(blocks[_firsts(_combine(blocks, codes[f]))]) > 1
+            strata = blocks if varies.mean() >= NESTED_SHARE else groups
+            exchanges.append(Exchange([f], _combine(strata, runs[f]), strata))
+            blocks = _combine(blocks, runs[f])
+    rest = [f for f in range(len(codes)) if not any(f in each.factors for each in exchanges)]
+    return exchanges + ([Exchange(rest, np.arange(len(groups)), blocks)] if rest else [])
+
+
+def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Generator) -> Labels:
+    """Turn (factors, trials) into n labellings: (factors, n, trials)."""
+    shuffled = np.empty((len(codes), n, codes.shape[1]), dtype=codes.dtype)
+    for factors, units, strata in exchanges:
+        firsts = _firsts(units)
+        donors = np.empty((n, len(firsts)), dtype=np.int64)
+        order = (strata[firsts] + rng.random(donors.shape)).argsort()
+        donors[:, strata[firsts].argsort()] = firsts[order]
+        shuffled[factors] = codes[factors][:, donors[:, units]]
+    return shuffled
+
+
+def smallest_p(labels: Labels, exchange: Exchange) -> float:
+    """Return about the share of shuffles that give back a factor's labels, under any names."""
+    firsts, levels = _firsts(exchange.units), int(labels.max()) + 1
+    counts = np.zeros((exchange.strata.max() + 1, levels))
+    np.add.at(counts, (exchange.strata[firsts], labels[firsts]), 1)
+    arrangements = (gammaln(counts.sum(axis=1) + 1) - gammaln(counts + 1).sum(axis=1)).sum()
+    return float(np.exp(min(0, gammaln(levels + 1) - arrangements)))
+
+
+def _in_blocks(labels: Labels, groups: Labels) -> bool:
+    """A runs test: do neighbours share a label more often than in a random order?"""
+    by_group = np.where(groups == np.arange(groups.max() + 1)[:, None], labels, -1)
+    counts = count_classes(by_group, int(labels.max()) + 1)
+    pairs = len(labels) - len(counts)
+    expected = ((counts * (counts - 1)).sum(axis=1) / counts.sum(axis=1)).sum()
+    repeats = len(labels) - (_runs(labels, groups).max() + 1)
+    return bool(repeats > expected + BLOCKED_Z * np.sqrt(expected * (1 - expected / pairs)))
+
+
+def _runs(labels: Labels, groups: Labels) -> Labels:
+    order = groups.argsort(kind="stable")
+    starts = (np.diff(labels[order]) != 0) | (np.diff(groups[order]) != 0)
+    runs = np.empty(len(labels), dtype=np.int64)
+    runs[order] = np.append(0, starts.cumsum())
+    return runs
+
+
+def _combine(first: Labels, second: Labels) -> Labels:
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+
+
+def _firsts(units: Labels) -> Labels:
+    return np.unique(units, return_index=True)[1]

@@ -1,0 +1,1 @@
+"""Readers of users' own files, as people really save them."""

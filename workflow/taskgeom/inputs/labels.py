@@ -1,0 +1,131 @@
+"""From a user's table of labels to a design."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from taskgeom.errors import InputError
+from taskgeom.geometry.design import Column, Design
+from taskgeom.inputs.tables import MISSING, as_numbers, column, read_user_table
+from taskgeom.inputs.text import BLANK
+from taskgeom.spelling import listing, nearest
+
+log = logging.getLogger(__name__)
+
+MAX_FACTORS, MAX_LEVELS, MAX_CELLS, MAX_GROUPS = 8, 200, 1000, 1000
+RESERVED = ("linear", "nonlinear")  # the other targets of shattering
+
+
+def load_labels(labels: Any, wanted: Sequence[str]) -> tuple[pd.DataFrame, str]:
+    """Return a table of text from a file, a DataFrame or a dict, and what to call it."""
+    if isinstance(labels, str | PathLike):
+        path = Path(labels).expanduser()
+        return read_user_table(path, wanted), str(path)
+    try:
+        columns = (
+            labels
+            if isinstance(labels, pd.DataFrame)
+            else {
+                name: values.tolist() if hasattr(values, "tolist") else values
+                for name, values in dict(labels).items()
+            }
+        )
+        table = pd.DataFrame(columns).reset_index(drop=True)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"labels is no table ({error}). Give a DataFrame or a path.") from None
+    text = table.astype(object).map(lambda cell: str(cell).strip(BLANK))
+    text = text.mask(table.isna() | text.isin(MISSING)).astype("str")
+    return text.rename(columns=lambda name: str(name).strip(BLANK)), "labels"
+
+
+def select_trials(
+    table: pd.DataFrame, names: Sequence[str], where: Mapping[str, Sequence[Any]], source: str
+) -> NDArray[np.bool_]:
+    """Say which rows have one of the values of ``where``, and a value in each named column."""
+    chosen = np.ones(len(table), dtype=bool)
+    for name, values in where.items():
+        texts = column(table, name, source)
+        asked = pd.Series([str(value).strip() for value in values], dtype="str")
+        for value, key in zip(asked, _keys(asked), strict=True):
+            if key not in set(_keys(texts)):
+                raise InputError(
+                    f"{source}: {name} is never {value}. The nearest is "
+                    f"{nearest(value, texts.dropna())}."
+                )
+        chosen &= _keys(texts).isin(_keys(asked)).to_numpy()
+    for name in names:
+        missing = chosen & column(table, name, source).isna().to_numpy()
+        if missing.any():
+            log.warning(
+                "%s: dropped %d trials whose %s is empty or n/a.", source, missing.sum(), name
+            )
+        chosen &= ~missing
+    return chosen
+
+
+def _keys(texts: pd.Series) -> pd.Series:
+    """One spelling for one value: of 1, 01 and 1.0, and of TRUE and True."""
+    # Long codes would lose digits as floats, and a comma may part two codes.
+    values = as_numbers(texts).where((texts.str.len() < 16) & ~texts.str.contains(",", na=False))
+    words = texts.mask(texts.str.lower().isin(["true", "false"]), texts.str.lower())
+    return words.str.normalize("NFC").mask(values.notna(), (values + 0.0).astype("str"))
+
+
+def make_design(
+    table: pd.DataFrame, factors: Sequence[str], group: str, blocks: str | None, source: str
+) -> Design:
+    """Code the columns of the chosen trials, and refuse a design that cannot be measured."""
+    if not 1 <= len(factors) <= MAX_FACTORS:
+        raise InputError(f"There are {len(factors)} factors. Name from 1 to {MAX_FACTORS}.")
+    if len({column(table, name, source).name for name in (*factors, group)}) <= len(factors):
+        raise InputError("A column is named twice among the factors and the group. Name each once.")
+    if taken := [name for name in factors if name in RESERVED]:
+        raise InputError(f"A factor cannot be called {taken[0]}, like a dichotomy. Rename it.")
+    groups = _code(table, group, MAX_GROUPS, source)
+    design = Design(
+        [_code(table, name, MAX_LEVELS, source) for name in factors],
+        groups,
+        None if blocks is None else _code(table, blocks, len(table), source).codes,
+    )
+    if (cells := np.prod(design.shape, dtype=float)) > MAX_CELLS:
+        raise InputError(
+            f"{source}: the factors have {' × '.join(map(str, design.shape))} = {cells:.0f} cells, "
+            f"and the limit is {MAX_CELLS}. Take fewer factors, or fewer levels with --where."
+        )
+    for factor in design.factors:
+        seen = pd.crosstab(groups.codes, factor.codes) > 0
+        if (rare := seen.sum() < 2).any():
+            raise InputError(
+                f"{source}: {factor.name} is {listing(np.array(factor.levels)[rare])} in only one "
+                f"{group}, so it cannot be both learnt and tested. Correct it, or use --where."
+            )
+        if not seen.all(axis=1).any():
+            raise InputError(
+                f"{source}: no {group} has every level of {factor.name}, so no fold can test it. "
+                "Group by a column whose groups hold them all."
+            )
+    return design
+
+
+def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
+    """Number the levels as they first appear, so that their spelling changes no result."""
+    texts = column(table, name, source)
+    codes, _ = pd.factorize(_keys(texts))
+    levels = texts.groupby(codes).first().tolist()
+    if not 2 <= len(levels) <= limit:
+        raise InputError(
+            f"{source}: {name} has {len(levels)} different values ({listing(levels, 3)}), and "
+            f"needs from 2 to {limit}. Choose another column, or bin a continuous one."
+        )
+    folded = pd.Series([" ".join(level.casefold().split()) for level in levels])
+    if (alike := folded.duplicated(keep=False)).any():
+        log.warning(
+            "%s: %s counts %s as different.", source, name, listing(np.array(levels)[alike])
+        )
+    return Column(name, codes, levels)
