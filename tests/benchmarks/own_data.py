@@ -128,10 +128,12 @@ def patterns():
         bold = write_image(Path(f"{stem}_bold.nii.gz"), rng.normal(100, 1, (*mask.shape, 250)))
         write_tsv(f"{stem}_events.tsv", events)
         write_json(root / "task-a_bold.json", RepetitionTime=2)
-        extract_patterns(root, None, {"all": mask}, Request())
+        mask.to_filename(root / "mask.nii")
+        rois = {"all": {"mask": root / "mask.nii", "bilateral": True}}
+        extract_patterns(root, None, rois, Request())
         for method in ("lsa", "lss"):
-            ours, found = timed(extract_patterns, root, None, {"all": mask}, Request(method=method))
+            ours, found = timed(extract_patterns, root, None, rois, Request(method=method))
             baseline, expected = timed(with_nilearn, bold, mask, events, method)
-            error = np.abs(found.patterns["all"] - expected).max() / expected.std()
+            error = np.abs(found.patterns["all_LR"] - expected).max() / expected.std()
             note(f"patterns_{method}: the largest difference is {error:.1e} of the estimates' SD")
             yield f"patterns_{method}", ours, baseline

@@ -39,11 +39,14 @@ def test_words_spreadsheets_and_another_order_of_rows_change_no_score(score, tri
     changed = trials.assign(
         subject="sub-" + trials["subject"].map(str),
         trial=trials.groupby(["subject", "session"]).cumcount(),
+        session="ses-" + trials["session"].map(str),
+        condition="any text",
         goal=trials["goal"].astype(object).replace(-1, "any"),
         a1=trials["a1"].map(sides),
         s2=trials["s2"].astype(float),
     )
     changed = changed.sample(frac=1, random_state=0).rename(columns=str.capitalize)
+    changed = changed.rename(columns={"Subject": "Participant ID"})
     found, _ = score(changed, sep=";", decimal=",", encoding="utf-8-sig")
     pd.testing.assert_frame_equal(found, score(trials)[0])
 
@@ -53,7 +56,7 @@ def test_words_spreadsheets_and_another_order_of_rows_change_no_score(score, tri
     [
         ("a1", 0, "an action is not 1 or 2"),
         ("s3", 1, "a transition is impossible in this task"),
-        ("s2", None, "a code is missing"),
+        ("s2", None, "s2 is missing or no whole number"),
         ("goal", "red", "goal is not a number"),
         ("uncertainty", "medium", "the uncertainty is not low or high"),
     ],

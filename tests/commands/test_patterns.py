@@ -209,6 +209,34 @@ def test_events_outside_the_scan_or_without_an_onset_are_dropped_and_counted(pat
     assert "dropped 2 events that peak after the last volume" in messages
 
 
+def test_an_event_without_a_duration_gets_the_median(patterns):
+    clean, *_ = patterns("--method", "lsa")
+    write_tsv(EVENTS, events().assign(duration=[np.nan] + [4] * 11))
+    found, labels, messages = patterns("--method", "lsa")
+    np.testing.assert_array_equal(found, clean)
+    assert labels["duration"].isna().sum() == 1
+    assert "1 events without a duration" in messages
+
+
+def test_a_run_may_have_no_outlier_and_a_scrubbed_volume_is_no_pattern(patterns):
+    preprocess()
+    table = str(FMRIPREP / "sub-01_task-game_run-{}_desc-confounds_timeseries.tsv")
+    write_tsv(table.format(1), {"csf": 1, "motion_outlier00": np.eye(83)[8]})
+    write_tsv(table.format(2), {"csf": np.ones(86), "rot_x": 0})
+    options = ("--derivatives", "--method", "volume", "--confounds", "motion_outlier*")
+    _, labels, messages = patterns(*options)
+    assert (len(labels), labels["onset"][0]) == (23, 22)
+    assert "dropped 1 events" in messages
+
+
+def test_runs_can_be_chosen_and_a_stray_copy_of_the_events_is_not_guessed_at(patterns):
+    write_participant(Path("data"), "01", np.random.default_rng(0), runs=3)
+    assert set(patterns("--select", "run=1,3")[1]["run"]) == {1, 3}
+    assert "no BOLD with run-4" in patterns("--select", "run=1", "run=4", status=2)
+    shutil.copy(EVENTS, f"{STEM}_old_events.tsv")
+    assert "_old_events.tsv both fit" in patterns(status=2)
+
+
 def test_a_mask_on_another_grid_is_resampled_in_world_coordinates(patterns):
     clean, *_ = patterns()
     fine = np.zeros((12, 9, 6))
@@ -238,6 +266,9 @@ def test_a_region_of_aal_is_read_in_mni_space(taskgeom, patterns):
     taskgeom(*command, "Hippocampus_L")
     assert 12 < np.load("out/patterns.npy").shape[1] == values("out/voxels.nii.gz").sum()
     assert "Hippocampus_R has no voxel" in taskgeom(*command, "Hippocampus_R", status=2)[1]
+    assert "Check that sub-01" in taskgeom(*command, "Hippocampus_L")[1]
+    preprocess()
+    assert "own space" in taskgeom(*command, "Hippocampus_L", "--space", "T1w", status=2)[1]
 
 
 @pytest.mark.parametrize("origin", [[500, 0, 0], [1.5, 1.5, 1.5]])
@@ -276,7 +307,7 @@ def test_many_rois_unpack_an_image_once(patterns, monkeypatch):
     for path in BOLD.parent.glob("*.nii.gz"):
         write_image(path, np.tile(values(path), (8, 8, 4, 1)))
     size = sum(4 * values(path).size for path in BOLD.parent.glob("*.nii.gz"))
-    masks = {str(n): nib.Nifti1Image(np.ones((n, 2, 2)), AFFINE) for n in range(1, 9)}
+    masks = {str(n): {"mask": "mask.nii", "bilateral": True} for n in range(8)}
     monkeypatch.setattr(gzip._GzipReader, "read", counting)
     monkeypatch.setattr("taskgeom.fmri.images.CHUNK", 50_000)
     assert len(extract_patterns(Path("data"), None, masks, Request()).patterns) == 8

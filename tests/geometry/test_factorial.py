@@ -16,6 +16,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from taskgeom import measure_geometry
+from taskgeom.geometry.parallelism import parallelism_score
 from tests.plain.designs import by_name, make_labels, plant
 
 
@@ -55,7 +56,7 @@ def test_an_additive_code_generalises_and_a_conjunctive_one_shatters(rng):
     labels = make_labels(rng, (2, 2), repeats=10)
     additive = measure(plant(rng, labels, "a", "b", features=200), labels)
     conjunctive = measure(plant(rng, labels, "ab", features=200), labels)
-    assert min(additive["ccgp", "a"], additive["parallelism", "a"]) > 0.95
+    assert min(additive["ccgp", "a"], additive["parallelism", "a"]) > 0.9
     assert additive["shattering", "nonlinear"] < 0.65
     assert additive["interaction", "all"] == pytest.approx(0, abs=0.01)
     assert conjunctive["shattering", "nonlinear"] > 0.99
@@ -111,6 +112,25 @@ def test_neither_class_sizes_nor_a_correlated_factor_pass_for_a_code(rng):
     found = measure(plant(rng, labels, "a", features=10), labels, rounds=5)
     assert found["decoding", "a"] > 0.95
     assert found["decoding", "b"] == pytest.approx(0.5, abs=0.05)
+
+
+def test_a_missing_cell_or_a_nested_factor_does_not_pass_for_a_code(rng, caplog):
+    labels = make_labels(rng, (2, 2), repeats=30).query("a + b < 2")
+    found = measure(plant(rng, labels, "a", features=10), labels)
+    assert found["decoding", "a"] > 0.95
+    assert found["decoding", "b"] == pytest.approx(0.5, abs=0.07)
+    assert "b is confounded: only 1 of the 2 combinations" in caplog.text
+    nested = make_labels(rng, (2, 2)).eval("b = 2 * a + b")
+    assert np.isnan(measure(plant(rng, nested, "a"), nested)["decoding", "b"])
+
+
+def test_noise_that_a_block_shares_is_not_parallelism(rng):
+    labels = make_labels(rng, (2,), repeats=3)
+    labels = labels.loc[labels.index.repeat(4)].reset_index(names="block")
+    labels["b"] = labels.index % 2
+    patterns = plant(rng, labels, ["block"], features=2000)
+    assert parallelism_score(patterns, labels["a"].to_numpy(), labels["b"].to_numpy()) > 0.5
+    assert measure(patterns, labels)["parallelism", "a"] == pytest.approx(0, abs=0.06)
 
 
 def test_a_run_that_lacks_a_class_is_left_out_and_reported(rng, caplog):

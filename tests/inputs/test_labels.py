@@ -40,6 +40,13 @@ def test_unlabelled_and_unwanted_trials_are_dropped(caplog):
     assert "dropped 2 trials whose a is empty" in caplog.text
 
 
+def test_labels_among_the_patterns_are_noticed(caplog):
+    measure(patterns=np.column_stack([PATTERNS, LABELS["b"]]))
+    assert "a feature that is the label b itself" in caplog.text
+    with pytest.raises(InputError, match="are one table"):
+        measure(patterns=LABELS)
+
+
 def test_constant_and_missing_features_are_dropped_and_counted(caplog):
     bad = np.ones((len(LABELS), 3))
     bad[5, 1:] = np.nan, np.inf

@@ -37,6 +37,7 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, how):
     ("content", "message"),
     [
         (b'kind,onset\n"a,1\nb,2\n', "quotation mark is not closed"),
+        (b'kind\tonset\n"Hello\t1\nhe."\t2\n', "quotation mark is not closed"),
         (b"kind,onset\na,1\nb,c,2\n", "line 3: 3 fields, under a header of 2"),
         (b"kind;onset\na;1,234\n", "line 2: onset is '1,234'"),
         (b"kind,onset\na,1\nb,2 s\n", "line 3: onset is '2 s'"),

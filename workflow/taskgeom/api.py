@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from numbers import Integral
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ from taskgeom.geometry.factorial import Geometry
 from taskgeom.geometry.shuffling import Exchange, plan_exchanges, smallest_p
 from taskgeom.inputs.labels import load_labels, make_design, select_trials
 from taskgeom.inputs.patterns import load_patterns
+from taskgeom.inputs.tables import as_numbers, column
 from taskgeom.seeds import stream
 from taskgeom.spelling import listing
 
@@ -68,6 +70,8 @@ def measure_geometry(
     block_column = None if blocks in ("auto", "none") else blocks
     needed = [*factors, group, *filter(None, [block_column])]
 
+    if patterns is labels or (isinstance(patterns, str | Path) and str(patterns) == str(labels)):
+        raise InputError("The patterns and the labels are one table. Split it in two.")
     table, labels_name = load_labels(labels, [*needed, *where])
     matrix, patterns_name = load_patterns(patterns, variable)
     if len(matrix) != len(table):
@@ -82,6 +86,7 @@ def measure_geometry(
     matrix, chosen = _clean(matrix, chosen, patterns_name)
     design = make_design(table[chosen], factors, group, block_column, labels_name)
     _report_gaps(design)
+    _report_leaks(matrix, table[chosen], factors, patterns_name)
 
     counts = np.bincount(design.cells(design.codes), minlength=np.prod(design.shape))
     levels = dict(zip(factors, design.shape, strict=True))
@@ -123,13 +128,29 @@ def _clean(
     return np.compress(usable, kept, axis=1).astype(np.float64, order="C"), chosen
 
 
+def _report_leaks(
+    matrix: NDArray[np.float64], table: pd.DataFrame, factors: list[str], source: str
+) -> None:
+    for name in factors:
+        values = as_numbers(column(table, name, "labels")).to_numpy()
+        if (matrix == values[:, None]).all(axis=0).any():
+            log.warning("%s has a feature that is the label %s itself. Remove it.", source, name)
+
+
 def _report_gaps(design: Design) -> None:
+    for f, factor in enumerate(design.factors):
+        if not (complete := design.complete(f)).all():
+            log.warning(
+                "%s is confounded: only %d of the %d combinations of the other factors have all "
+                "its levels. Decoding uses those alone, but shattering may reflect the others.",
+                *(factor.name, complete.sum(), len(complete)),
+            )
     if gaps := design.gaps():
+        group, cells = next(iter(gaps.items()))
         log.warning(
-            "%s. A fold is left out of each score that it lacks a class for.",
-            listing(
-                (f"{design.groups.name} {g} lacks {listing(c, 2)}" for g, c in gaps.items()), 4
-            ),
+            "%s %s lacks %s. Groups with a gap: %s. Each is left out of the scores that it lacks "
+            "a class for.",
+            *(design.groups.name, group, listing(cells, 4), listing(gaps)),
         )
     counts = np.unique(design.cells(design.codes), return_counts=True)[1]
     if 3 * counts.min() < np.median(counts):
@@ -151,5 +172,7 @@ def _report_null(design: Design, exchanges: list[Exchange]) -> None:
                 )
             if (floor := smallest_p(factor.codes, exchange)) > 0.01:
                 log.warning(
-                    "%s has so few orders that p stays above about %.2g.", factor.name, floor
+                    "%s has so few orders that its decoding cannot reach p < %.2g.",
+                    factor.name,
+                    floor,
                 )

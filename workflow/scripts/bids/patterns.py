@@ -3,14 +3,12 @@ from pathlib import Path
 import numpy as np
 
 from taskgeom.bids.patterns import Request, extract_patterns
-from taskgeom.fmri.atlas import make_masks
 from taskgeom.inputs.tables import write_user_table
 from taskgeom.logs import log_to
 
 log_to(snakemake.log[0], echo=f"sub-{snakemake.wildcards.participant}")
 params, subject = snakemake.params, snakemake.wildcards.participant
-masks, request = make_masks(dict(params.rois)), Request(**params.request)
-found = extract_patterns(Path(params.root), subject, masks, request)
+found = extract_patterns(Path(params.root), subject, dict(params.rois), Request(**params.request))
 
 arrays = found.patterns | {"simulated": np.array(found.simulated)}
 np.savez(snakemake.output.patterns, allow_pickle=False, **arrays)

@@ -25,6 +25,7 @@ class Confounds(NamedTuple):
 
     steady: NDArray[np.bool_]  # (volumes,)
     regressors: NDArray[np.float64]  # (steady volumes, confounds), each with mean 0 and SD 1
+    scrubbed: NDArray[np.bool_]  # (steady volumes,): a regressor of its own leaves nothing of it
 
 
 def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confounds:
@@ -32,7 +33,7 @@ def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confo
     if run.confounds is None:
         if asked:
             raise InputError(f"{run.bold} has no desc-confounds table. Give the derivatives.")
-        return Confounds(np.ones(volumes, dtype=bool), np.empty((volumes, 0)))
+        return Confounds(np.ones(volumes, bool), np.empty((volumes, 0)), np.zeros(volumes, bool))
     path, table = run.confounds, read_user_table(run.confounds)
     if len(table) != volumes:
         raise InputError(
@@ -40,10 +41,13 @@ def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confo
             "was trimmed, give fMRIPrep's own, since the onsets count from its first volume."
         )
     for pattern in asked or ():
-        if not matching(table.columns, pattern):
+        if matching(table.columns, pattern):
+            continue
+        if "*" not in pattern:
             raise InputError(
                 f"{path} has no column {pattern}. The nearest is {nearest(pattern, table.columns)}."
             )
+        log.warning("%s has no column like %s.", path.name, pattern)  # a run may have no outlier
 
     def columns(patterns: Sequence[str]) -> pd.DataFrame:
         names = [name for pattern in patterns for name in matching(table.columns, pattern)]
@@ -55,4 +59,6 @@ def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confo
         log.warning("The confounds table has none of the default columns. Name yours.")
     chosen = chosen.loc[:, chosen.std() > 0]
     # A derivative has no first value, and the mean is the one that explains nothing.
-    return Confounds(steady, ((chosen - chosen.mean()) / chosen.std()).fillna(0).to_numpy(float))
+    regressors = ((chosen - chosen.mean()) / chosen.std()).fillna(0).to_numpy(float)
+    marks = chosen.fillna(0).to_numpy(float) != 0
+    return Confounds(steady, regressors, marks[:, marks.sum(axis=0) == 1].any(axis=1))

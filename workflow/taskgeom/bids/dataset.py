@@ -50,8 +50,10 @@ def find_derivatives(root: Path, given: str | None, space: str | None) -> Path |
     """Return fMRIPrep's folder, or None for the raw images. To name a space is to ask for it."""
     if given is None and space is None:
         return None
-    path = Path(given or FMRIPREP).expanduser()
-    places = [root / path] if given is None else [path, root / path, root / "derivatives" / path]
+    path = Path(given or "").expanduser()
+    places = [root / FMRIPREP, root / "derivatives"]
+    if given:
+        places = [path, root / path, root / "derivatives" / path]
     for place in places:
         for folder in (place, place / "fmriprep"):
             if is_bids(folder):

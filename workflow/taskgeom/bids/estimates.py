@@ -28,7 +28,7 @@ def windows(events: pd.DataFrame, clock: Clock, method: str, lag: float) -> NDAr
     volume = np.arange(clock.volumes)
     if method == "volume":  # the paper's rule, which counts from 1
         return np.asarray(volume == np.ceil(start) - 1 + (start == 0))
-    end = start + np.round(events["duration"].fillna(0).to_numpy()[:, None] / clock.tr, 6)
+    end = start + np.round(events["duration"].to_numpy()[:, None] / clock.tr, 6)
     inside = (volume >= start) & (volume < end)
     closest = volume == np.floor((start + end) / 2 + 0.5)
     return np.asarray(np.where(inside.any(axis=1, keepdims=True), inside, closest))
@@ -54,7 +54,7 @@ def glm_weights(events: pd.DataFrame, clock: Clock, confounds: Confounds, method
     regressor for all others (Mumford et al., 2012). Neither sees a label.
     """
     times, steady = clock.times, confounds.steady
-    boxcars = events[["onset", "duration"]].fillna(0).assign(height=1.0).to_numpy()
+    boxcars = events[["onset", "duration"]].assign(height=1.0).to_numpy()
     responses = np.array(
         [compute_regressor(box[:, None], "spm", times)[0][:, 0] for box in boxcars]
     )

@@ -14,13 +14,16 @@ from taskgeom.bids.confounds import read_confounds
 from taskgeom.bids.dataset import find_derivatives, find_subject
 from taskgeom.bids.estimates import GLM_METHODS, average, glm_weights, percent_change, windows
 from taskgeom.bids.runs import Run, find_runs
-from taskgeom.bids.timing import read_clock, read_events
+from taskgeom.bids.timing import fill_durations, read_clock, read_events
 from taskgeom.errors import InputError
+from taskgeom.fmri.atlas import make_masks
 from taskgeom.fmri.extraction import mask_runs
 from taskgeom.fmri.images import Image
+from taskgeom.fmri.rois import Roi
 
 log = logging.getLogger(__name__)
 
+NATIVE_SPACES = ("T1w", "T2w", "anat", "individual", "func", "boldref", "run", "scanner", "orig")
 SPARE_VOLUMES = 5  # beyond the confounds; with fewer, cleaning leaves next to nothing
 
 
@@ -48,7 +51,7 @@ class EventPatterns:
 
 
 def extract_patterns(
-    root: Path, subject: str | None, masks: Mapping[str, Image], request: Request
+    root: Path, subject: str | None, rois: Mapping[str, Roi], request: Request
 ) -> EventPatterns:
     """Read each run once, and estimate a pattern for each of its events in each mask."""
     subject = find_subject(root, subject)
@@ -56,12 +59,15 @@ def extract_patterns(
     named = {"task": request.task, "space": request.space}
     select = {key: value.removeprefix(f"{key}-") for key, value in named.items() if value}
     runs = find_runs(root, derivatives, subject, {**select, **request.select})
+    if any("atlas" in roi for roi in rois.values()):
+        _require_mni(runs[0])
+    masks = make_masks(rois)
     if derivatives and request.confounds is None and not all(run.confounds for run in runs):
         log.warning("Some runs have no desc-confounds table, and nothing is removed from them.")
     events = [read_events(run.events) for run in runs]  # before the slow part
     masked = mask_runs([run.bold for run in runs], masks)
     estimated = [
-        _estimate(run, own, header, {name: rois[at] for name, rois in masked.rois.items()}, request)
+        _estimate(run, own, header, {name: bold[at] for name, bold in masked.rois.items()}, request)
         for at, (run, own, header) in enumerate(zip(runs, events, masked.headers, strict=True))
     ]
     if not (estimated := [pair for pair in estimated if len(pair[0])]):
@@ -74,6 +80,16 @@ def extract_patterns(
     }
     labels = pd.concat([table for table, _ in estimated], ignore_index=True)
     return EventPatterns(patterns, labels, masked.voxels, masked.simulated)
+
+
+def _require_mni(run: Run) -> None:
+    if run.space in NATIVE_SPACES:
+        raise InputError(
+            f"{run.bold} is in the participant's own space, and the atlas in MNI space. Choose an "
+            "MNI space, or give a mask."
+        )
+    if not (run.space or "").startswith("MNI"):
+        log.warning("The atlas is in MNI space. Check that %s is too.", run.bold.name)
 
 
 def _estimate(
@@ -92,10 +108,15 @@ def _estimate(
             f"{run.bold} has {steady.sum()} steady volumes for {confounds.regressors.shape[1]} "
             "confounds. Take fewer confounds, or move the run away."
         )
-    chosen = windows(events, clock, request.method, request.lag)[:, steady]
+    timed = fill_durations(events, run.events)
+    chosen = windows(timed, clock, request.method, request.lag)[:, steady]
+    if request.method not in GLM_METHODS:
+        chosen &= ~confounds.scrubbed
+    elif 0 < (timed["duration"] == 0).sum() < len(timed):
+        log.warning("Some events last 0 s, and their estimates are on a far larger scale.")
     if not (shown := chosen.any(axis=1)).all():
         log.warning(
-            "%s: dropped %d events that peak after the last volume or before the steady state.",
+            "%s: dropped %d events that peak after the last volume, or on an unusable one.",
             *(run.events.name, (~shown).sum()),
         )
     events, chosen = events[shown], chosen[shown]
@@ -109,7 +130,7 @@ def _estimate(
             name: average(part[steady], confounds, chosen) for name, part in bold.items()
         }
     try:
-        weights = glm_weights(events, clock, confounds, request.method)
+        weights = glm_weights(timed[shown], clock, confounds, request.method)
     except InputError as error:
         raise InputError(f"{run.events}: {error}") from None
     return labels, {name: weights @ percent_change(part[steady]) for name, part in bold.items()}

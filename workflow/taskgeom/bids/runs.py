@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +51,7 @@ class Run:
 
     name: str
     session: str | None
+    space: str | None
     bold: Path
     events: Path
     sidecars: list[Path]
@@ -92,6 +94,7 @@ def find_runs(
             Run(
                 _name(image, varying),
                 image.entities.get("ses"),
+                image.entities.get("space"),
                 image.path,
                 events[-1],
                 sidecars + _applying(own, image, "bold.json"),
@@ -125,9 +128,12 @@ def _choose_images(files: Sequence[File], select: Mapping[str, str], whose: str)
         if key not in SHORT.values():
             raise InputError(f"{key} is no entity. Select by {listing(SHORT.values(), 20)}.")
         offered = sorted({image.entities.get(key, "none") for image in images})
-        images = [image for image in images if same_label(image.entities.get(key, "none"), value)]
-        if not images:
-            raise InputError(f"{whose} has no BOLD with {key}-{value}. It has {listing(offered)}.")
+        for label in value.split(","):
+            if not any(_has(image, key, label) for image in images):
+                raise InputError(
+                    f"{whose} has no BOLD with {key}-{label}. It has {listing(offered)}."
+                )
+        images = [image for image in images if _has(image, key, value)]
     for keys, what in ((["task"], "tasks"), (list(VERSION.values()), "versions of its BOLD")):
         if len(names := sorted({_describe(image, keys) or "plain" for image in images})) > 1:
             raise InputError(
@@ -150,9 +156,13 @@ def _report_unprocessed(raw: Sequence[File], images: list[File], select: Mapping
     wanted |= {key: value for key, value in select.items() if key in ACQUISITION.values()}
     done = {_acquisition(image) for image in images}
     for file in raw:
-        asked = all(same_label(file.entities.get(k, "none"), v) for k, v in wanted.items())
+        asked = all(_has(file, key, labels) for key, labels in wanted.items())
         if asked and file.kind.startswith("bold.nii") and _acquisition(file) not in done:
             log.warning("%s has no derivative in this version, and is left out.", file.path.name)
+
+
+def _has(file: File, key: str, labels: str) -> bool:
+    return any(same_label(file.entities.get(key, "none"), label) for label in labels.split(","))
 
 
 def _acquisition(file: File) -> tuple[tuple[int, str], ...]:
@@ -169,7 +179,11 @@ def _applying(files: Sequence[File], image: File, kind: str) -> list[Path]:
         if file.kind == kind
         and all(same_label(image.entities.get(k, ""), v) for k, v in file.entities.items())
     ]
-    return [f.path for f in sorted(found, key=lambda f: (len(f.path.parts), len(f.entities)))]
+    ranked = sorted(((len(f.path.parts), len(f.entities)), f.path) for f in found)
+    for (rank, first), (next_rank, second) in pairwise(ranked):
+        if rank == next_rank:
+            raise InputError(f"{first} and {second.name} both fit {image.path.name}. Keep one.")
+    return [path for _, path in ranked]
 
 
 def _plain(file: File) -> File:

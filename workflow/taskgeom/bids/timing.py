@@ -83,6 +83,15 @@ def _number(key: str, value: Any, source: Path) -> float:
     raise InputError(f"{source}: {key} is {value!r}. Give a number of seconds.")
 
 
+def fill_durations(events: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """Give an event without a duration the median. As an instant, its estimate would be huge."""
+    known = events["duration"].dropna()
+    if 0 < len(known) < len(events):
+        missing = len(events) - len(known)
+        log.warning("%s: %d events without a duration get the median.", path.name, missing)
+    return events.fillna({"duration": known.median() if len(known) else 0.0})
+
+
 def read_events(path: Path) -> pd.DataFrame:
     """Return the events in order. Onsets and durations are seconds, and the rest stays text."""
     table = read_user_table(path, ["onset", "duration"])

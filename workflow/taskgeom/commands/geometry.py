@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
-from taskgeom.commands.options import assignment, path, prepare_folder, write_folder
+from taskgeom.commands.options import assignment, by_key, path, prepare_folder, write_folder
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -43,15 +43,12 @@ def run(options: Namespace) -> None:
 
     if options.out:
         prepare_folder(options.out)
-    where: dict[str, list[str]] = {}
-    for name, values in options.where:
-        where.setdefault(name, []).extend(values.split(","))
     table = measure_geometry(
         *(options.patterns, options.labels, options.factors, options.group),
         rounds=options.rounds,
         permutations=options.permutations,
         seed=options.seed,
-        where=where,
+        where=by_key(options.where),
         blocks=options.blocks,
         standardise=not options.no_standardise,
         variable=options.variable,

@@ -21,6 +21,14 @@ def assignment(text: str) -> tuple[str, str]:
     return key, value
 
 
+def by_key(assignments: list[tuple[str, str]]) -> dict[str, list[str]]:
+    """Gather the values of each key, from A,B and from a key that is given again."""
+    values: dict[str, list[str]] = {}
+    for key, value in assignments:
+        values.setdefault(key, []).extend(value.split(","))
+    return values
+
+
 def prepare_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written before the work, not after it."""
     existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from taskgeom.commands.options import assignment, path, prepare_folder, write_folder
+from taskgeom.commands.options import assignment, by_key, path, prepare_folder, write_folder
 from taskgeom.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -35,7 +35,7 @@ def describe(parser: ArgumentParser) -> None:
     add(
         "--derivatives",
         nargs="?",
-        const="derivatives",
+        const="",
         metavar="DIR",
         help="fMRIPrep's folder (BIDS_DIR/derivatives/fmriprep)",
     )
@@ -46,7 +46,7 @@ def describe(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="KEY=VALUE",
-        help="other entities, as in res=2",
+        help="other entities, as in res=2 or run=1,3",
     )
     add(
         "--method",
@@ -74,18 +74,18 @@ def run(options: Namespace) -> None:
     import numpy as np
 
     from taskgeom.bids.patterns import Request, extract_patterns
-    from taskgeom.fmri.atlas import make_masks
     from taskgeom.inputs.tables import write_user_table
 
     if not 0 <= options.lag <= MAX_LAG:
         raise InputError(f"--lag must be seconds from 0 to {MAX_LAG}, not {options.lag:g}.")
     prepare_folder(options.out)
     name, roi = _roi(options)
+    select = {key: ",".join(values) for key, values in by_key(options.select).items()}
     request = Request(
-        *(options.task, options.space, options.derivatives, dict(options.select)),
+        *(options.task, options.space, options.derivatives, select),
         *(options.method, options.lag, options.confounds),
     )
-    found = extract_patterns(options.dataset, options.subject, make_masks({name: roi}), request)
+    found = extract_patterns(options.dataset, options.subject, {name: roi}, request)
     (patterns,), (voxels,) = found.patterns.values(), found.voxels.values()
     writers: dict[str, Any] = {
         "patterns.npy": partial(np.save, arr=patterns),

@@ -1,5 +1,7 @@
 """Balancing, so that no class wins by its size. A negative label marks a trial as unused."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -8,7 +10,7 @@ Labels = NDArray[np.integer]
 
 def count_classes(labels: Labels, n_classes: int) -> NDArray[np.int64]:
     """Count the classes in each row of (..., trials). Returns (..., n_classes)."""
-    rows = labels.reshape(-1, labels.shape[-1])
+    rows = labels.reshape(math.prod(labels.shape[:-1]), labels.shape[-1])
     bins = (n_classes + 1) * np.arange(len(rows))[:, None] + rows.clip(-1) + 1
     counts = np.bincount(bins.ravel(), minlength=len(rows) * (n_classes + 1))
     return counts.reshape(*labels.shape[:-1], n_classes + 1)[..., 1:]

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from taskgeom.geometry.balance import Labels
 
@@ -37,6 +38,15 @@ class Design:
         """Number the combinations of levels in (factors, ...), of all factors or all but one."""
         kept = [f for f in range(len(self.factors)) if f != without]
         return np.asarray(np.ravel_multi_index(tuple(codes[kept]), [self.shape[f] for f in kept]))
+
+    def complete(self, factor: int) -> NDArray[np.bool_]:
+        """Say which combinations of the other factors have every level of one.
+
+        In the rest, the others give its level away.
+        """
+        occurs = np.zeros(self.shape, dtype=bool)
+        occurs[tuple(self.codes)] = True
+        return np.ravel(occurs.all(axis=factor))
 
     def gaps(self) -> dict[str, list[str]]:
         """Name the cells that each group lacks, for those that lack any."""

@@ -16,7 +16,7 @@ from taskgeom.geometry.decoding import BATCH, Decoder, Patterns, mean_of_known
 from taskgeom.geometry.design import Design
 from taskgeom.geometry.dichotomies import Dichotomies
 from taskgeom.geometry.interaction import interaction
-from taskgeom.geometry.parallelism import parallelism_score
+from taskgeom.geometry.parallelism import parallelism_between_halves
 from taskgeom.geometry.shuffling import Exchange, shuffle
 from taskgeom.geometry.spectrum import dimensionalities, span
 from taskgeom.seeds import stream
@@ -60,7 +60,10 @@ class Geometry:
         """Measure each labelling of ``codes`` (factors, labellings, trials)."""
         design, cells = self.design, self.design.cells(codes)
         patterns, groups, crossed = self.patterns, design.groups.codes, len(design.factors) > 1
-        for factor, labels in zip(design.factors, codes, strict=True):
+        for f, factor in enumerate(design.factors):
+            labels = codes[f]
+            if crossed:
+                labels = np.where(design.complete(f)[design.cells(codes, without=f)], labels, -1)
             accuracy = decoder.accuracy(patterns, labels, groups, cells if crossed else None)
             yield ("decoding", factor.name, 1 / len(factor.levels)), accuracy
         pairs = [
@@ -71,8 +74,9 @@ class Geometry:
         for name, level, context in pairs:
             scores = cross_condition_generalisation(decoder, patterns, level, context, groups, True)
             yield ("ccgp", name, 0.5), scores.ccgp
-        for name, *pair in pairs:
-            cosines = [parallelism_score(self.points, *row) for row in zip(*pair, strict=True)]
+        for name, levels, contexts in pairs:
+            rows = zip(levels, contexts, strict=True)
+            cosines = [parallelism_between_halves(self.points, a, b, groups % 2) for a, b in rows]
             yield ("parallelism", name, 0.0), np.array(cosines)
 
         sides, types = self.dichotomies

@@ -50,10 +50,14 @@ def read_user_table(path: Path, wanted: Iterable[str] = ()) -> pd.DataFrame:
 
 
 def find_column(table: pd.DataFrame, name: str) -> str | None:
-    """Return the heading that is a name, or else the only one that differs from it in case."""
+    """Return the heading that is a name, or else the only one that differs in case or spacing."""
     headings = [str(heading) for heading in table.columns]
-    alike = [heading for heading in headings if heading.lower() == name.lower()]
+    alike = [heading for heading in headings if _folded(heading) == _folded(name)]
     return name if name in headings else alike[0] if len(alike) == 1 else None
+
+
+def _folded(heading: str) -> str:
+    return heading.lower().replace(" ", "_")
 
 
 def column(table: pd.DataFrame, name: str, source: object) -> pd.Series:

@@ -40,7 +40,9 @@ def read_rows(path: Path) -> Iterator[tuple[int, list[str]]]:
             if any(fields) and not (number == 1 and fields[0].startswith("sep=")):
                 yield number, fields
     except csv.Error as error:
-        raise InputError(f"{path}: a quotation mark is not closed ({error}). Close it.") from None
+        raise InputError(
+            f"{path}: a quotation mark is not closed ({error}). Close or remove it."
+        ) from None
 
 
 def _parse(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -52,7 +54,8 @@ def _parse(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     for row in reader:
         if row == ["\0"]:
             return
-        if row and row[-1].endswith("\0"):
+        swallowed = delimiter == "\t" and any("\t" in field and "\n" in field for field in row)
+        if swallowed or (row and row[-1].endswith("\0")):
             raise csv.Error(f"from line {start}")
         yield start, row
         start = reader.line_num + 1

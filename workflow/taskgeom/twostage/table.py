@@ -21,7 +21,8 @@ def split_table(path: Path) -> dict[str, pd.DataFrame]:
     table = read_user_table(path, ["subject", *CODES])
     for name in (*CODES, "uncertainty" if find_column(table, "uncertainty") else "condition"):
         column(table, name, path)
-    labels = column(table, "subject", path).str.replace(r"\.0$", "", regex=True)
+    key = "participant_id" if find_column(table, "participant_id") else "subject"
+    labels = column(table, key, path).str.replace(r"\.0$", "", regex=True)
     digits = labels.str.extract(r"^[A-Za-z]{0,7}[-_ ]?(\d{1,9})$")[0]
     # The message leaves the label out, since it may be a name.
     if digits.isna().any():
@@ -51,21 +52,25 @@ def read_trials(rows: pd.DataFrame, subject: str, path: Path) -> pd.DataFrame:
     def read(name: str, default: Any = None) -> pd.Series:
         if default is not None and not find_column(rows, name):
             return pd.Series(default, rows.index)
-        texts = column(rows, name, path).str.lower().replace(WORDS)
+        texts = column(rows, name, path).str.lower().str.removeprefix("ses-").replace(WORDS)
         require(as_numbers(texts).notna() | texts.isna(), f"{name} is not a number")
         return as_numbers(texts)
 
     coded = pd.DataFrame({name: read(name) for name in CODES})
     coded = coded.assign(s1=read("s1", START), session=read("session", 1))
-    if find_column(rows, "uncertainty") and not find_column(rows, "condition"):
+    if find_column(rows, "uncertainty"):
         level = column(rows, "uncertainty", path).str.lower()
         require(level.isin(["low", "high"]), "the uncertainty is not low or high")
         codes = {names: code for code, names in CONDITIONS.items()}
         kinds = np.where(coded["goal"] == ANY_COIN, "nonspecific", "specific").tolist()
         coded["condition"] = [codes[pair] for pair in zip(kinds, level, strict=True)]
+        if find_column(rows, "condition"):
+            given = as_numbers(column(rows, "condition", path))
+            require(given.isna() | (given == coded["condition"]), "the condition is contradicted")
     else:
         coded["condition"] = read("condition")
-    require(((coded == coded.round()) & (coded.abs() < 1e9)).all(axis=1), "a code is missing")
+    for name, own in coded.items():
+        require((own == own.round()) & (own.abs() < 1e9), f"{name} is missing or no whole number")
     trials = decode_choices(coded.astype(np.int64), require).assign(
         trial=read("trial", range(len(rows))),
         **{name: read(name, np.nan) for name in ("block", "reward", *ONSETS)},
