@@ -1,10 +1,10 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - numpy=2.4
-  - pandas=3.0
-  - scipy=1.17
-  - numba=0.68
-  - nibabel=5
-  - nilearn=0.13
+  - python=3.12.15
+  - numpy=2.4.6
+  - pandas=3.0.6
+  - scipy=1.17.1
+  - numba=0.68.0
+  - nibabel=5.4.2
+  - nilearn=0.13.1

@@ -1,6 +1,6 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - requests=2
-  - pyyaml=6
+  - python=3.12.15
+  - requests=2.34.2
+  - pyyaml=6.0.3

@@ -1,7 +1,7 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - numpy=2.4
-  - pandas=3.0
-  - matplotlib-base=3.11
+  - python=3.12.15
+  - numpy=2.4.6
+  - pandas=3.0.6
+  - matplotlib-base=3.11.2

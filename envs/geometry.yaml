@@ -1,11 +1,11 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - numpy=2.4
-  - pandas=3.0
-  - scipy=1.17
-  - numba=0.68
-  - h5py=3
-  - charset-normalizer=3
-  - pyyaml=6
+  - python=3.12.15
+  - numpy=2.4.6
+  - pandas=3.0.6
+  - scipy=1.17.1
+  - numba=0.68.0
+  - h5py=3.16.0
+  - charset-normalizer=3.5.2
+  - threadpoolctl=3.7.0

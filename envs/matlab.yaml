@@ -1,9 +1,9 @@
 channels:
   - conda-forge
 dependencies:
-  - python=3.12
-  - numpy=2.4
-  - pandas=3.0
-  - scipy=1.17
-  - h5py=3
-  - pyyaml=6
+  - python=3.12.15
+  - numpy=2.4.6
+  - pandas=3.0.6
+  - scipy=1.17.1
+  - h5py=3.16.0
+  - pyyaml=6.0.3

@@ -14,6 +14,7 @@ from taskgeom.cpro.task import training_batches, training_set
 from taskgeom.cpro.trainer import Trainer
 from taskgeom.twostage.agents import MODELS, draw_parameters, simulate_agents
 from taskgeom.twostage.simulation import make_schedule
+from tests.benchmarks.dag import dag
 from tests.benchmarks.own_data import geometry, patterns
 from tests.benchmarks.timing import note, timed
 from tests.plain import agents as plain_agents
@@ -73,7 +74,7 @@ def agents():
     yield "agents", ours / 40_000, baseline / 400
 
 
-JOBS = {job.__name__: job for job in (rnn, svm, agents, geometry, patterns)}
+JOBS = {job.__name__: job for job in (rnn, svm, agents, geometry, patterns, dag)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
 parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first three")
 chosen = parser.parse_args().job

@@ -1,17 +1,29 @@
+import os
 import shutil
 
 import pytest
+from filelock import FileLock
 
-from tests.workflow.running import snakemake
+from tests.workflow.running import copy_project, snakemake
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("workflow")
-    snakemake(folder, "all")
+    """One run of the whole DAG, which all workers share. Tests only read it."""
+    base = tmp_path_factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "my results"
+    with FileLock(folder.with_suffix(".lock")):
+        if not (folder / "results/report.html").exists():
+            folder.mkdir(exist_ok=True)
+            snakemake(folder, "all")
     return folder
 
 
 @pytest.fixture
 def copy(finished, tmp_path):
     return shutil.copytree(finished, tmp_path / "copy")
+
+
+@pytest.fixture
+def project(tmp_path):
+    return copy_project(tmp_path / "project")

@@ -1,12 +1,15 @@
 """Run the workflow as a user does, and read what it leaves."""
 
+import json
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 from pypdf import PdfReader
 
+from taskgeom.fmri.series import RoiSeries
 from taskgeom.resources import ROOT
 from taskgeom.tables import read_table
 
@@ -19,11 +22,27 @@ def command(*arguments, configfile=TINY, root=ROOT):
     return [*start, "--snakefile", root / "workflow/Snakefile", *arguments]
 
 
-def snakemake(folder, *arguments, status=0, **options):
+def run(arguments, folder, status=0, **options):
     output = {"text": True, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    run = subprocess.run(command(*arguments, **options), cwd=folder, **output)
-    assert run.returncode == status, run.stdout[-5000:]
-    return run.stdout
+    process = subprocess.run(arguments, cwd=folder, **output, **options)
+    assert process.returncode == status, process.stdout[-5000:]
+    return process.stdout
+
+
+def snakemake(folder, *arguments, status=0, env=None, **options):
+    return run(command(*arguments, **options), folder, status, env=env)
+
+
+def copy_project(root):
+    """Return a copy of the workflow that a test may edit."""
+    unwanted = shutil.ignore_patterns("downloads", "*.egg-info")
+    for part in ("workflow", "config", "envs", "resources"):
+        shutil.copytree(ROOT / part, root / part, ignore=unwanted)
+    return root
+
+
+def append(path, code):
+    path.write_text(f"{path.read_text()}\n{code}\n")
 
 
 def jobs(output):
@@ -32,9 +51,18 @@ def jobs(output):
     return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
 
 
+def receipts(folder):
+    return [json.loads(path.read_text()) for path in folder.rglob(".*.receipt")]
+
+
 def text_of(folder, figure, sweep=""):
     return PdfReader(folder / f"results/{sweep}figures/{figure}.pdf").pages[0].extract_text()
 
 
 def verdicts(folder):
     return read_table(folder / "results/claims.tsv").set_index("id")
+
+
+def series_of(finished, subject, masks):
+    whole = RoiSeries.load(finished / f"results/pfc/participants/sub-{subject}/series.npz")
+    return RoiSeries({mask: whole.rois[mask] for mask in masks}, whole.lengths, whole.simulated)

@@ -1,26 +1,14 @@
 """The authors' route, on stand-ins: by path, and by download from a server on loopback."""
 
-import csv
-import shutil
-
 import pandas as pd
-import pytest
-import yaml
 
 from taskgeom.fmri.series import RoiSeries
-from taskgeom.resources import ROOT
 from taskgeom.tables import read_table
-from tests.download.server import zipped
-from tests.fmri.standins import MARKS, write_standins
-from tests.workflow.running import jobs, snakemake, text_of
+from tests.download.mirror import ONLY_OFC, mirror
+from tests.fmri.standins import write_standins
+from tests.workflow.running import jobs, series_of, snakemake, text_of
 
-ONLY_OFC = "fmri={omit_rois: [vlPFC, dlPFC, ACC, preSMA, V1, HPC, vStr]}"
 ONLY_PRESMA = "fmri={omit_rois: [vlPFC, dlPFC, OFC, ACC, V1, HPC, vStr]}"
-
-
-def series_of(finished, subject, masks):
-    whole = RoiSeries.load(finished / f"results/pfc/participants/sub-{subject}/series.npz")
-    return RoiSeries({mask: whole.rois[mask] for mask in masks}, whole.lengths, whole.simulated)
 
 
 def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_path):
@@ -49,42 +37,21 @@ def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_pa
     assert "fmri.omit_rois vlPFC dlPFC" in claims.loc["shuffled-labels", "protocol"]
 
 
-@pytest.fixture
-def mirror(server, real_data, tmp_path):
-    """A copy of the project whose sources are the server, which has the real records."""
-    root = tmp_path / "project"
-    for part in ("workflow", "config", "envs", "resources"):
-        shutil.copytree(ROOT / part, root / part, ignore=shutil.ignore_patterns("downloads"))
-    sources = yaml.safe_load((root / "resources/sources.yaml").read_text())
-    sources["records"]["blobs"] = f"{server.url}/blobs"
-    sources["bold"] |= server.bold_source()
-    (root / "resources/sources.yaml").write_text(yaml.safe_dump(sources))
-    with open(root / "resources/records.tsv") as table:
-        for row in csv.DictReader(table, delimiter="\t"):
-            file = real_data / f"two-stage/mat/sub-{row['subject']}_{row['kind']}_info.mat"
-            server.files[f"/blobs/{row['git_blob']}"] = file.read_bytes()
-    return root
-
-
 def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
-    finished, server, mirror, tmp_path
+    finished, server, project, real_data, tmp_path
 ):
     series = series_of(finished, "01", ["OFC_LR"])
-    write_standins(tmp_path / "osf", dict.fromkeys(["02", "03", "04", "05"], series))
-    server.publish(tmp_path / "osf")
-    server.files["/support"] = zipped(
-        {MARKS: (tmp_path / "osf" / MARKS).read_bytes(), "human_behavior/Secretname.mat": b""}
-    )
+    mirror(project, server, real_data, series)
     server.faults["/support"] = [{"status": 429, "headers": {"Retry-After": 3600}}]
     target = "results/pfc/participants/sub-02/series.npz"
     arguments = (target, "--config", "behaviour=published", "bold=published", ONLY_OFC)
 
-    output = snakemake(tmp_path, *arguments, root=mirror, status=1)
+    output = snakemake(tmp_path, *arguments, root=project, status=1)
     assert "Downloading the authors' records, 24 files: 2.4 MB" in output
     assert "Downloading the authors' BOLD, 3 files" in output
     assert "limits our requests for another 60 minutes" in output
     server.requests.clear()
-    output += snakemake(tmp_path, *arguments, root=mirror)
+    output += snakemake(tmp_path, *arguments, root=project)
     assert [path for path, _ in server.requests] == ["/support"]
     assert RoiSeries.load(tmp_path / target).lengths == series.lengths
     assert read_table(tmp_path / "results/tables/pfc_participants.tsv")["included"].sum() == 20
@@ -94,8 +61,8 @@ def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
     assert not [path for path in written if path.suffix in (".part", ".zip")]
     logs = [path.read_text() for path in written if path.suffix in (".log", ".tsv", ".txt")]
     assert "Secretname" not in f"{output}{written}{logs}"
-    # One more participant costs a download, and reruns nobody else.
+    # One more participant is downloaded, and read in the same run.
     more = (*arguments[:-1], ONLY_OFC.replace("{", "{participants: 4, "))
     fourth = target.replace("02", "05")
-    planned = jobs(snakemake(tmp_path, "-n", fourth, *more, root=mirror))
+    planned = jobs(snakemake(tmp_path, "-n", fourth, *more, root=project))
     assert planned == {"pfc_download_bold": 1, "pfc_read_bold": 1}

@@ -1,36 +1,16 @@
 """A group on a task of its own, from BIDS to figures."""
 
-import numpy as np
 import pandas as pd
 import pytest
-import yaml
 
 from taskgeom.tables import read_table
-from tests.bids.datasets import SHAPE, write_image, write_participant, write_tsv
+from tests.bids.study import write_group
 from tests.workflow.running import jobs, snakemake, text_of
-
-EFFECTS = {"01": 0.6, "02": 1.0, "p3": 2.0, "04": 5.0}
 
 
 @pytest.fixture(scope="module")
 def group(tmp_path_factory):
-    folder, rng = tmp_path_factory.mktemp("own data"), np.random.default_rng(0)
-    coding = np.indices(SHAPE)[0] < 2
-    for runs, (subject, effect) in zip([3, 4, 3, 5], EFFECTS.items(), strict=True):
-        write_participant(folder / "my study", subject, rng, runs, effect)
-        write_image(folder / f"masks/sub-{subject}.nii", coding)
-    write_image(folder / "masks/atlas.nii", 2 - coding)
-    scores = {
-        "participant_id": [f"sub-{s}" for s in EFFECTS],
-        "=skill": np.log([*EFFECTS.values()]),
-    }
-    write_tsv(folder / "scores.tsv", scores)
-    rois = {
-        "coding": {"mask": "masks/sub-{subject}.nii"},
-        "silent": {"mask": "masks/atlas.nii", "labels": [2]},
-    }
-    bids = {"factors": ["a", "b"], "rois": rois, "scores": "scores.tsv", "rounds": 1}
-    (folder / "own.yaml").write_text(yaml.safe_dump({"bold": "my study", "bids": bids}))
+    folder = write_group(tmp_path_factory.mktemp("own data"))
     snakemake(folder, configfile="own.yaml")
     return folder
 
@@ -55,6 +35,13 @@ def test_the_figures_name_the_rois_and_mark_simulated_images(group):
     for figure, title in (("bids_geometry", "CCGP: b"), ("bids_behaviour", "=skill")):
         text = text_of(group, figure)
         assert all(word in text for word in (title, "coding", "silent", "simulated BOLD"))
+
+
+def test_the_report_has_the_figures_and_no_verdicts(group):
+    page = (group / "results/report.html").read_text()
+    assert page.count("<figure ") == 2
+    assert "simulated BOLD" in page
+    assert "Verdicts" not in page
 
 
 def test_a_change_of_design_reads_no_image_again(group):

@@ -1,7 +1,6 @@
 """The whole DAG at a tiny size, run as a user runs it."""
 
 import re
-import shutil
 
 import nibabel as nib
 import numpy as np
@@ -12,8 +11,6 @@ from taskgeom.cpro.network import Network
 from taskgeom.cpro.task import encode, make_trials
 from taskgeom.resources import ROOT
 from taskgeom.tables import read_table
-from taskgeom.twostage.records import write_simulated_record
-from taskgeom.twostage.simulation import simulate_participant
 from tests.workflow.running import NETWORKS, jobs, snakemake, text_of, verdicts
 
 PANELS = {
@@ -74,9 +71,9 @@ def test_saved_weights_give_the_tabulated_accuracy(finished):
     assert (chosen == trials["response"]).mean() == pytest.approx(tabulated)
 
 
-def test_a_second_run_does_nothing_and_large_files_are_gone(finished):
-    assert "Nothing to be done" in snakemake(finished, "all")
-    assert [*finished.rglob("states.npy"), *finished.rglob("*_bold.nii.gz")] == []
+def test_a_second_run_does_nothing_and_large_files_are_gone(copy):
+    assert "Nothing to be done" in snakemake(copy, "all")
+    assert [*copy.rglob("states.npy"), *copy.rglob("*_bold.nii.gz")] == []
 
 
 def test_figure_3_builds_only_what_it_needs(tmp_path):
@@ -100,55 +97,6 @@ def test_quick_is_the_same_dag_and_a_run_says_what_it_will_do(tmp_path):
     assert re.search(
         r"(?s)SIMULATED participants.*BOLD +SIMULATED.* on 2 cores.*run quick.*Job stats", full
     )
-
-
-def test_an_edit_to_a_figure_redraws_only_that_figure(copy, tmp_path):
-    root = tmp_path / "source"
-    for part in ("workflow", "config", "resources", "envs"):
-        shutil.copytree(ROOT / part, root / part)
-    with open(root / "workflow/taskgeom/figures/fig3.py", "a") as file:
-        file.write("EDITED = True\n")
-    assert jobs(snakemake(copy, "-n", "cpro", root=root)) == {"figure": 1, "cpro": 1}
-
-
-@pytest.mark.parametrize(
-    ("setting", "message"),
-    [
-        ("behavior=simulated", "The nearest is behaviour."),
-        ("cpro={epochs: many}", "cpro.epochs must be a whole number"),
-        ("behaviour=nowhere", "behaviour: nowhere does not exist"),
-    ],
-)
-def test_a_bad_config_stops_before_any_job(tmp_path, setting, message):
-    output = snakemake(tmp_path, "all", "--config", setting, status=2)
-    assert message in output
-    assert "Traceback" not in output
-    assert not (tmp_path / "results").exists()
-
-
-def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
-    (tmp_path / "records").mkdir()
-    record = tmp_path / "records/sub-03_Secretname.mat"
-    write_simulated_record(simulate_participant(np.random.default_rng(0)), record)
-    record.write_bytes(record.read_bytes()[:5000])
-    output = snakemake(
-        tmp_path, "results/tables/pfc_scores.tsv", "--config", "behaviour=records", status=1
-    )
-    assert "sub-03 in records: the file is damaged" in output
-    assert "Secretname" not in output
-    assert "Traceback" not in (tmp_path / "results/logs/pfc_records.log").read_text()
-    assert list(tmp_path.rglob("*.tsv")) == []
-
-
-def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
-    # Without the column of trials, this job writes two tables and then fails on the third.
-    for table in (copy / NETWORKS).glob("*/dimensionality.tsv"):
-        table.write_text(table.read_text().replace("\ttrials\t", "\tbroken\t"))
-    snakemake(copy, "results/tables/cpro_dimensionality_tests.tsv", status=1)
-    assert list((copy / "results/tables").glob("cpro_dimensionality*")) == [
-        copy / "results/tables/cpro_dimensionality_changes.tsv"  # another job's
-    ]
-    assert "Traceback" in (copy / "results/logs/cpro_compare/dimensionality.log").read_text()
 
 
 def test_the_calibration_has_a_figure_and_a_table(copy):

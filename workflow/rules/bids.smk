@@ -1,17 +1,16 @@
-"""A user's BIDS dataset: patterns, their geometry, and the group's tests."""
+# A user's BIDS dataset: patterns, their geometry, and the group's tests.
 
-from taskgeom.bids.settings import GEOMETRY_KEYS, PATTERN_KEYS, group_rois, group_subjects, input_files
+from taskgeom.bids.settings import (
+    GEOMETRY_KEYS,
+    PATTERN_KEYS,
+    group_rois,
+    group_subjects,
+    input_files,
+)
 from taskgeom.fmri.rois import images_of
 
 BIDS, DATASET = config["bids"], Path(config["bold"])
 OWN = RESULTS / "bids/sub-{participant,[A-Za-z0-9]+}"
-
-
-def bids_inputs(wildcards):
-    rois = group_rois(config, wildcards.participant).values()
-    files = input_files(DATASET, wildcards.participant, BIDS)
-    files += [path for roi in rois for path in images_of(roi).values()]
-    return [file for file in files if file.exists()]  # the job explains a link that dangles
 
 
 rule bids_patterns:
@@ -21,14 +20,22 @@ rule bids_patterns:
     output:
         patterns=OWN / "patterns.npz",
         labels=OWN / "labels.tsv",
+    log:
+        LOGS / "bids_patterns/sub-{participant}.log",
+    group:
+        "scans"
+    conda:
+        "../../envs/bids.yaml"
+    threads: 1
+    resources:
+        **needs(
+            seconds=lambda wildcards: 20 + image_megabytes(wildcards) / 10,
+            megabytes=lambda wildcards: 600 + image_megabytes(wildcards) / 4,
+        ),
     params:
         root=str(DATASET),
         rois=lambda wildcards: list(group_rois(config, wildcards.participant).items()),
         request=lambda _: {key: BIDS[key] for key in PATTERN_KEYS if key in BIDS},
-    log:
-        LOGS / "bids_patterns/sub-{participant}.log",
-    conda:
-        "../../envs/bids.yaml"
     script:
         "../scripts/bids/patterns.py"
 
@@ -40,14 +47,22 @@ rule bids_geometry:
         labels=rules.bids_patterns.output.labels,
     output:
         OWN / "geometry.tsv",
+    log:
+        LOGS / "bids_geometry/sub-{participant}.log",
+    priority: 1  # a misspelt factor should stop a run early
+    group:
+        "scans"
+    conda:
+        "../../envs/geometry.yaml"
+    threads: 1
+    resources:
+        **needs(
+            seconds=len(BIDS["rois"] or ROIS) * (15 + 0.1 * BIDS.get("permutations", 0)),
+            megabytes=500,
+        ),
     params:
         seed=config["seed"],
         design=lambda _: {key: BIDS[key] for key in GEOMETRY_KEYS if key in BIDS},
-    priority: 1  # a misspelt factor should stop a run early
-    log:
-        LOGS / "bids_geometry/sub-{participant}.log",
-    conda:
-        "../../envs/geometry.yaml"
     script:
         "../scripts/bids/geometry.py"
 
@@ -61,8 +76,13 @@ rule bids_group:
         summary=TABLES / "bids_geometry.tsv",
     log:
         LOGS / "bids_group.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/geometry.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=3, megabytes=150),
     script:
         "../scripts/bids/group.py"
 
@@ -78,11 +98,17 @@ if "scores" in BIDS:
             TABLES / "bids_behaviour.tsv",
         log:
             LOGS / "bids_correlate.log",
+        group:
+            "pfc_tables"
         conda:
-            "../../envs/geometry.yaml"
+            "../../envs/tables.yaml"
+        threads: 1
+        resources:
+            **needs(seconds=3, megabytes=150),
         script:
             "../scripts/bids/correlate.py"
 
 
 # With a BIDS dataset, the two studies are not part of the workflow.
-EVERYTHING = figures(["bids_geometry", *(["bids_behaviour"] if "scores" in BIDS else [])])
+REPORT_FIGURES = {"all": ["bids_geometry", *(["bids_behaviour"] if "scores" in BIDS else [])]}
+EVERYTHING = [*figures(REPORT_FIGURES["all"]), RESULTS / "report.html"]

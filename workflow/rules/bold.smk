@@ -1,10 +1,11 @@
-"""Study 2: each participant's ROI time series, simulated or from the authors' files."""
+# Study 2: each participant's ROI time series, simulated or from the authors' files.
 
 from taskgeom.fmri.layout import MARKS, find_root, published_bold, series_files
 from taskgeom.fmri.rois import images_of
 
 PARTICIPANT = RESULTS / "pfc/participants/sub-{subject}"
 SERIES = PARTICIPANT / "series.npz"
+FINENESS = (3 / FMRI["simulation"]["voxel_size"]) ** 3  # voxels, against those of the default grid
 
 
 wildcard_constraints:
@@ -18,14 +19,17 @@ rule pfc_masks:
     output:
         masks=directory(RESULTS / "pfc/masks"),
         table=TABLES / "pfc_rois.tsv",
+    log:
+        LOGS / "pfc_masks.log",
+    priority: 2  # a bad mask should stop a run early
+    conda:
+        "../../envs/imaging.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=4, megabytes=280),
     params:
         rois=lambda _: list(ROIS.items()),  # a list, since their order counts too
         applied=config["bold"] == "simulated",  # the authors' series come ready cut
-    priority: 2  # a bad mask should stop a run early
-    log:
-        LOGS / "pfc_masks.log",
-    conda:
-        "../../envs/imaging.yaml"
     script:
         "../scripts/pfc/masks.py"
 
@@ -39,14 +43,19 @@ if config["bold"] == "simulated":
             masks=rules.pfc_masks.output.masks,
         output:
             temp(directory(PARTICIPANT / "simulated_bold")),
-        params:
-            seed=config["seed"],
-            tr=FMRI["tr"],
-            **FMRI["simulation"],
         log:
             LOGS / "pfc_simulate_bold/sub-{subject}.log",
+        group:
+            "scans"
         conda:
             "../../envs/imaging.yaml"
+        threads: 1
+        resources:
+            **needs(seconds=3 + 7 * FINENESS, megabytes=300 + 320 * FINENESS),
+        params:
+            **FMRI["simulation"],
+            seed=config["seed"],
+            tr=FMRI["tr"],
         script:
             "../scripts/pfc/simulate_bold.py"
 
@@ -57,23 +66,22 @@ if config["bold"] == "simulated":
             masks=rules.pfc_masks.output.masks,
         output:
             SERIES,
-        priority: 1  # so that images do not pile up
         log:
             LOGS / "pfc_extract/sub-{subject}.log",
+        priority: 1  # so that images do not pile up
+        group:
+            "scans"
         conda:
             "../../envs/imaging.yaml"
+        threads: 1
+        resources:
+            **needs(seconds=2 + 3 * FINENESS, megabytes=250 + 150 * FINENESS),
         script:
             "../scripts/pfc/extract.py"
 
 else:
     DOWNLOADED = config["bold"] == "published"
     BOLD = DOWNLOADS / "bold" if DOWNLOADED else find_root(Path(config["bold"]))
-
-    def bold_files(wildcards):
-        if DOWNLOADED:  # ancient, or fetching one more participant would rerun them all
-            return ancient(rules.pfc_download_bold.output[0])
-        files = [BOLD / file for file in (MARKS, *series_files(wildcards.subject, ROIS).values())]
-        return [file for file in files if file.exists()]  # the job names a missing one
 
     rule pfc_read_bold:
         """Read a participant's ROI time series from the authors' files."""
@@ -82,14 +90,19 @@ else:
             files=bold_files,
         output:
             SERIES,
+        log:
+            LOGS / "pfc_read_bold/sub-{subject}.log",
+        priority: 1  # a bad file should stop a run early
+        group:
+            "scans"
+        conda:
+            "../../envs/matlab.yaml"
+        threads: 1
+        resources:
+            **needs(seconds=120, megabytes=2500),
         params:
             root=str(BOLD),
             rois=list(ROIS),
             names=[published_bold()["rois"][name] for name in ROIS],  # so that a change reruns it
-        priority: 1  # a bad file should stop a run early
-        log:
-            LOGS / "pfc_read_bold/sub-{subject}.log",
-        conda:
-            "../../envs/matlab.yaml"
         script:
             "../scripts/pfc/read_bold.py"

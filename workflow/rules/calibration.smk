@@ -1,6 +1,11 @@
-"""Study 2's analyses on planted BOLD: regimes, false positives and power."""
+# Study 2's analyses on planted BOLD: regimes, false positives and power.
 
 CALIBRATION = config["calibration"]
+POOL = (  # simulated participants per schedule, at most
+    CALIBRATION["null_pool"]
+    + CALIBRATION["pool"] * len(CALIBRATION["effects"])
+    + 3 * CALIBRATION["regime_pool"] * len(CALIBRATION["regime_effects"])
+)
 
 
 rule calibration_pool:
@@ -9,16 +14,19 @@ rule calibration_pool:
         trials=rules.pfc_records.output.trials,
     output:
         RESULTS / "calibration/sub-{subject}.tsv",
+    log:
+        LOGS / "calibration_pool/sub-{subject}.log",
+    conda:
+        "../../envs/calibration.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=10 + 1.1 * POOL, megabytes=390),
     params:
         seed=config["seed"],
         settings={key: value for key, value in CALIBRATION.items() if key != "groups"},
         tr=FMRI["tr"],
         lag=FMRI["lag"],
         c=FMRI["svm_c"],
-    log:
-        LOGS / "calibration_pool/sub-{subject}.log",
-    conda:
-        "../../envs/calibration.yaml"
     script:
         "../scripts/calibration/pool.py"
 
@@ -30,12 +38,17 @@ rule calibration_rates:
     output:
         rates=TABLES / "calibration.tsv",
         profiles=TABLES / "calibration_profiles.tsv",
+    log:
+        LOGS / "calibration_rates.log",
+    group:
+        "pfc_tables"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=25, megabytes=200),
     params:
         seed=config["seed"],
         settings=CALIBRATION,
-    log:
-        LOGS / "calibration_rates.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/calibration/rates.py"

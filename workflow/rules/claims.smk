@@ -1,70 +1,43 @@
-"""Verdicts on the papers' claims, from the tables."""
+# Verdicts on the papers' claims, from the tables.
 
 from taskgeom.claims import in_scope, tables_read
 
-STUDY2_SETTINGS = {key: config[key] for key in ("twostage", "fmri")}
-
-
-def claim_tables(scope):
-    return tables_read(in_scope(CLAIMS, scope))
-
 
 rule claims:
-    """Judge all claims of both papers."""
+    """Judge the claims of both papers, of their main texts, or of study 2."""
     input:
         claims=RESOURCES / "claims.yaml",
-        tables=[table_file(name) for name in claim_tables("all")],
+        tables=lambda wildcards: [table_file(name) for name in claim_tables(scope_of(wildcards))],
     output:
-        RESULTS / "claims.tsv",
-    params:
-        scope="all",
-        tables=claim_tables("all"),
-        settings=lambda _: STUDY2_SETTINGS,
+        report(RESULTS / "{prefix}claims.tsv", caption="../report/claims.rst", category="Verdicts"),
     log:
-        LOGS / "claims.log",
+        LOGS / "{prefix}claims.log",
+    group:
+        "figures"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=80),
+    params:
+        scope=scope_of,
+        tables=lambda wildcards: claim_tables(scope_of(wildcards)),
+        settings=lambda _: {key: config[key] for key in ("twostage", "fmri")},
     script:
         "../scripts/claims.py"
-
-
-use rule claims as main_claims with:
-    input:
-        claims=RESOURCES / "claims.yaml",
-        tables=[table_file(name) for name in claim_tables("main")],
-    output:
-        RESULTS / "main_claims.tsv",
-    params:
-        scope="main",
-        tables=claim_tables("main"),
-        settings=lambda _: STUDY2_SETTINGS,
-    log:
-        LOGS / "main_claims.log",
-
-
-use rule claims as pfc_claims with:
-    input:
-        claims=RESOURCES / "claims.yaml",
-        tables=[table_file(name) for name in claim_tables("pfc")],
-    output:
-        RESULTS / "pfc_claims.tsv",
-    params:
-        scope="pfc",
-        tables=claim_tables("pfc"),
-        settings=lambda _: STUDY2_SETTINGS,
-    log:
-        LOGS / "pfc_claims.log",
 
 
 use rule claims as sweep_claims with:
     input:
         claims=RESOURCES / "claims.yaml",
-        tables=lambda wildcards: [table_file(name, wildcards.sweep) for name in claim_tables("sweep")],
+        tables=lambda wildcards: [
+            table_file(name, wildcards.sweep) for name in claim_tables("sweep")
+        ],
     output:
         RESULTS / "{sweep,sweeps/[^/]+/}claims.tsv",
+    log:
+        SWEEP_LOGS / "claims.log",
     params:
         scope="sweep",
         tables=claim_tables("sweep"),
         settings={},
-    log:
-        SWEEP_LOGS / "claims.log",

@@ -1,4 +1,4 @@
-"""The checked config, and helpers for all rules."""
+# The checked config, and helpers for all rules.
 
 import re
 from contextlib import contextmanager
@@ -9,6 +9,7 @@ from taskgeom.fingerprint import PACKAGE, fingerprint
 from taskgeom.fmri.rois import resolve_rois
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
+from taskgeom.pipeline.history import check_history, record_history
 from taskgeom.pipeline.sources import uses_bids
 from taskgeom.pipeline.sweeps import resolve_sweeps
 from taskgeom.resources import RESOURCES, read_yaml
@@ -25,15 +26,24 @@ def refusing_bad_input():
 
 with refusing_bad_input():
     config.update(check_config(config))
+    check_history(config)
+    # --config and --configfile replace those of a profile, and would leave its GPUs idle.
+    if "gpu" in workflow.resource_settings.resources and config["device"] != "cuda":
+        raise InputError("This run is given GPUs, but device is cpu. Add device=cuda to --config.")
 
 # Here and not in onstart, so that a dry run says it too.
 if workflow.is_main_process:
-    print(banner(config, workflow.resource_settings.cores or 1), file=sys.stderr)
+    on_cluster = workflow.resource_settings.nodes not in (None, 1)
+    print(
+        banner(config, 1 if on_cluster else workflow.resource_settings.cores or 1), file=sys.stderr
+    )
 
 RESULTS = Path(config["results"])
 TABLES = RESULTS / "tables"
 LOGS = RESULTS / "logs"
 CLAIMS = read_yaml(RESOURCES / "claims.yaml")
+CAPTIONS = read_yaml(Path(workflow.basedir, "report/captions.yaml"))
+SCOPES = {"": "all"} | ({} if uses_bids(config) else {"main_": "main", "pfc_": "pfc"})
 CPRO, FMRI = config["cpro"], config["fmri"]
 ROIS = resolve_rois(FMRI)
 ENSEMBLES = config["device"] == "cuda" or CPRO["ensemble"]
@@ -49,6 +59,7 @@ def one_of(names):
 
 wildcard_constraints:
     sweep=one_of(FOLDERS),
+    prefix=one_of(SCOPES),
 
 
 def require_gpu():
@@ -59,6 +70,11 @@ def require_gpu():
 
         with refusing_bad_input():
             check_device("cuda")
+
+
+onstart:
+    require_gpu()
+    record_history(config)
 
 
 def track_library_code(unused):

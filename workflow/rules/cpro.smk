@@ -1,4 +1,4 @@
-"""Study 1: train networks on the C-PRO task, and measure their hidden states."""
+# Study 1: train networks on the C-PRO task, and measure their hidden states.
 
 from taskgeom.cpro.analysis import MEASURES, Analysis
 from taskgeom.pipeline.sweeps import own_networks
@@ -20,17 +20,6 @@ wildcard_constraints:
     analysis_suffix=one_of(ANALYSES),
 
 
-def recipe_of(wildcards):
-    return RECIPES[wildcards.recipe]._asdict()
-
-
-def network_files(recipe, networks, file):
-    return [
-        NETWORKS / NETWORK.format(recipe=recipe.name, scale=scale, seed=seed) / file
-        for scale, seed in networks
-    ]
-
-
 if not ENSEMBLES:
 
     rule cpro_train:
@@ -38,16 +27,24 @@ if not ENSEMBLES:
         output:
             weights=[NETWORKS / NETWORK / "weights.pt"],
             learning=[NETWORKS / NETWORK / "learning.tsv"],
+        log:
+            LOGS / f"cpro_train/{NETWORK}.log",
+        group:
+            "training"
+        conda:
+            "../../envs/networks.yaml"
+        threads: 1
+        resources:
+            **needs(
+                seconds=lambda wildcards: training_seconds(RECIPES[wildcards.recipe]),
+                megabytes=by_units(460, 30),
+            ),
         params:
             seed=config["seed"],
             recipe=recipe_of,
             networks=lambda wildcards: [(float(wildcards.scale), int(wildcards.seed))],
             evaluate_every=CPRO["evaluate_every"],
             device=None,
-        log:
-            LOGS / f"cpro_train/{NETWORK}.log",
-        conda:
-            "../../envs/networks.yaml"
         script:
             "../scripts/cpro/train.py"
 
@@ -61,18 +58,19 @@ else:
             output:
                 weights=network_files(sweep.recipe, networks, "weights.pt"),
                 learning=network_files(sweep.recipe, networks, "learning.tsv"),
+            log:
+                LOGS / f"cpro_train/{sweep.name}.log",
+            conda:
+                f"../../envs/{'cuda' if config['device'] == 'cuda' else 'networks'}.yaml"
+            threads: 1
+            resources:
+                **ensemble_needs(sweep.recipe, len(networks)),
             params:
                 seed=config["seed"],
                 recipe=sweep.recipe._asdict(),
                 networks=networks,
                 evaluate_every=CPRO["evaluate_every"],
                 device=config["device"],
-            resources:
-                gpu=int(config["device"] == "cuda"),
-            log:
-                LOGS / f"cpro_train/{sweep.name}.log",
-            conda:
-                f"../../envs/{'cuda' if config['device'] == 'cuda' else 'networks'}.yaml"
             script:
                 "../scripts/cpro/train.py"
 
@@ -83,12 +81,17 @@ rule cpro_states:
         weights=NETWORKS / NETWORK / "weights.pt",
     output:
         temp(NETWORKS / NETWORK / "states.npy"),
-    params:
-        recipe=recipe_of,
     log:
         LOGS / f"cpro_states/{NETWORK}.log",
+    group:
+        "states"
     conda:
         "../../envs/networks.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=by_units(2, 2), megabytes=by_units(290, 90)),
+    params:
+        recipe=recipe_of,
     script:
         "../scripts/cpro/states.py"
 
@@ -103,16 +106,21 @@ for measure in MEASURES:
             states=rules.cpro_states.output[0],
         output:
             NETWORKS / NETWORK / f"{measure}{{analysis_suffix}}.tsv",
+        log:
+            LOGS / f"cpro_{measure}/{NETWORK}{{analysis_suffix}}.log",
+        priority: 1  # so that hidden states do not pile up
+        group:
+            "states"
+        conda:
+            "../../envs/tables.yaml"
+        threads: 1
+        resources:
+            **needs(seconds=by_units(2, 3, power=2), megabytes=by_units(110, 120)),
         params:
             seed=config["seed"],
             recipe=recipe_of,
             measure=measure,
             analysis=lambda wildcards: ANALYSES[wildcards.analysis_suffix]._asdict(),
             measuring=fingerprint(PACKAGE / f"cpro/measures/{measure}.py"),
-        priority: 1  # so that hidden states do not pile up
-        log:
-            LOGS / f"cpro_{measure}/{NETWORK}{{analysis_suffix}}.log",
-        conda:
-            "../../envs/analysis.yaml"
         script:
             "../scripts/cpro/measure.py"

@@ -1,4 +1,4 @@
-"""Study 1: tables across the networks of a sweep. {sweep} is its folder, empty for the main one."""
+# Study 1: tables across a sweep's networks. {sweep} is its folder, empty for the main one.
 
 SWEEP_TABLES = RESULTS / "{sweep}tables"
 
@@ -7,31 +7,22 @@ wildcard_constraints:
     measure=one_of(MEASURES),
 
 
-def sweep_of(wildcards):
-    return FOLDERS[wildcards.sweep]
-
-
-def sweep_files(wildcards, file, ends=False):
-    sweep = sweep_of(wildcards)
-    return network_files(sweep.recipe, sweep.networks(ends), file)
-
-
-def measure_files(wildcards, measure, ends=False):
-    suffix = Analysis.of(sweep_of(wildcards).settings, measure).suffix
-    return sweep_files(wildcards, f"{measure}{suffix}.tsv", ends)
-
-
 rule cpro_task:
     """Tabulate the trials, and how alike the task's own inputs and outputs are."""
     output:
         trials=SWEEP_TABLES / "cpro_trials.tsv",
         similarity=SWEEP_TABLES / "cpro_similarity.tsv",
-    params:
-        held_out=lambda wildcards: sweep_of(wildcards).recipe.held_out,
     log:
         SWEEP_LOGS / "cpro_task.log",
+    group:
+        "cpro_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=100),
+    params:
+        held_out=lambda wildcards: sweep_of(wildcards).recipe.held_out,
     script:
         "../scripts/cpro/task.py"
 
@@ -45,15 +36,20 @@ rule cpro_accuracy:
         learning=SWEEP_TABLES / "cpro_learning.tsv",
         networks=SWEEP_TABLES / "cpro_accuracy_networks.tsv",
         summary=SWEEP_TABLES / "cpro_accuracy.tsv",
+    log:
+        SWEEP_LOGS / "cpro_accuracy.log",
+    group:
+        "cpro_tables"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=80),
     params:
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(),
         recipe=lambda wildcards: sweep_of(wildcards).recipe.name,
         departures=lambda wildcards: sweep_of(wildcards).departures(CLAIMS["sweeps"]),
-    log:
-        SWEEP_LOGS / "cpro_accuracy.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/cpro/accuracy.py"
 
@@ -64,14 +60,19 @@ rule cpro_test_contexts:
         lambda wildcards: sweep_files(wildcards, "weights.pt", ends=True),
     output:
         SWEEP_TABLES / "cpro_contexts_networks.tsv",
+    log:
+        SWEEP_LOGS / "cpro_test_contexts.log",
+    group:
+        "cpro_tables"
+    conda:
+        "../../envs/networks.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=4, megabytes=290),
     params:
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
         recipe=lambda wildcards: sweep_of(wildcards).recipe._asdict(),
-    log:
-        SWEEP_LOGS / "cpro_test_contexts.log",
-    conda:
-        "../../envs/networks.yaml"
     script:
         "../scripts/cpro/contexts.py"
 
@@ -85,8 +86,13 @@ rule cpro_compare_contexts:
         tests=SWEEP_TABLES / "cpro_contexts_tests.tsv",
     log:
         SWEEP_LOGS / "cpro_compare_contexts.log",
+    group:
+        "cpro_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/statistics.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=5, megabytes=190),
     script:
         "../scripts/cpro/compare_contexts.py"
 
@@ -99,13 +105,18 @@ rule cpro_compare:
         networks=SWEEP_TABLES / "cpro_{measure}_networks.tsv",
         summary=SWEEP_TABLES / "cpro_{measure}.tsv",
         tests=SWEEP_TABLES / "cpro_{measure}_tests.tsv",
+    log:
+        SWEEP_LOGS / "cpro_compare/{measure}.log",
+    group:
+        "cpro_tables"
+    conda:
+        "../../envs/statistics.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=6, megabytes=190),
     params:
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
-    log:
-        SWEEP_LOGS / "cpro_compare/{measure}.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/cpro/compare.py"
 
@@ -118,8 +129,13 @@ rule cpro_changes:
         SWEEP_TABLES / "cpro_{measure}_changes.tsv",
     log:
         SWEEP_LOGS / "cpro_changes/{measure}.log",
+    group:
+        "cpro_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/statistics.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=10, megabytes=150),
     script:
         "../scripts/cpro/changes.py"
 
@@ -133,8 +149,13 @@ rule cpro_trends:
         SWEEP_TABLES / "cpro_trends.tsv",
     log:
         SWEEP_LOGS / "cpro_trends.log",
+    group:
+        "cpro_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/statistics.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=2, megabytes=190),
     script:
         "../scripts/cpro/trends.py"
 
@@ -147,12 +168,17 @@ rule cpro_regressions:
     output:
         networks=SWEEP_TABLES / "cpro_regressions_networks.tsv",
         fits=SWEEP_TABLES / "cpro_regressions.tsv",
+    log:
+        SWEEP_LOGS / "cpro_regressions.log",
+    group:
+        "cpro_tables"
+    conda:
+        "../../envs/statistics.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=2, megabytes=150),
     params:
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(),
-    log:
-        SWEEP_LOGS / "cpro_regressions.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/cpro/regressions.py"

@@ -1,4 +1,4 @@
-"""The authors' data. A job's output only lists the files, so that a failure deletes none."""
+# The authors' data. A job's output only lists the files, so that a failure deletes none.
 
 from taskgeom.fmri.layout import published_bold
 
@@ -9,15 +9,18 @@ rule pfc_download_records:
     """Fetch the participants' choices from GitHub."""
     output:
         DOWNLOADS / "records.txt",
-    params:
-        blobs=read_yaml(RESOURCES / "sources.yaml")["records"]["blobs"],
-        folder=str(DOWNLOADS / "records"),
-    localrule: True
-    priority: 2
     log:
         LOGS / "pfc_download_records.log",
+    priority: 2
+    localrule: True
     conda:
         "../../envs/download.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=60, megabytes=100),
+    params:
+        blobs=read_yaml(RESOURCES / "sources.yaml")["records"]["blobs"],
+        folder=lambda _: str(DOWNLOADS / "records"),
     script:
         "../scripts/pfc/download_records.py"
 
@@ -28,16 +31,19 @@ rule pfc_download_bold:
         lambda _: checkpoints.pfc_records.get().output.participants,
     output:
         DOWNLOADS / "bold.txt",
+    log:
+        LOGS / "pfc_download_bold.log",
+    priority: 2
+    localrule: True
+    conda:
+        "../../envs/download.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=4 * 3600, megabytes=100),
     params:
         source={key: published_bold()[key] for key in ("storage", "folder", "support")},
         subjects=lambda _: scanned_subjects(),
         rois={name: published_bold()["rois"].get(name) for name in ROIS},
-        root=str(DOWNLOADS / "bold"),
-    localrule: True
-    priority: 2
-    log:
-        LOGS / "pfc_download_bold.log",
-    conda:
-        "../../envs/download.yaml"
+        root=lambda _: str(DOWNLOADS / "bold"),
     script:
         "../scripts/pfc/download_bold.py"

@@ -1,12 +1,4 @@
-"""Figures, from the tables. A table named SWEEP/TABLE is that of another sweep than the figure's."""
-
-
-def with_tests(*measures):
-    return [f"cpro_{measure}{kind}" for measure in measures for kind in ("", "_tests")]
-
-
-def of_sweeps(sweeps, tables):
-    return [f"{sweep}/{table}" for table in tables for sweep in sweeps]
+# Figures, from the tables. A table named SWEEP/TABLE is that sweep's, and not the figure's.
 
 
 ACCURACY = ["cpro_accuracy", "cpro_accuracy_networks"]
@@ -28,10 +20,22 @@ APPENDIX_FIGURES = {
     "figA8": ["cpro_accuracy", *with_tests("rsa")],
 }
 PFC_FIGURES = {
-    "pfc_fig1": ["pfc_action_values", "pfc_uncertainty_effects", "pfc_scores", "pfc_players", "pfc_measure_correlations"],
+    "pfc_fig1": [
+        "pfc_action_values",
+        "pfc_uncertainty_effects",
+        "pfc_scores",
+        "pfc_players",
+        "pfc_measure_correlations",
+    ],
     "pfc_fig2": ["pfc_rois", "pfc_decoding", "pfc_decoding_participants"],
     "pfc_fig3": ["pfc_rois", "pfc_shattering", "pfc_shattering_behaviour"],
-    "pfc_fig4": ["pfc_rois", "pfc_generalisation", "pfc_generalisation_participants", "pfc_generalisation_behaviour"],
+    "pfc_fig4": [
+        "pfc_rois",
+        "pfc_generalisation",
+        "pfc_generalisation_participants",
+        "pfc_generalisation_behaviour",
+    ],
+    "pfc_fig5": ["pfc_rois"],
     "pfc_fig6": ["pfc_rois", "pfc_rank", "pfc_rank_anova"],
     "pfc_fig7": ["pfc_dichotomies"],
 }
@@ -41,29 +45,27 @@ FIGURE_TABLES["bids_geometry"] = ["bids_geometry", "bids_geometry_participants"]
 FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]
 
 
-def table_file(name, folder=""):
-    sweep, _, table = name.rpartition("/")
-    return RESULTS / f"{SWEEPS[sweep].folder if sweep else folder}tables/{table}.tsv"
-
-
-def figures(names, folder=""):
-    return [RESULTS / f"{folder}figures/{name}.pdf" for name in names]
-
-
 rule figure:
-    """Draw one figure, as PDF or PNG."""
+    """Draw one figure, as PDF and PNG."""
     input:
-        lambda wildcards: [table_file(name, wildcards.sweep) for name in FIGURE_TABLES[wildcards.figure]],
+        lambda wildcards: [
+            table_file(name, wildcards.sweep) for name in FIGURE_TABLES[wildcards.figure]
+        ],
     output:
-        RESULTS / "{sweep}figures/{figure}.{format}",
-    params:
-        drawing=lambda wildcards: fingerprint(PACKAGE / f"figures/{wildcards.figure}.py"),
-    wildcard_constraints:
-        figure=one_of(FIGURE_TABLES),
-        format="pdf|png",
+        drawn(RESULTS / "{sweep}figures/{figure}"),
     log:
-        SWEEP_LOGS / "figure/{figure}.{format}.log",
+        SWEEP_LOGS / "figure/{figure}.log",
+    wildcard_constraints:
+        figure=one_of(name for name in FIGURE_TABLES if name != "pfc_fig5"),
+    group:
+        "figures"
     conda:
         "../../envs/figures.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=7, megabytes=170),
+    params:
+        drawing=lambda wildcards: fingerprint(PACKAGE / f"figures/{wildcards.figure}.py"),
+        caption=lambda wildcards: CAPTIONS[wildcards.figure]["text"],
     script:
         "../scripts/figure.py"

@@ -1,12 +1,8 @@
-"""Study 2: from ROI time series to the geometry of goal and uncertainty."""
+# Study 2: from ROI time series to the geometry of goal and uncertainty.
 
 
 wildcard_constraints:
     analysis="decoding|shattering|generalisation",
-
-
-def per_participant(files):
-    return lambda wildcards: expand(files, subject=scanned_subjects(), **wildcards)
 
 
 rule pfc_sessions:
@@ -16,14 +12,19 @@ rule pfc_sessions:
         series=per_participant(SERIES),
     output:
         TABLES / "pfc_sessions.tsv",
+    log:
+        LOGS / "pfc_sessions.log",
+    group:
+        "pfc_tables"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=6, megabytes=150),
     params:
         subjects=lambda _: scanned_subjects(),
         tr=FMRI["tr"],
         lag=FMRI["lag"],
-    log:
-        LOGS / "pfc_sessions.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/sessions.py"
 
@@ -34,8 +35,13 @@ rule pfc_dichotomies:
         TABLES / "pfc_dichotomies.tsv",
     log:
         LOGS / "pfc_dichotomies.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=120),
     script:
         "../scripts/pfc/dichotomies.py"
 
@@ -47,6 +53,15 @@ rule pfc_decode:
         series=SERIES,
     output:
         PARTICIPANT / "{analysis}.tsv",
+    log:
+        LOGS / "pfc_decode/sub-{subject}_{analysis}.log",
+    group:
+        "scans"
+    conda:
+        "../../envs/geometry.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=10 + 0.75 * (FMRI["rounds"] + FMRI["shuffled_rounds"]), megabytes=360),
     params:
         seed=config["seed"],
         tr=FMRI["tr"],
@@ -54,10 +69,6 @@ rule pfc_decode:
         rounds=FMRI["rounds"],
         shuffled=FMRI["shuffled_rounds"],
         c=FMRI["svm_c"],
-    log:
-        LOGS / "pfc_decode/sub-{subject}_{analysis}.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/decode.py"
 
@@ -71,8 +82,13 @@ rule pfc_group:
         summary=TABLES / "pfc_{analysis}.tsv",
     log:
         LOGS / "pfc_group/{analysis}.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=6, megabytes=200),
     script:
         "../scripts/pfc/group.py"
 
@@ -86,8 +102,13 @@ rule pfc_correlate:
         TABLES / "pfc_{analysis}_behaviour.tsv",
     log:
         LOGS / "pfc_correlate/{analysis}.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=6, megabytes=200),
     script:
         "../scripts/pfc/correlate.py"
 
@@ -99,15 +120,20 @@ rule pfc_rank:
         series=SERIES,
     output:
         PARTICIPANT / "rank.tsv",
+    log:
+        LOGS / "pfc_rank/sub-{subject}.log",
+    group:
+        "scans"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=2, megabytes=160),
     params:
         seed=config["seed"],
         tr=FMRI["tr"],
         lag=FMRI["lag"],
         equalise=FMRI["equalise_rank"],
-    log:
-        LOGS / "pfc_rank/sub-{subject}.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/rank.py"
 
@@ -122,8 +148,13 @@ rule pfc_rank_group:
         anova=TABLES / "pfc_rank_anova.tsv",
     log:
         LOGS / "pfc_rank_group.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/statistics.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=3, megabytes=190),
     script:
         "../scripts/pfc/rank_group.py"
 
@@ -133,10 +164,17 @@ rule pfc_anatomy:
     input:
         **rules.pfc_masks.output,
     output:
-        RESULTS / "figures/pfc_fig5.{format,pdf|png}",
+        drawn(RESULTS / "figures/pfc_fig5", "pfc_fig5"),
     log:
-        LOGS / "figure/pfc_fig5.{format}.log",
+        LOGS / "figure/pfc_fig5.log",
+    group:
+        "figures"
     conda:
         "../../envs/imaging.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=5, megabytes=370),
+    params:
+        caption=CAPTIONS["pfc_fig5"]["text"],
     script:
         "../scripts/pfc/anatomy.py"

@@ -1,8 +1,11 @@
-"""The targets of the two studies."""
+# The targets of the two studies.
 
-
-onstart:
-    require_gpu()
+REPORT_FIGURES = {
+    "all": [*MAIN_FIGURES, *APPENDIX_FIGURES, *PFC_FIGURES],
+    "main": [*MAIN_FIGURES, *PFC_FIGURES],
+    "pfc": [*PFC_FIGURES],
+}
+STUDY2 = [*figures(PFC_FIGURES), *rules.pfc_sessions.output]
 
 
 rule sweeps:
@@ -23,11 +26,11 @@ rule cpro:
 
 
 rule pfc:
-    """Study 2's figures and verdicts."""
+    """Study 2's figures, verdicts and report."""
     input:
-        figures([*PFC_FIGURES, "pfc_fig5"]),
-        rules.pfc_sessions.output,
-        rules.pfc_claims.output,
+        STUDY2,
+        RESULTS / "pfc_claims.tsv",
+        RESULTS / "pfc_report.html",
 
 
 rule calibration:
@@ -37,11 +40,12 @@ rule calibration:
 
 
 rule main:
-    """Both papers' figures and verdicts, without study 1's appendix."""
+    """Both papers' figures, verdicts and report, without study 1's appendix."""
     input:
         figures(MAIN_FIGURES),
-        rules.pfc.input,
-        rules.main_claims.output,
+        STUDY2,
+        RESULTS / "main_claims.tsv",
+        RESULTS / "main_report.html",
 
 
-EVERYTHING = [*rules.cpro.input, *rules.pfc.input, *rules.claims.output]
+EVERYTHING = [*rules.cpro.input, *STUDY2, RESULTS / "claims.tsv", RESULTS / "report.html"]

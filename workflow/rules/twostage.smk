@@ -1,6 +1,4 @@
-"""Study 2: the choices of participants and agents."""
-
-import csv
+# Study 2: the choices of participants and agents.
 
 from taskgeom.twostage.files import find_records, is_table
 
@@ -13,7 +11,7 @@ if config["behaviour"] == "simulated":
     RECORDS, RECORDS_READY, CHECKSUMS = SIMULATED_RECORDS, SIMULATED_RECORDS, {}
 elif config["behaviour"] == "published":
     RECORDS, CHECKSUMS = DOWNLOADS / "records", {}
-    RECORDS_READY = ancient(rules.pfc_download_records.output[0])
+    RECORDS_READY = rules.pfc_download_records.output[0]
 elif is_table(Path(config["behaviour"])):
     RECORDS, RECORDS_READY, CHECKSUMS = Path(config["behaviour"]), config["behaviour"], {}
 else:
@@ -21,26 +19,20 @@ else:
     CHECKSUMS = {record.subject: record.sha256 for record in find_records(RECORDS)}
 
 
-def included_subjects():
-    with open(checkpoints.pfc_records.get().output.participants, newline="") as table:
-        return [row["subject"] for row in csv.DictReader(table, delimiter="\t") if row["included"] == "True"]
-
-
-def scanned_subjects():
-    return included_subjects()[: None if FMRI["participants"] == "all" else FMRI["participants"]]
-
-
 rule pfc_simulate_records:
     """Simulate participants, and write their records as the authors did."""
     output:
         directory(SIMULATED_RECORDS),
-    params:
-        seed=config["seed"],
-        participants=TWOSTAGE["simulated_participants"],
     log:
         LOGS / "pfc_simulate_records.log",
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=6, megabytes=120),
+    params:
+        seed=config["seed"],
+        participants=TWOSTAGE["simulated_participants"],
     script:
         "../scripts/pfc/simulate_records.py"
 
@@ -52,16 +44,19 @@ checkpoint pfc_records:
     output:
         participants=TABLES / "pfc_participants.tsv",
         trials=RESULTS / "pfc/trials.tsv",
+    log:
+        LOGS / "pfc_records.log",
+    priority: 2  # bad records should stop a run early
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=2, megabytes=100),
     params:
         folder=lambda _: str(RECORDS),  # a function, or braces would be wildcards
         checksums=CHECKSUMS,
         max_same_choice=TWOSTAGE["max_same_choice"],
         min_optimality=TWOSTAGE["min_optimality"],
-    priority: 2  # bad records should stop a run early
-    log:
-        LOGS / "pfc_records.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/records.py"
 
@@ -76,8 +71,13 @@ rule pfc_behaviour:
         action_values=TABLES / "pfc_action_values.tsv",
     log:
         LOGS / "pfc_behaviour.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=4, megabytes=140),
     script:
         "../scripts/pfc/behaviour.py"
 
@@ -88,15 +88,20 @@ rule pfc_agents:
         trials=rules.pfc_records.output.trials,
     output:
         RESULTS / "pfc/agents/{model}.tsv",
+    log:
+        LOGS / "pfc_agents/{model}.log",
+    wildcard_constraints:
+        model="model-based|model-free",
+    group:
+        "pfc_tables"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=2 + TWOSTAGE["agents"] / 125, megabytes=90 + TWOSTAGE["agents"] / 100),
     params:
         seed=config["seed"],
         agents=TWOSTAGE["agents"],
-    wildcard_constraints:
-        model="model-based|model-free",
-    log:
-        LOGS / "pfc_agents/{model}.log",
-    conda:
-        "../../envs/analysis.yaml"
     script:
         "../scripts/pfc/agents.py"
 
@@ -112,7 +117,12 @@ rule pfc_players:
         correlations=TABLES / "pfc_measure_correlations.tsv",
     log:
         LOGS / "pfc_players.log",
+    group:
+        "pfc_tables"
     conda:
-        "../../envs/analysis.yaml"
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1 + TWOSTAGE["agents"] / 500, megabytes=130 + TWOSTAGE["agents"] / 40),
     script:
         "../scripts/pfc/players.py"

@@ -16,6 +16,7 @@ properties:
     type: string
     pattern: '^[^{}]+$'
   device: {description: cpu or cuda, enum: [cpu, cuda]}
+  gpu_partition: {description: the name of a Slurm partition, type: string, minLength: 1}
   cpro:
     description: a section of settings
     type: object

@@ -1,11 +1,11 @@
+import job
+
 from importlib import import_module
 from pathlib import Path
 
 from taskgeom.figures.style import render
-from taskgeom.logs import log_to
 from taskgeom.tables import read_tables
 
-log_to(snakemake.log[0])
 # Tables of one name, from several sweeps, arrive as one.
 paths = [Path(path) for path in snakemake.input]
 tables = {
@@ -13,4 +13,4 @@ tables = {
     for name in {path.stem for path in paths}
 }
 module = import_module(f"taskgeom.figures.{snakemake.wildcards.figure}")
-render(module.draw, tables, snakemake.output[0])
+render(module.draw, tables, *snakemake.output)

@@ -6,6 +6,7 @@ if TYPE_CHECKING:
     from taskgeom.api import measure_geometry
     from taskgeom.errors import InputError
 
+__version__ = "0.1.0"
 __all__ = ["InputError", "measure_geometry"]
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from threadpoolctl import threadpool_limits
 
 from taskgeom.errors import InputError
 from taskgeom.geometry.decoding import Decoder
@@ -25,6 +26,7 @@ from taskgeom.spelling import listing
 log = logging.getLogger(__name__)
 
 MAX_ROUNDS, MAX_PERMUTATIONS = 1000, 100_000
+SMALL = 1000  # trials or features
 
 
 def measure_geometry(
@@ -100,7 +102,9 @@ def measure_geometry(
     _report_null(design, exchanges)
     rounds = rounds or int(np.clip(4000 // len(matrix), 1, 20))
     decoder = Decoder(rounds, stream(seed, "rounds"), standardise=standardise, quiet=True)
-    return Geometry(matrix, design, dichotomies, decoder, seed).table(exchanges, permutations)
+    # On a busy machine, threads that wait for each other make small products many times slower.
+    with threadpool_limits(1 if min(matrix.shape) <= SMALL else None):
+        return Geometry(matrix, design, dichotomies, decoder, seed).table(exchanges, permutations)
 
 
 def _require_count(name: str, value: Any, least: int, most: int) -> None:

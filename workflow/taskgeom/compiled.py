@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from taskgeom.fingerprint import fingerprint
+from taskgeom.kernel_cache import cache_for
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -20,14 +19,12 @@ def kernel(function: Function) -> Function:
 
     Sums may be reordered, so that loops vectorise. NaN and infinity keep their meaning.
     """
-    # The cache is filed by name, and would miss an edit to a kernel that this one calls.
-    function.__qualname__ += f"_{fingerprint(Path(function.__code__.co_filename))}"
     # Without inlining, the process that compiles calls another copy of an inner kernel than those
     # that load the cache. Its sums run in another order, and training magnifies the difference.
-    compile_ = njit(
-        cache=True, forceinline=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy"
-    )
-    return cast(Function, compile_(function))
+    compile_ = njit(forceinline=True, fastmath={"reassoc", "contract", "nsz"}, error_model="numpy")
+    compiled: Any = compile_(function)
+    compiled._cache = cache_for(function)
+    return cast(Function, compiled)
 
 
 def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:

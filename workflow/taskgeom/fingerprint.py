@@ -6,7 +6,8 @@ from functools import cache
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parent
-PLUMBING = ("errors.py", "logs.py", "fingerprint.py")  # no result depends on these
+# No result depends on these.
+PLUMBING = ("errors.py", "logs.py", "fingerprint.py", "kernel_cache.py")
 
 
 @cache

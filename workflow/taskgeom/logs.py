@@ -1,16 +1,13 @@
 """Where messages go: a job's log file, or a command's stderr."""
 
-import gc
+import faulthandler
 import logging
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import TextIO
-
-from taskgeom.errors import InputError
+from typing import TextIO, cast
 
 library = logging.getLogger("taskgeom")
 progress = logging.getLogger("taskgeom.progress")  # goes to the terminal as well as to the log
@@ -49,29 +46,21 @@ def messages_to(stream: TextIO) -> Iterator[None]:
         library.setLevel(level)
 
 
-def log_to(path: str | Path, echo: str | None = None) -> None:
-    """Send this process's messages, warnings and traceback to a file.
-
-    With ``echo``, the library's messages also reach the terminal, after that prefix.
-    """
+def log_to(path: str | Path) -> TextIO:
+    """Send this process's messages, warnings and traceback to a file. Returns the terminal."""
     terminal = os.fdopen(os.dup(sys.stderr.fileno()), "w")
-    if echo:
-        library.addHandler(_handler(terminal, echo))
-    else:
-        progress.addHandler(logging.StreamHandler(terminal))
+    progress.addHandler(logging.StreamHandler(terminal))
     with open(path, "w") as file:
         # By descriptor, so that messages from compiled libraries land there too.
         os.dup2(file.fileno(), sys.stderr.fileno())
+    faulthandler.enable()  # a crash in one of them then leaves a traceback as well
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger().handlers[0].addFilter(OncePerWarning())
     library.setLevel(logging.INFO)
-    sys.excepthook = _report
-    gc.freeze()  # or the collector keeps searching all that was imported, and again at exit
+    return terminal
 
 
-def _report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-    """Bad input needs its message alone. Anything else is our fault, and needs a traceback."""
-    if isinstance(error, InputError):
-        print(f"taskgeom: {error}", file=sys.stderr)
-    else:
-        sys.__excepthook__(kind, error, trace)
+def echo(prefix: str) -> None:
+    """After `log_to`, show all of the library's messages on the terminal, and not only progress."""
+    shown = cast("logging.StreamHandler[TextIO]", progress.handlers.pop())
+    library.addHandler(_handler(shown.stream, prefix))

@@ -5,7 +5,9 @@ from typing import Any
 
 import yaml
 
-ROOT = Path(__file__).resolve().parents[2]
+# An installed package carries the workflow. In a checkout, the package lies inside it.
+_CARRIED = Path(__file__).resolve().with_name("project")
+ROOT = _CARRIED if _CARRIED.is_dir() else _CARRIED.parents[2]
 RESOURCES = ROOT / "resources"
 
 

@@ -1,12 +1,13 @@
+import job
+
 from pathlib import Path
 
 from taskgeom.bids.group import read_scores, score_correlations
 from taskgeom.inputs.tables import escape
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_table, write_table
 
-log_to(snakemake.log[0], echo="scores")
+job.echo("scores")
 participants = read_table(snakemake.input.participants)
 scores = read_scores(Path(snakemake.input.scores), participants["subject"].unique().tolist())
 table = score_correlations(participants, scores.rename(columns=escape))

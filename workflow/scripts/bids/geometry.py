@@ -1,12 +1,13 @@
+import job
+
 import numpy as np
 import pandas as pd
 
 from taskgeom.api import measure_geometry
 from taskgeom.inputs.tables import write_user_table
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 
-log_to(snakemake.log[0], echo=f"sub-{snakemake.wildcards.participant}")
+job.echo(f"sub-{snakemake.wildcards.participant}")
 params, files, subject = snakemake.params, snakemake.input, snakemake.wildcards.participant
 seed = int(stream(params.seed, "geometry", subject).integers(2**31))
 with np.load(files.patterns) as arrays:

@@ -1,9 +1,9 @@
+import job
+
 from taskgeom.bids.group import group_tests, per_participant
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_tables, write_table
 
-log_to(snakemake.log[0])
 masks = read_tables(snakemake.input)
 participants = per_participant(masks)
 

@@ -1,12 +1,13 @@
+import job
+
 from pathlib import Path
 
 import numpy as np
 
 from taskgeom.bids.patterns import Request, extract_patterns
 from taskgeom.inputs.tables import write_user_table
-from taskgeom.logs import log_to
 
-log_to(snakemake.log[0], echo=f"sub-{snakemake.wildcards.participant}")
+job.echo(f"sub-{snakemake.wildcards.participant}")
 params, subject = snakemake.params, snakemake.wildcards.participant
 found = extract_patterns(Path(params.root), subject, dict(params.rois), Request(**params.request))
 

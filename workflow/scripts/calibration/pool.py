@@ -1,9 +1,9 @@
+import job
+
 from taskgeom.calibration.pool import simulate_pool
 from taskgeom.fmri.events import timed_trials
-from taskgeom.logs import log_to
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 params, subject = snakemake.params, snakemake.wildcards.subject
 trials = timed_trials(snakemake.input.trials, subject)
 pool = simulate_pool(trials, params.settings, params.tr, params.lag, params.c, params.seed)

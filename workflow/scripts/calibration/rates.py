@@ -1,9 +1,9 @@
+import job
+
 from taskgeom.calibration.rates import calibrate, profiles
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_tables, write_table
 
-log_to(snakemake.log[0])
 settings, pools = snakemake.params.settings, read_tables(snakemake.input)
 
 write_table(

@@ -1,9 +1,9 @@
+import job
+
 from taskgeom.cpro.comparisons import compare, summarise
 from taskgeom.cpro.population import gather
-from taskgeom.logs import log_to
 from taskgeom.tables import read_table, write_table
 
-log_to(snakemake.log[0])
 params = snakemake.params
 measure = gather(params.sweep, params.networks, map(read_table, snakemake.input))
 

@@ -1,8 +1,8 @@
+import job
+
 from taskgeom.cpro.comparisons import compare_contexts, summarise
-from taskgeom.logs import log_to
 from taskgeom.tables import read_table, write_table
 
-log_to(snakemake.log[0])
 accuracy = read_table(snakemake.input[0])
 
 write_table(summarise(accuracy), snakemake.output.summary)

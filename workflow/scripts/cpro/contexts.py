@@ -1,10 +1,10 @@
+import job
+
 from taskgeom.cpro.network import held_out_accuracy, load_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.logs import log_to
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 params = snakemake.params
 recipe = Recipe.of(params.recipe)
 tables = (held_out_accuracy(load_network(path), recipe) for path in snakemake.input)

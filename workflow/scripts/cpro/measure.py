@@ -1,3 +1,5 @@
+import job
+
 from importlib import import_module
 
 import numpy as np
@@ -7,13 +9,11 @@ from taskgeom.cpro.analysis import Analysis
 from taskgeom.cpro.measures.common import COLUMNS
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import make_trials
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 from taskgeom.tables import write_table
 
 measure = import_module(f"taskgeom.cpro.measures.{snakemake.params.measure}").measure
 
-log_to(snakemake.log[0])
 params, states = snakemake.params, np.load(snakemake.input.states, mmap_mode="r")
 if np.isnan(states[-1]).any():  # the network diverged
     table = pd.DataFrame(columns=COLUMNS)

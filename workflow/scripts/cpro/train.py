@@ -1,14 +1,14 @@
+import job
+
 from pathlib import Path
 
 from taskgeom.cpro.checkpoint import Checkpoint
 from taskgeom.cpro.network import initialise, save_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.training import train
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 params, output = snakemake.params, snakemake.output
 recipe = Recipe.of(params.recipe)
 

@@ -1,12 +1,12 @@
+import job
+
 import pandas as pd
 
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.seeds import stream
 from taskgeom.tables import read_table, write_table
 from taskgeom.twostage.agents import draw_parameters, simulate_agents
 
-log_to(snakemake.log[0])
 seed, model = snakemake.params.seed, snakemake.wildcards.model
 trials = read_table(snakemake.input.trials)
 parameters = draw_parameters(snakemake.params.agents, stream(seed, "agent parameters"))

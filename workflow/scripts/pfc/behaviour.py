@@ -1,11 +1,11 @@
-from taskgeom.logs import log_to
+import job
+
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_table, write_table
 from taskgeom.twostage.measures import score_participants
 from taskgeom.twostage.statistics import uncertainty_effects
 from taskgeom.twostage.task import value_differences
 
-log_to(snakemake.log[0])
 trials = read_table(snakemake.input.trials)
 scores = score_participants(trials)
 

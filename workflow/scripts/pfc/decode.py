@@ -1,14 +1,14 @@
+import job
+
 from dataclasses import replace
 
 from taskgeom.fmri.coverage import load_scan
 from taskgeom.fmri.events import EVENTS, SUMMARY_EVENTS
 from taskgeom.fmri.measures import analyse
 from taskgeom.fmri.samples import shuffle_labels
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 settings, files = snakemake.params, snakemake.input
 subject, analysis = snakemake.wildcards.subject, snakemake.wildcards.analysis
 scan = load_scan(files.series, files.trials, subject, settings.tr, settings.lag)

@@ -1,10 +1,10 @@
+import job
+
 from pathlib import Path
 
 from taskgeom.download.published import download_records
-from taskgeom.logs import log_to
 from taskgeom.twostage.files import published_records
 
-log_to(snakemake.log[0])
 settings = snakemake.params
 files = download_records(settings.blobs, published_records(), Path(settings.folder))
 Path(snakemake.output[0]).write_text("".join(f"{file.name}\n" for file in files))

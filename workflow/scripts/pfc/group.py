@@ -1,9 +1,9 @@
+import job
+
 from taskgeom.fmri.statistics import group_tests, per_participant
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_tables, write_table
 
-log_to(snakemake.log[0])
 measure = read_tables(snakemake.input)
 participants = per_participant(measure)
 

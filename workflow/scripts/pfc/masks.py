@@ -1,11 +1,11 @@
+import job
+
 from pathlib import Path
 
 from taskgeom.fmri.atlas import describe_masks, make_masks
 from taskgeom.fmri.masks import save_masks
-from taskgeom.logs import log_to
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 rois = dict(snakemake.params.rois)
 masks = make_masks(rois)
 

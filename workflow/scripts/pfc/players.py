@@ -1,12 +1,12 @@
+import job
+
 import pandas as pd
 
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.tables import read_table, read_tables, write_table
 from taskgeom.twostage.measures import under_specific_goals
 from taskgeom.twostage.statistics import measure_correlations, player_means
 
-log_to(snakemake.log[0])
 participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
     player="participants"
 )

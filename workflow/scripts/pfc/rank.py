@@ -1,10 +1,10 @@
+import job
+
 from taskgeom.fmri.coverage import load_scan
 from taskgeom.fmri.rank import condition_ranks
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 settings, files, subject = snakemake.params, snakemake.input, snakemake.wildcards.subject
 scan = load_scan(files.series, files.trials, subject, settings.tr, settings.lag)
 ranks = condition_ranks(scan, settings.equalise, stream(settings.seed, "rank", subject))

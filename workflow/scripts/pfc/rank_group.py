@@ -1,10 +1,10 @@
+import job
+
 from taskgeom.fmri.rank_statistics import FACTORS, participant_ranks, rank_anova
-from taskgeom.logs import log_to
 from taskgeom.provenance import inherit
 from taskgeom.stats.group import describe
 from taskgeom.tables import read_tables, write_table
 
-log_to(snakemake.log[0])
 ranks = read_tables(snakemake.input)
 participants = participant_ranks(ranks)
 

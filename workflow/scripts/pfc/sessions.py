@@ -1,10 +1,11 @@
+import job
+
 import pandas as pd
 
 from taskgeom.fmri.coverage import describe_sessions, load_scan, remarks
-from taskgeom.logs import log_to, progress
+from taskgeom.logs import progress
 from taskgeom.tables import write_table
 
-log_to(snakemake.log[0])
 settings, files = snakemake.params, snakemake.input
 sessions = pd.concat(
     describe_sessions(load_scan(series, files.trials, subject, settings.tr, settings.lag))

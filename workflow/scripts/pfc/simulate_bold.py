@@ -1,12 +1,12 @@
+import job
+
 from pathlib import Path
 
 from taskgeom.fmri.events import timed_trials
 from taskgeom.fmri.masks import load_masks
 from taskgeom.fmri.simulation import simulate_bold
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 
-log_to(snakemake.log[0])
 settings, subject = snakemake.params, snakemake.wildcards.subject
 trials = timed_trials(snakemake.input.trials, subject)
 masks = load_masks(Path(snakemake.input.masks))

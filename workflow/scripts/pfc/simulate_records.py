@@ -1,11 +1,11 @@
+import job
+
 from pathlib import Path
 
-from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 from taskgeom.twostage.records import write_simulated_record
 from taskgeom.twostage.simulation import simulate_participant
 
-log_to(snakemake.log[0])
 folder = Path(snakemake.output[0])
 folder.mkdir()
 for number in range(1, snakemake.params.participants + 1):

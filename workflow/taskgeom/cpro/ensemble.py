@@ -22,7 +22,7 @@ def check_device(device: str) -> None:
         cause = (
             "finds none. Run where nvidia-smi shows one"
             if torch.backends.cuda.is_built()
-            else "was built without CUDA. Install a CUDA build, as docs/speed.md shows"
+            else "was built without CUDA. Install a CUDA build, as docs/running.md shows"
         )
         raise InputError(
             f"device: cuda needs a GPU, and PyTorch {torch.__version__} {cause}, "

@@ -40,10 +40,13 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def render(draw: Callable[..., Figure], tables: Mapping[str, Any], path: str | Path) -> None:
-    """Draw in the shared style and save. Equal tables give equal bytes."""
+def render(draw: Callable[..., Figure], tables: Mapping[str, Any], *paths: str | Path) -> None:
+    """Draw in the shared style, and save as PDF or PNG. Equal tables give equal bytes."""
     with mpl.rc_context(SETTINGS):
-        draw(**tables).savefig(path, metadata={"CreationDate": None})
+        figure = draw(**tables)
+        for path in paths:
+            figure.savefig(path, metadata={"CreationDate": None})
+            figure.set_layout_engine("none")  # the next file keeps this layout
 
 
 def canvas(height: float, caption: str) -> Figure:

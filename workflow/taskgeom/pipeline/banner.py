@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from taskgeom.bids.settings import group_rois, group_subjects
+from taskgeom.cpro.recipe import Recipe
 from taskgeom.fmri.layout import published_bold
 from taskgeom.pipeline.config import Config
 from taskgeom.pipeline.sources import uses_bids
@@ -12,13 +13,17 @@ from taskgeom.spelling import listing
 from taskgeom.twostage.files import find_records, is_table, published_records
 
 
+def training_seconds(recipe: Recipe) -> float:
+    """Estimate the cost of training one network on one core of docs/speed.md."""
+    return 10 + recipe.epochs * (0.015 + 0.085 * (recipe.units / 128) ** 2)
+
+
 def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:
-    """Count some sweeps' networks, and estimate their cost on one core of docs/speed.md."""
+    """Count some sweeps' networks, and estimate their cost."""
     count, seconds = 0, 120.0
     for sweep, networks in own_networks(sweeps):
-        per_epoch = 0.015 + 0.085 * (sweep.recipe.units / 128) ** 2
         count += len(networks)
-        seconds += 20 + len(networks) * (10 + sweep.recipe.epochs * per_epoch)
+        seconds += 20 + len(networks) * training_seconds(sweep.recipe)
     return count, seconds
 
 

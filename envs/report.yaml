@@ -1,0 +1,7 @@
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12.15
+  - pandas=3.0.6
+  - jinja2=3.1.6
+  - pyyaml=6.0.3

@@ -1,0 +1,120 @@
+"""A fault ends in a right result or a clear error, and never in a stale or partial one."""
+
+import numpy as np
+import pytest
+
+from taskgeom.errors import InputError
+from taskgeom.pipeline.receipts import receipt_of, verify
+from taskgeom.twostage.records import write_simulated_record
+from taskgeom.twostage.simulation import simulate_participant
+from tests.workflow.running import NETWORKS, append, command, run, snakemake
+
+DICHOTOMIES, SCRIPT = "results/tables/pfc_dichotomies.tsv", "workflow/scripts/pfc/dichotomies.py"
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("behavior=simulated", "The nearest is behaviour."),
+        ("cpro={epochs: many}", "cpro.epochs must be a whole number"),
+        ("behaviour=nowhere", "behaviour: nowhere does not exist"),
+    ],
+)
+def test_a_bad_config_stops_before_any_job(tmp_path, setting, message):
+    output = snakemake(tmp_path, "all", "--config", setting, status=2)
+    assert message in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "results").exists()
+
+
+def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
+    (tmp_path / "records").mkdir()
+    record = tmp_path / "records/sub-03_Secretname.mat"
+    write_simulated_record(simulate_participant(np.random.default_rng(0)), record)
+    record.write_bytes(record.read_bytes()[:5000])
+    output = snakemake(
+        tmp_path, "results/tables/pfc_scores.tsv", "--config", "behaviour=records", status=1
+    )
+    assert "sub-03 in records: the file is damaged" in output
+    assert "Secretname" not in output
+    assert "Traceback" not in (tmp_path / "results/logs/pfc_records.log").read_text()
+    assert list(tmp_path.rglob("*.tsv")) == []
+
+
+def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
+    # Without the column of trials, this job writes two tables and then fails on the third.
+    for table in (copy / NETWORKS).glob("*/dimensionality.tsv"):
+        table.write_text(table.read_text().replace("\ttrials\t", "\tbroken\t"))
+        receipt_of(table).unlink()
+    snakemake(copy, "results/tables/cpro_dimensionality_tests.tsv", status=1)
+    assert list((copy / "results/tables").glob("cpro_dimensionality*")) == [
+        copy / "results/tables/cpro_dimensionality_changes.tsv"  # another job's
+    ]
+    assert "Traceback" in (copy / "results/logs/cpro_compare/dimensionality.log").read_text()
+
+
+@pytest.mark.parametrize(("victim", "status"), [("os.getpid()", 1), ("0", -9)])
+def test_a_kill_while_a_table_is_half_written(finished, project, tmp_path, victim, status):
+    """The victim is the job, or its whole process group with Snakemake in it."""
+    append(
+        project / SCRIPT,
+        f"""import os
+if not os.path.exists("killed"):
+    os.mkdir("killed")
+    os.truncate(snakemake.output[0], 100)
+    os.kill({victim}, 9)""",
+    )
+    arguments = command(DICHOTOMIES, root=project)
+    run(arguments, tmp_path, status, start_new_session=True)
+    if status == -9:
+        assert (tmp_path / DICHOTOMIES).stat().st_size == 100
+        with pytest.raises(InputError, match="cut short"):  # even if .snakemake/ were deleted
+            verify([tmp_path / DICHOTOMIES])
+        assert "--unlock" in run(arguments, tmp_path, 1)
+        run([*arguments, "--unlock"], tmp_path)
+    else:
+        assert not (tmp_path / DICHOTOMIES).exists()
+    run(arguments, tmp_path)
+    assert (tmp_path / DICHOTOMIES).read_bytes() == (finished / DICHOTOMIES).read_bytes()
+
+
+def test_a_truncated_table_is_named_and_once_deleted_is_made_again(finished, copy):
+    # Cut at the end of a row, where a reader sees nothing wrong.
+    table, target = copy / NETWORKS / "scale-3.0_seed-1/rsa.tsv", "results/tables/cpro_rsa.tsv"
+    table.write_text("".join(table.read_text().splitlines(keepends=True)[:-5]))
+    output = snakemake(copy, target, status=1)
+    assert "scale-3.0_seed-1/rsa.tsv has been cut short or changed since cpro_rsa" in output
+    assert not (copy / target).exists()
+    table.unlink()
+    snakemake(copy, target)
+    assert (copy / target).read_bytes() == (finished / target).read_bytes()
+
+
+def test_a_truncated_list_of_participants_does_not_shrink_the_cohort(copy):
+    table = copy / "results/tables/pfc_participants.tsv"
+    table.write_text("".join(table.read_text().splitlines(keepends=True)[:3]))
+    output = snakemake(copy, "results/tables/pfc_rank.tsv", status=2)
+    assert "pfc_participants.tsv has been cut short" in output
+
+
+def test_a_write_that_finds_no_room_leaves_nothing_and_says_what_to_do(project, tmp_path):
+    script = project / SCRIPT
+    limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\nwrite_table("
+    script.write_text(script.read_text().replace("\nwrite_table(", f"\n{limit}"))
+    output = snakemake(tmp_path, DICHOTOMIES, root=project, status=1)
+    assert f"no room to write {DICHOTOMIES}. Free some space" in output
+    assert not (tmp_path / DICHOTOMIES).exists()
+
+
+@pytest.mark.parametrize(
+    ("code", "message"),
+    [("import absent", "No module named 'absent'"), ("import os; os.abort()", "Aborted")],
+)
+def test_a_failed_import_or_a_crash_leaves_its_traceback_in_the_log(
+    project, tmp_path, code, message
+):
+    append(project / "workflow/taskgeom/fmri/cells.py", code)
+    snakemake(tmp_path, DICHOTOMIES, root=project, status=1)
+    log = (tmp_path / "results/logs/pfc_dichotomies.log").read_text()
+    assert message in log
+    assert "cells.py" in log

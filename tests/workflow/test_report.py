@@ -1,0 +1,84 @@
+"""The reports, in a real browser."""
+
+import shutil
+
+import pytest
+import yaml
+from playwright.sync_api import sync_playwright
+
+from taskgeom.resources import ROOT
+from tests.workflow.running import snakemake, verdicts
+
+CAPTIONS = yaml.safe_load((ROOT / "workflow/report/captions.yaml").read_text())
+
+
+@pytest.fixture
+def visit(tmp_path):
+    """Open a file alone in a folder, offline, and require that it loads nothing else."""
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("there is no Chromium on PATH")
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=program).new_page(offline=True)
+        requests, faults = [], []
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: faults.append(error))
+
+        def open_alone(file):
+            (tmp_path / "alone").mkdir()
+            page.goto(f"file://{shutil.copy(file, tmp_path / 'alone')}")
+            return page
+
+        yield open_alone
+        assert len([url for url in requests if not url.startswith(("data:", "blob:"))]) == 1
+        assert faults == []
+
+
+def test_the_report_opens_with_the_verdicts_and_holds_everything(finished, visit):
+    page, claims = visit(finished / "results/report.html"), verdicts(finished)
+    headings = page.locator("h2").all_inner_texts()
+    assert headings == ["Verdicts", "Figures", "Config", "Versions", "Run times"]
+    assert page.locator("#data .mark").all_inner_texts() == ["real", "simulated", "simulated"]
+    assert page.locator(".claims .mark").all_inner_texts() == claims["verdict"].tolist()
+    for column, name in ((3, "published"), (4, "ours")):
+        cells = page.locator(f".claims td:nth-child({column})").all_inner_texts()
+        assert cells == claims[name].fillna("n/a").tolist()
+
+    widths = page.eval_on_selector_all("figure img", "images => images.map(i => i.naturalWidth)")
+    assert widths == [1500] * 19
+    assert "simulated participants and BOLD" in page.locator("#pfc_fig2").inner_text()
+    assert "simulated" not in page.locator("#fig2").inner_text()
+    dead = "links => links.filter(a => !document.getElementById(a.hash.slice(1))).length"
+    assert page.eval_on_selector_all("a[href^='#']", dead) == 0
+    with page.expect_download() as download:
+        page.locator("#fig3").get_by_text("cpro_regressions.tsv").click()
+    table = finished / "results/tables/cpro_regressions.tsv"
+    assert download.value.path().read_bytes() == table.read_bytes()
+
+    trained = len([*finished.rglob("weights.pt")])
+    assert page.locator("tr", has_text="cpro_train").inner_text().split()[1] == str(trained)
+    assert page.locator("tr", has_text="torch").count() == 1
+    assert yaml.safe_load(page.locator("pre").inner_text())["cpro"]["units"] == 16
+    page.set_viewport_size({"width": 400, "height": 800})
+    assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def test_users_text_stays_text(copy, visit):
+    text = "</pre><img id=planted src=x><script>alert(1)</script> & {{ 6 * 7 }}"
+    (copy / "mine.yaml").write_text(yaml.safe_dump({"gpu_partition": text}))
+    tiny = ROOT / "tests/workflow/tiny.yaml"
+    snakemake(copy, "all", "--configfile", tiny, "mine.yaml")
+    page = visit(copy / "results/report.html")
+    assert page.locator("#planted, script").count() == 0
+    assert yaml.safe_load(page.locator("pre").inner_text())["gpu_partition"] == text
+
+
+def test_snakemakes_report_has_the_same_captions(copy, visit):
+    snakemake(copy, "all", "--report", "snakemake.html")
+    results = visit(copy / "snakemake.html").evaluate("Object.values(results)")
+    captions = {
+        result["labels"]["figure"]: result["caption"] for result in results if result["labels"]
+    }
+    assert len(captions) == 19
+    for name in ("fig3", "figA8", "pfc_fig5"):
+        assert CAPTIONS[name]["text"][:40] in captions[CAPTIONS[name]["title"]]

@@ -1,0 +1,114 @@
+# For report.html and snakemake --report. A caption says what is shown and never how it came out,
+# which depends on the run. Error bars and tests are stated on each figure.
+
+fig1:
+  title: "Study 1, Figure 1: generalisation by initial scale"
+  text: >-
+    A-C: the question, the inputs of one trial, and the network. D: accuracy on the contexts that
+    training left out, against the initial scale of the recurrent weights. Networks of the smallest
+    scale are called rich, and those of the largest lazy.
+fig2:
+  title: "Study 1, Figure 2: dimensionality and decoding over time"
+  text: >-
+    A-C: how alike the task's own stimuli, contexts and responses are. D-G: the participation ratio
+    of the hidden states through a trial, for each of these and for all trials together. H-J: how
+    well each can be decoded. K: decoding of the first stimulus's features, by whether the rule asks
+    for them.
+fig3:
+  title: "Study 1, Figure 3: dimensionality as a predictor of generalisation"
+  text: >-
+    Held-out accuracy is regressed on dimensionality at each timepoint, across the networks of all
+    scales. A, B: the coefficient and the fit of global dimensionality. C-F: the same for one model
+    with stimulus, context and response together.
+fig4:
+  title: "Study 1, Figure 4: closure and integration trials"
+  text: >-
+    A: on a closure trial the first stimulus settles the answer, and on an integration trial the
+    second does. B, C: dimensionality and decoding of that contingency. D-J: the two kinds of trial
+    apart, in rich and lazy networks.
+figA1:
+  title: "Study 1, Figure A1: learning curves"
+  text: Loss and accuracy over training at each initial scale, on the training and held-out contexts.
+figA2:
+  title: "Study 1, Figure A2: smaller and larger networks"
+  text: Generalisation by scale, and dimensionality over time, with fewer and with more hidden units.
+figA3:
+  title: "Study 1, Figure A3: Adam in place of SGD"
+  text: >-
+    Generalisation and dimensionality with Adam at two learning rates, each over the main scales and
+    over larger ones.
+figA4:
+  title: "Study 1, Figure A4: a context that has to be remembered"
+  text: >-
+    The rules are shown at the first timepoint alone. A-C: generalisation with SGD, with a larger
+    network that trains for longer, and with Adam. D-K: dimensionality with SGD and with Adam.
+figA5:
+  title: "Study 1, Figure A5: parallelism"
+  text: >-
+    The cosine between the directions that code one feature, at different values of the others.
+    A-D: all trials. E-H: closure and integration trials apart.
+figA6:
+  title: "Study 1, Figure A6: stimulus and context subspaces"
+  text: >-
+    The angle between the subspaces that hold the stimulus and the context, and the size of each,
+    through a trial.
+figA7:
+  title: "Study 1, Figure A7: each held-out context"
+  text: The accuracy of rich and lazy networks in each of the four contexts that training left out.
+figA8:
+  title: "Study 1, Figure A8: representational similarity"
+  text: >-
+    The similarity of hidden states is regressed on models of the similarity of stimuli (A, B) and
+    of contexts (C-E). F, G: the variance that each set of models explains.
+
+pfc_fig1:
+  title: "Study 2, Figure 1: the task, participants and agents"
+  text: >-
+    a, b: the two-stage task and its goals. c: how far the better action's value lies above the
+    other's. d: the participants' optimality and consistency by goal and uncertainty. e: what
+    versatility and consistency count. f: participants beside model-based and model-free agents.
+pfc_fig2:
+  title: "Study 2, Figure 2: decoding goal and uncertainty"
+  text: >-
+    The accuracy of linear SVMs in a held-out session, per region. a, b: the specific goal, by event
+    and on average. c, d: uncertainty, under specific and non-specific goals apart.
+pfc_fig3:
+  title: "Study 2, Figure 3: shattering profiles"
+  text: >-
+    a: three ways to code goal and uncertainty together. b: decoding accuracy over each type of
+    dichotomy of the six conditions. c: the correlation across participants between the accuracy for
+    goals and behaviour.
+pfc_fig4:
+  title: "Study 2, Figure 4: the goal's code across uncertainty"
+  text: >-
+    a: goal decoders that are trained at one level of uncertainty and tested at the other (CCGP),
+    beside shattering. b: CCGP against behaviour. c: a sketch of the parallelism score. d: that score
+    for the goal's code.
+pfc_fig5:
+  title: "Study 2, Figure 5: the regions"
+  text: >-
+    The regions of interest on the MNI152 template. By default they come from the atlases AAL
+    (Tzourio-Mazoyer et al., 2002) and AAL3 (Rolls et al., 2020).
+pfc_fig6:
+  title: "Study 2, Figure 6: effective rank"
+  text: >-
+    a: the effective rank of the trials' patterns under specific and non-specific goals. b: the
+    effect sizes of goal type, uncertainty and their interaction. Drift alone can make a small effect
+    of goal type significant, as docs/study2.md shows.
+pfc_fig7:
+  title: "Study 2, Figure 7: the 31 dichotomies"
+  text: >-
+    Every way to split three goals by two levels of uncertainty in two, sorted into goal,
+    uncertainty, linear and nonlinear dichotomies. It rests on no data.
+
+calibration:
+  title: "Calibration of study 2, on simulated BOLD"
+  text: >-
+    The analyses on planted codes: the shattering profiles and how they are read, false positives
+    with nothing planted, and power against the size of the effect.
+bids_geometry:
+  title: "The geometry of each region"
+  text: Each measure of the design, per region and participant, with its test against chance.
+bids_behaviour:
+  title: "Geometry and the participants' scores"
+  text: The correlation across participants of each measure with each score, per region.

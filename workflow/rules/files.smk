@@ -1,0 +1,121 @@
+# Functions that name the files of the rules.
+
+import csv
+
+from taskgeom.pipeline.receipts import verify
+
+# Figures and claims
+
+
+def with_tests(*measures):
+    return [f"cpro_{measure}{kind}" for measure in measures for kind in ("", "_tests")]
+
+
+def of_sweeps(sweeps, tables):
+    return [f"{sweep}/{table}" for table in tables for sweep in sweeps]
+
+
+def table_file(name, folder=""):
+    sweep, _, table = name.rpartition("/")
+    return RESULTS / f"{SWEEPS[sweep].folder if sweep else folder}tables/{table}.tsv"
+
+
+def figures(names, folder="", format="pdf"):
+    return [RESULTS / f"{folder}figures/{name}.{format}" for name in names]
+
+
+def claim_tables(scope):
+    return tables_read(in_scope(CLAIMS, scope))
+
+
+def scope_of(wildcards):
+    return SCOPES[wildcards.prefix]
+
+
+def report_figures(wildcards):
+    return REPORT_FIGURES[scope_of(wildcards)]
+
+
+def report_tables(wildcards):
+    names = [name for figure in report_figures(wildcards) for name in FIGURE_TABLES[figure]]
+    return {name: str(table_file(name)) for name in names}
+
+
+def drawn(stem, figure=None):
+    """A figure's two files. The image goes into `snakemake --report`."""
+    title = lambda wildcards: CAPTIONS[figure or wildcards.figure]["title"]
+    image = report(
+        f"{stem}.png",
+        caption="../report/figure.rst",
+        category=lambda wildcards: wildcards.get("sweep") or "Figures",
+        labels=lambda wildcards: {"figure": title(wildcards)},
+    )
+    return [f"{stem}.pdf", image]
+
+
+# Study 1
+
+
+def recipe_of(wildcards):
+    return RECIPES[wildcards.recipe]._asdict()
+
+
+def network_files(recipe, networks, file):
+    return [
+        NETWORKS / NETWORK.format(recipe=recipe.name, scale=scale, seed=seed) / file
+        for scale, seed in networks
+    ]
+
+
+def sweep_of(wildcards):
+    return FOLDERS[wildcards.sweep]
+
+
+def sweep_files(wildcards, file, ends=False):
+    sweep = sweep_of(wildcards)
+    return network_files(sweep.recipe, sweep.networks(ends), file)
+
+
+def measure_files(wildcards, measure, ends=False):
+    suffix = Analysis.of(sweep_of(wildcards).settings, measure).suffix
+    return sweep_files(wildcards, f"{measure}{suffix}.tsv", ends)
+
+
+# Study 2
+
+
+def included_subjects():
+    participants = Path(checkpoints.pfc_records.get().output.participants)
+    with refusing_bad_input():
+        verify([participants])
+    with open(participants, newline="") as table:
+        return [
+            row["subject"]
+            for row in csv.DictReader(table, delimiter="\t")
+            if row["included"] == "True"
+        ]
+
+
+def scanned_subjects():
+    return included_subjects()[: None if FMRI["participants"] == "all" else FMRI["participants"]]
+
+
+def per_participant(files):
+    return lambda wildcards: expand(files, subject=scanned_subjects(), **wildcards)
+
+
+def bold_files(wildcards):
+    if DOWNLOADED:  # not ancient(), or Snakemake would skip all later jobs when this one reruns
+        return rules.pfc_download_bold.output[0]
+    files = [BOLD / file for file in (MARKS, *series_files(wildcards.subject, ROIS).values())]
+    return [file for file in files if file.exists()]  # the job names a missing one
+
+
+# A user's BIDS dataset
+
+
+def bids_inputs(wildcards):
+    rois = group_rois(config, wildcards.participant).values()
+    files = input_files(DATASET, wildcards.participant, BIDS)
+    files += [path for roi in rois for path in images_of(roi).values()]
+    return [file for file in files if file.exists()]  # the job explains a link that dangles
