@@ -2,5 +2,6 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12.15
+  - pandas=3.0.6
   - requests=2.34.2
   - pyyaml=6.0.3

@@ -19,10 +19,18 @@ from taskgeom.errors import InputError
 from taskgeom.logs import echo, log_to
 from taskgeom.pipeline import receipts
 
-__all__ = ["echo"]
+__all__ = ["echo", "skip_unless"]
 
 FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 LITTLE_SPACE = 10e6  # bytes
+
+
+def skip_unless(needed: object) -> None:
+    """End the job with empty outputs, if there is nothing for it to do."""
+    if not needed:
+        for path in outputs:
+            path.touch() if path.suffix else path.mkdir()
+        sys.exit()
 
 
 def _hide_host_packages() -> None:

@@ -8,11 +8,10 @@ from tests.workflow.running import jobs, snakemake
 
 
 def dry_run(factor):
-    """Per job, with the records read first, since the participants' jobs are unknown until then."""
+    """Per job."""
     sizes = f"cpro={{seeds: {10 * factor}}}", f"twostage={{simulated_participants: {20 * factor}}}"
     arguments, full = ("--config", *sizes), {"configfile": ROOT / "config/config.yaml"}
     with tempfile.TemporaryDirectory() as folder:
-        snakemake(folder, "results/pfc/trials.tsv", *arguments, **full)
         took, output = timed(snakemake, folder, "--dry-run", "all", *arguments, **full)
     count = sum(jobs(output).values())
     note(f"dag: {count:,} jobs in {took / 1000:.1f} s")

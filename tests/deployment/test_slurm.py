@@ -20,7 +20,9 @@ def test_the_tiny_workflow_runs_in_a_few_grouped_jobs(request, tmp_path):
     )
     with slurm() as environment:
         snakemake(folder, *arguments, env=environment)
-        listing = ask(environment, "squeue", "--noheader", "--states=all", "--format=%T %a %P %C %l")
+        listing = ask(
+            environment, "squeue", "--noheader", "--states=all", "--format=%T %a %P %C %l"
+        )
         assert "Nothing to be done" in snakemake(folder, *arguments, env=environment)
     assert reason_to_skip() is None  # no daemon is left
 

@@ -1,17 +1,15 @@
-import os
 import shutil
 
 import pytest
 from filelock import FileLock
 
-from tests.workflow.running import copy_project, snakemake
+from tests.workflow.running import copy_project, shared_folder, snakemake
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
     """One run of the whole DAG, which all workers share. Tests only read it."""
-    base = tmp_path_factory.getbasetemp()
-    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "my results"
+    folder = shared_folder(tmp_path_factory) / "my results"
     with FileLock(folder.with_suffix(".lock")):
         if not (folder / "results/report.html").exists():
             folder.mkdir(exist_ok=True)

@@ -1,6 +1,7 @@
 """Run the workflow as a user does, and read what it leaves."""
 
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -31,6 +32,12 @@ def run(arguments, folder, status=0, **options):
 
 def snakemake(folder, *arguments, status=0, env=None, **options):
     return run(command(*arguments, **options), folder, status, env=env)
+
+
+def shared_folder(tmp_path_factory):
+    """Return the temporary folder that all of pytest's workers have in common."""
+    base = tmp_path_factory.getbasetemp()
+    return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
 
 
 def copy_project(root):

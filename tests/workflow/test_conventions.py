@@ -25,7 +25,7 @@ CHOSEN = {"figure.py": "figures/fig*.py", "measure.py": "cpro/measures/*.py"}
 
 def scripted_rules():
     text = "".join(path.read_text() for path in WORKFLOW.glob("rules/*.smk"))
-    blocks = re.split(r"^ *(?:rule|checkpoint) ?\w*:\n", text, flags=re.MULTILINE)
+    blocks = re.split(r"^ *rule ?\w*:\n", text, flags=re.MULTILINE)
     return [block for block in blocks if "script:" in block]
 
 
@@ -76,6 +76,10 @@ def test_every_rule_declares_its_needs_and_every_script_is_a_job():
         assert "needs(" in rule
     for script in WORKFLOW.glob("scripts/**/*.py"):
         assert script.read_text().startswith("import job\n")
+
+
+def test_there_is_no_checkpoint_to_upset_a_clusters_groups(tmp_path):
+    assert "checkpoint" not in snakemake(tmp_path, "-n", "all", "calibration").lower()
 
 
 def test_snakemakes_lint_is_clean(tmp_path):

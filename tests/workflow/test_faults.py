@@ -90,13 +90,6 @@ def test_a_truncated_table_is_named_and_once_deleted_is_made_again(finished, cop
     assert (copy / target).read_bytes() == (finished / target).read_bytes()
 
 
-def test_a_truncated_list_of_participants_does_not_shrink_the_cohort(copy):
-    table = copy / "results/tables/pfc_participants.tsv"
-    table.write_text("".join(table.read_text().splitlines(keepends=True)[:3]))
-    output = snakemake(copy, "results/tables/pfc_rank.tsv", status=2)
-    assert "pfc_participants.tsv has been cut short" in output
-
-
 def test_a_write_that_finds_no_room_leaves_nothing_and_says_what_to_do(project, tmp_path):
     script = project / SCRIPT
     limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\nwrite_table("

@@ -45,11 +45,12 @@ def test_an_ensemble_is_one_job_and_gives_the_same_networks(finished, tmp_path):
     table = "results/tables/cpro_accuracy.tsv"
     output = snakemake(tmp_path, table, "--config", "cpro={ensemble: true}")
     assert jobs(output) == {"cpro_train_ensemble_main": 1, "cpro_accuracy": 1}
-    for network in ("scale-0.01_seed-2", "scale-3.0_seed-1"):
+    # Rich networks, since lazy ones magnify the rounding of single precision.
+    for network in ("scale-0.01_seed-0", "scale-0.01_seed-2"):
         ours, alone = (
             torch.load(f / NETWORKS / network / "weights.pt") for f in (tmp_path, finished)
         )
-        torch.testing.assert_close(ours, alone, atol=0.02, rtol=0)
+        torch.testing.assert_close(ours, alone, atol=1e-4, rtol=0)
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")

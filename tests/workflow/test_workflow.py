@@ -99,6 +99,18 @@ def test_quick_is_the_same_dag_and_a_run_says_what_it_will_do(tmp_path):
     )
 
 
+def test_an_excluded_participant_enters_no_table_and_changes_nobody_elses(finished, copy):
+    scores = read_table(finished / "results/tables/pfc_participants.tsv").set_index("subject")
+    worst, second = scores["optimality"].nsmallest(2).items()
+    rule = f"twostage={{min_optimality: {(worst[1] + second[1]) / 2}}}"
+    ranks, sessions = (f"results/tables/pfc_{t}.tsv" for t in ("rank_participants", "sessions"))
+    snakemake(copy, ranks, sessions, "--config", rule, "fmri={participants: all}")
+    ours, before = (read_table(folder / ranks) for folder in (copy, finished))
+    others = set(scores.index) - {worst[0]}
+    assert set(ours["subject"]) == set(read_table(copy / sessions)["subject"]) == others
+    assert set(before.query("subject in @others")["value"]) <= set(ours["value"])
+
+
 def test_the_calibration_has_a_figure_and_a_table(copy):
     planned = jobs(snakemake(copy, "calibration"))
     assert planned == {"calibration_pool": 3, "calibration_rates": 1, "figure": 1, "calibration": 1}

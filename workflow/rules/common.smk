@@ -33,10 +33,7 @@ with refusing_bad_input():
 
 # Here and not in onstart, so that a dry run says it too.
 if workflow.is_main_process:
-    on_cluster = workflow.resource_settings.nodes not in (None, 1)
-    print(
-        banner(config, 1 if on_cluster else workflow.resource_settings.cores or 1), file=sys.stderr
-    )
+    print(banner(config, workflow.resource_settings.cores or 1), file=sys.stderr)
 
 RESULTS = Path(config["results"])
 TABLES = RESULTS / "tables"

@@ -28,7 +28,7 @@ rule pfc_download_records:
 rule pfc_download_bold:
     """Fetch from OSF the ROI files that this run needs."""
     input:
-        lambda _: checkpoints.pfc_records.get().output.participants,
+        trials=RESULTS / "pfc/trials.tsv",
     output:
         DOWNLOADS / "bold.txt",
     log:
@@ -42,7 +42,7 @@ rule pfc_download_bold:
         **needs(seconds=4 * 3600, megabytes=100),
     params:
         source={key: published_bold()[key] for key in ("storage", "folder", "support")},
-        subjects=lambda _: scanned_subjects(),
+        subjects=lambda _: SCANNED,
         rois={name: published_bold()["rois"].get(name) for name in ROIS},
         root=lambda _: str(DOWNLOADS / "bold"),
     script:

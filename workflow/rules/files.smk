@@ -1,9 +1,5 @@
 # Functions that name the files of the rules.
 
-import csv
-
-from taskgeom.pipeline.receipts import verify
-
 # Figures and claims
 
 
@@ -84,24 +80,8 @@ def measure_files(wildcards, measure, ends=False):
 # Study 2
 
 
-def included_subjects():
-    participants = Path(checkpoints.pfc_records.get().output.participants)
-    with refusing_bad_input():
-        verify([participants])
-    with open(participants, newline="") as table:
-        return [
-            row["subject"]
-            for row in csv.DictReader(table, delimiter="\t")
-            if row["included"] == "True"
-        ]
-
-
-def scanned_subjects():
-    return included_subjects()[: None if FMRI["participants"] == "all" else FMRI["participants"]]
-
-
 def per_participant(files):
-    return lambda wildcards: expand(files, subject=scanned_subjects(), **wildcards)
+    return lambda wildcards: expand(files, subject=SCANNED, **wildcards)
 
 
 def bold_files(wildcards):

@@ -22,7 +22,7 @@ rule pfc_sessions:
     resources:
         **needs(seconds=6, megabytes=150),
     params:
-        subjects=lambda _: scanned_subjects(),
+        subjects=SCANNED,
         tr=FMRI["tr"],
         lag=FMRI["lag"],
     script:

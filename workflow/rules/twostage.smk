@@ -1,9 +1,14 @@
 # Study 2: the choices of participants and agents.
 
+from taskgeom.pipeline.sources import list_subjects
 from taskgeom.twostage.files import find_records, is_table
 
 TWOSTAGE = config["twostage"]
 SIMULATED_RECORDS = RESULTS / "pfc/simulated_records"
+
+# Before the exclusion rules. Waiting for them would take a checkpoint, after which Snakemake forms
+# a cluster's groups of jobs wrongly.
+SCANNED = list_subjects(config)[: None if FMRI["participants"] == "all" else FMRI["participants"]]
 
 # The authors' files bear participants' names, and Snakemake logs its inputs. So real records are
 # no inputs: their checksums stand in, and a change to one still reruns what depends on it.
@@ -37,8 +42,8 @@ rule pfc_simulate_records:
         "../scripts/pfc/simulate_records.py"
 
 
-checkpoint pfc_records:
-    """Read the records and apply the exclusion rules, which decide whose BOLD is needed."""
+rule pfc_records:
+    """Read the records and apply the exclusion rules."""
     input:
         RECORDS_READY,
     output:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from taskgeom.fmri.coverage import load_scan
 from taskgeom.fmri.events import EVENTS, SUMMARY_EVENTS
+from taskgeom.fmri.included import included
 from taskgeom.fmri.measures import analyse
 from taskgeom.fmri.samples import shuffle_labels
 from taskgeom.seeds import stream
@@ -11,6 +12,7 @@ from taskgeom.tables import write_table
 
 settings, files = snakemake.params, snakemake.input
 subject, analysis = snakemake.wildcards.subject, snakemake.wildcards.analysis
+job.skip_unless(included(files.trials, [subject]))
 scan = load_scan(files.series, files.trials, subject, settings.tr, settings.lag)
 trials = shuffle_labels(scan.trials, stream(settings.seed, "shuffle", subject))
 rng = stream(settings.seed, analysis, subject)

@@ -6,4 +6,5 @@ from taskgeom.fmri.extraction import extract_rois
 from taskgeom.fmri.masks import load_masks
 
 sessions = sorted(Path(snakemake.input.bold).glob("*_bold.nii.gz"))
+job.skip_unless(sessions)
 extract_rois(sessions, load_masks(Path(snakemake.input.masks))).save(snakemake.output[0])

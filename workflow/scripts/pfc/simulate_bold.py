@@ -3,11 +3,13 @@ import job
 from pathlib import Path
 
 from taskgeom.fmri.events import timed_trials
+from taskgeom.fmri.included import included
 from taskgeom.fmri.masks import load_masks
 from taskgeom.fmri.simulation import simulate_bold
 from taskgeom.seeds import stream
 
 settings, subject = snakemake.params, snakemake.wildcards.subject
+job.skip_unless(included(snakemake.input.trials, [subject]))
 trials = timed_trials(snakemake.input.trials, subject)
 masks = load_masks(Path(snakemake.input.masks))
 rng = stream(settings.seed, "bold", subject)

@@ -7,10 +7,9 @@ from taskgeom.bids.settings import group_rois, group_subjects
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.fmri.layout import published_bold
 from taskgeom.pipeline.config import Config
-from taskgeom.pipeline.sources import uses_bids
+from taskgeom.pipeline.sources import list_subjects, uses_bids
 from taskgeom.pipeline.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
 from taskgeom.spelling import listing
-from taskgeom.twostage.files import find_records, is_table, published_records
 
 
 def training_seconds(recipe: Recipe) -> float:
@@ -46,7 +45,7 @@ def banner(config: Config, cores: int) -> str:
   Your data  {len(subjects)} participants in {config["bold"]}: {listing(subjects)}
   Design     {" × ".join(config["bids"]["factors"])}, leaving one {config["bids"]["group"]} out
   ROIs       {listing(group_rois(config, subjects[0]))}"""
-    participants, choices = _choices(config)
+    participants = len(list_subjects(config))
     sweeps = resolve_sweeps(config["cpro"])
     main, main_cost = network_seconds([sweeps[MAIN]])
     every, every_cost = network_seconds(sweeps.values())
@@ -56,23 +55,18 @@ def banner(config: Config, cores: int) -> str:
     where += " without the GPU" if config["device"] == "cuda" else ""
     return f"""taskgeom writes to {config["results"]}/
   Study 1, networks  {main} for the main figures and {every - main} for the sweeps, trained here
-  Study 2, choices   {choices}
+  Study 2, choices   {_choices(config, participants)}
   Study 2, BOLD      {_bold(config)}
   From scratch       `all` takes about {times[0]} on {where}, and `main` {times[1]}
   `./run quick` is the small form of both studies, and takes minutes."""
 
 
-def _choices(config: Config) -> tuple[int, str]:
+def _choices(config: Config, participants: int) -> str:
     if config["behaviour"] == "simulated":
-        text = "SIMULATED participants (for real ones: --config behaviour=published)"
-        return config["twostage"]["simulated_participants"], text
+        return "SIMULATED participants (for real ones: --config behaviour=published)"
     if config["behaviour"] == "published":
-        count = sum(row["kind"] == "fmri" and row["cohort"] == "yes" for row in published_records())
-        return count, f"the authors' records, downloaded once into {config['downloads']}/ (2.4 MB)"
-    if is_table(Path(config["behaviour"])):
-        return 20, f"the trials in {config['behaviour']}"  # the count only sets the estimate
-    count = sum(record.in_cohort for record in find_records(Path(config["behaviour"])))
-    return count, f"{count} records in {config['behaviour']}"
+        return f"the authors' records, downloaded once into {config['downloads']}/ (2.4 MB)"
+    return f"{participants} participants in {config['behaviour']}"
 
 
 def _bold(config: Config) -> str:

@@ -12,7 +12,7 @@ from taskgeom.fmri.layout import find_root, published_bold
 from taskgeom.fmri.rois import Roi, default_rois, images_of, resolve_rois
 from taskgeom.inputs.files import require_file
 from taskgeom.spelling import nearest
-from taskgeom.twostage.files import find_records, is_table
+from taskgeom.twostage.files import find_records, is_table, published_records
 
 WORDS = ("simulated", "published")
 # Each way to define an ROI, and the keys that go with it.
@@ -27,7 +27,7 @@ FORMS = {
 def check_sources(config: dict[str, Any]) -> None:
     """Refuse sources that are not there or do not go together, and expand ``~`` in their paths."""
     config["downloads"] = str(Path(config["downloads"]).expanduser())
-    for key, check in (("behaviour", _check_behaviour), ("bold", _check_bold)):
+    for key, check in (("behaviour", _subjects_in), ("bold", _check_bold)):
         if (source := config[key]) not in WORDS:
             path = Path(source).expanduser()
             if not path.exists():
@@ -57,8 +57,22 @@ def uses_bids(config: Mapping[str, Any]) -> bool:
     return config["bold"] not in WORDS and is_bids(Path(config["bold"]))
 
 
-def _check_behaviour(path: Path) -> object:
-    return is_table(path) or find_records(path)
+def list_subjects(config: Mapping[str, Any]) -> list[str]:
+    """List study 2's participants, before the exclusion rules."""
+    if config["behaviour"] == "simulated":
+        return [f"{n + 1:02d}" for n in range(config["twostage"]["simulated_participants"])]
+    if config["behaviour"] == "published":
+        rows = published_records()
+        return sorted(r["subject"] for r in rows if r["kind"] == "fmri" and r["cohort"] == "yes")
+    return _subjects_in(Path(config["behaviour"]))
+
+
+def _subjects_in(source: Path) -> list[str]:
+    if is_table(source):
+        from taskgeom.twostage.table import split_table
+
+        return list(split_table(source))
+    return [record.subject for record in find_records(source) if record.in_cohort]
 
 
 def _check_bold(path: Path) -> object:
