@@ -89,6 +89,12 @@ calibration:
   groups: 2000
   rounds: 2
 
+controls:
+  seeds: 4
+  epochs: 200
+  permutations: 99
+  rounds: 5
+
 # Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.
 bids:
   factors: []

@@ -31,3 +31,9 @@ calibration:
   regime_effects: [3.0]
   regime_pool: 2
   null_pool: 3
+
+controls:
+  seeds: 2
+  epochs: 30
+  permutations: 19
+  rounds: 1

@@ -14,7 +14,8 @@ def masks():
     rng = np.random.default_rng(0)
     index = pd.MultiIndex.from_product([["A", "B"], SUBJECTS, ["L", "R"]])
     table = index.to_frame(index=False, name=["roi", "subject", "hemisphere"])
-    return table.assign(measure="rank", target="all", value=rng.random(20), chance=rng.random(20))
+    numbers = {name: rng.random(20) for name in ("value", "chance", "p")}
+    return table.assign(measure="rank", target="all", **numbers)
 
 
 def test_the_group_test_pairs_each_value_with_its_own_chance_level(masks):

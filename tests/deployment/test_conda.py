@@ -10,6 +10,7 @@ from tests.download.mirror import ONLY_OFC, mirror
 from tests.workflow.running import append, copy_project, receipts, series_of, snakemake
 
 PINNED = yaml.safe_load((ROOT / "envs/tables.yaml").read_text())["dependencies"][0]
+COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transitions never stick
 
 
 @pytest.fixture(scope="module")
@@ -20,7 +21,7 @@ def conda(conda_prefix):
 @pytest.fixture(scope="module")
 def finished(conda, tmp_path_factory):
     folder = tmp_path_factory.mktemp("my results")
-    snakemake(folder, "all", "calibration", *conda)
+    snakemake(folder, "all", "calibration", "controls", *conda)
     return folder
 
 
@@ -29,10 +30,22 @@ def pythons(folder):
 
 
 def test_both_studies_run_in_the_pinned_environments(finished):
-    assert len([*finished.glob("results/figures/*.pdf")]) == 20
+    assert len([*finished.glob("results/figures/*.pdf")]) == 27
     assert pythons(finished) == {PINNED}
     claims = read_table(finished / "results/claims.tsv").set_index("id")
     assert claims.loc["dichotomies", "verdict"] == "reproduced"
+
+
+def test_the_controls_give_a_verdict_on_each_conclusion(finished):
+    verdicts = read_table(finished / "results/controls.tsv").set_index("id")
+    assert not verdicts["ours"].str.contains("was not measured").drop(COHORTS).any()
+    study2 = verdicts[verdicts["study"] == "pfc"]
+    assert study2["ours"].str.startswith("simulated").all()
+    assert set(study2["verdict"]) == {"undecided"}
+    assert verdicts.at["early-contingency", "verdict"] == "weakens"  # by the task's logic alone
+    page = (finished / "results/controls_report.html").read_text()
+    assert page.count("<figure ") == 7
+    assert all(text in page for text in verdicts["conclusion"][:5])
 
 
 def test_a_bids_group_runs_in_them(conda, tmp_path):

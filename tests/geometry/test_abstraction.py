@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
-from taskgeom.geometry.abstraction import cross_condition_generalisation, parallelism
+from taskgeom.geometry.abstraction import cross_condition_generalisation
 from taskgeom.geometry.decoding import Decoder
+from taskgeom.geometry.parallelism import parallelism_within_groups as parallelism
 
 TRIAL = np.arange(180)
 FACTOR, CONTEXT, GROUPS = TRIAL % 3, TRIAL // 3 % 2, TRIAL // 60

@@ -106,6 +106,37 @@ calibration:
   text: >-
     The analyses on planted codes: the shattering profiles and how they are read, false positives
     with nothing planted, and power against the size of the effect.
+controls_networks:
+  title: "Controls for study 1's generalisation"
+  text: >-
+    The rich networks' lead under other splits, orders and input weights; how far training moves the
+    weights and the kernel; and the regressions within a scale.
+controls_decoding:
+  title: "Baselines for study 1's decoding"
+  text: >-
+    Each decoding curve beside folds that hold no copy of a test state, an untrained network, and a
+    decoder that sees only the inputs.
+controls_dimensionality:
+  title: "Study 1's dimensionality under each convention"
+  text: The participation ratio of centred or uncentred patterns, and of plain or squared values.
+controls_geometry:
+  title: "Networks and brain regions on the same measures"
+  text: Study 2's shattering, CCGP and parallelism, over the timepoints or events of a trial.
+controls_codes:
+  title: "Controls for study 2's codes"
+  text: >-
+    The shattering profiles beside surrogates with simpler codes, the interaction test, and whether
+    CCGP and parallelism are equivalent to their ceilings.
+controls_inference:
+  title: "Controls for study 2's decoding"
+  text: >-
+    Nulls that shuffle trials or blocks, the share of people with an effect, what else predicts the
+    labels, and the decoding once that is balanced.
+controls_behaviour:
+  title: "Controls for study 2's behaviour"
+  text: >-
+    The correlations and the effects of uncertainty of Figure 1, under other ways to score the
+    choices and to select the participants, and beside surrogates of the participants.
 bids_geometry:
   title: "The geometry of each region"
   text: Each measure of the design, per region and participant, with its test against chance.

@@ -11,7 +11,7 @@ from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
 from taskgeom.pipeline.history import check_history, record_history
 from taskgeom.pipeline.sources import uses_bids
-from taskgeom.pipeline.sweeps import resolve_sweeps
+from taskgeom.pipeline.sweeps import control_sweeps, resolve_sweeps
 from taskgeom.resources import RESOURCES, read_yaml
 
 
@@ -45,6 +45,8 @@ CPRO, FMRI = config["cpro"], config["fmri"]
 ROIS = resolve_rois(FMRI)
 ENSEMBLES = config["device"] == "cuda" or CPRO["ensemble"]
 SWEEPS = resolve_sweeps(CPRO)
+CONTROLS = config["controls"]
+VARIANTS = control_sweeps(CPRO, CONTROLS)
 FOLDERS = {sweep.folder: sweep for sweep in SWEEPS.values()}
 SWEEP_LOGS = RESULTS / "{sweep}logs"
 

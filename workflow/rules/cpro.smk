@@ -3,7 +3,8 @@
 from taskgeom.cpro.analysis import MEASURES, Analysis
 from taskgeom.pipeline.sweeps import own_networks
 
-RECIPES = {sweep.recipe.name: sweep.recipe for sweep in SWEEPS.values()}
+TRAINED = [*SWEEPS.values(), *VARIANTS.values()]
+RECIPES = {sweep.recipe.name: sweep.recipe for sweep in TRAINED}
 ANALYSES = {
     analysis.suffix: analysis
     for sweep in SWEEPS.values()
@@ -49,7 +50,7 @@ if not ENSEMBLES:
             "../scripts/cpro/train.py"
 
 else:
-    for sweep, networks in own_networks(SWEEPS.values()):
+    for sweep, networks in own_networks(TRAINED):
 
         rule:
             """Train at once all networks of a sweep that no earlier sweep has."""

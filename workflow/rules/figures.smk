@@ -39,7 +39,16 @@ PFC_FIGURES = {
     "pfc_fig6": ["pfc_rois", "pfc_rank", "pfc_rank_anova"],
     "pfc_fig7": ["pfc_dichotomies"],
 }
-FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES
+CONTROL_FIGURES = {
+    "controls_networks": ["controls_gap", "controls_laziness", "controls_slopes"],
+    "controls_decoding": ["controls_decoding"],
+    "controls_dimensionality": ["controls_dimensionality"],
+    "controls_geometry": ["controls_geometry", "pfc_rois", "pfc_shattering", "pfc_generalisation"],
+    "controls_behaviour": ["controls_correlations", "controls_effects", "controls_surrogates"],
+    "controls_codes": ["pfc_rois", "controls_codes", "controls_equivalence"],
+    "controls_inference": ["pfc_rois", "controls_nulls", "controls_confounds", "controls_audit"],
+}
+FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES | CONTROL_FIGURES
 FIGURE_TABLES["calibration"] = ["calibration", "calibration_profiles"]
 FIGURE_TABLES["bids_geometry"] = ["bids_geometry", "bids_geometry_participants"]
 FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]

@@ -24,6 +24,10 @@ def claim_tables(scope):
     return tables_read(in_scope(CLAIMS, scope))
 
 
+def conclusion_tables():
+    return tables_read(in_scope(read_yaml(RESOURCES / "conclusions.yaml"), "all"))
+
+
 def scope_of(wildcards):
     return SCOPES[wildcards.prefix]
 

@@ -39,6 +39,14 @@ rule calibration:
         figures(["calibration"]),
 
 
+rule controls:
+    """Controls beyond the papers. No other target includes them."""
+    input:
+        figures(CONTROL_FIGURES),
+        RESULTS / "controls.tsv",
+        RESULTS / "controls_report.html",
+
+
 rule main:
     """Both papers' figures, verdicts and report, without study 1's appendix."""
     input:

@@ -30,7 +30,7 @@ properties:
           maxItems: 50
           uniqueItems: true
           items: &positive {description: a number above 0, type: number, exclusiveMinimum: 0}
-        seeds: {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
+        seeds: &seeds {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
         units: {description: a whole number from 2 to 1024, type: integer, minimum: 2, maximum: 1024}
         optimiser: {description: sgd or adam, enum: [sgd, adam]}
         learning_rate: *positive
@@ -151,6 +151,15 @@ properties:
       null_pool: *pool
       groups: {description: a whole number from 200 to 20000, type: integer, minimum: 200, maximum: 20000}
       rounds: *rounds
+  controls:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: *seeds
+      epochs: *count
+      permutations: {description: a whole number from 19 to 10000, type: integer, minimum: 19, maximum: 10000}
+      rounds: *rounds
   bids:
     description: a section of settings
     type: object
@@ -173,3 +182,6 @@ properties:
       permutations: {description: a whole number from 0 to 100000, type: integer, minimum: 0, maximum: 100000}
       blocks: *name
       standardise: *switch
+      both_nulls: *switch
+      surrogates: *switch
+      audit: *names

@@ -12,5 +12,6 @@ page = render_report(
     images=[*map(Path, files.images)],
     tables=dict(zip(params.tables, map(Path, files.tables), strict=True)),
     config=params.config,
+    conclusions=Path(files.conclusions) if files.get("conclusions") else None,
 )
 Path(snakemake.output[0]).write_text(page, encoding="utf-8")

@@ -1,19 +1,20 @@
 """Task geometry in recurrent networks and prefrontal cortex. `measure_geometry` takes own data."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from taskgeom.api import measure_geometry
     from taskgeom.errors import InputError
+    from taskgeom.stats.prevalence import prevalence
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "measure_geometry"]
+__all__ = ["InputError", "measure_geometry", "prevalence"]
+_MODULES = {"InputError": "errors", "measure_geometry": "api", "prevalence": "stats.prevalence"}
 
 
 def __getattr__(name: str) -> Any:
     # On first use, so that a job imports only what it needs.
     if name not in __all__:
         raise AttributeError(f"module 'taskgeom' has no attribute {name!r}")
-    from taskgeom import api
-
-    return getattr(api, name)
+    return getattr(import_module(f"taskgeom.{_MODULES[name]}"), name)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
 from typing import Any
@@ -12,16 +13,15 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from taskgeom.errors import InputError
+from taskgeom.geometry.controls import audit_rows, surrogate_rows
 from taskgeom.geometry.decoding import Decoder
-from taskgeom.geometry.design import Design
 from taskgeom.geometry.dichotomies import list_dichotomies
 from taskgeom.geometry.factorial import Geometry
-from taskgeom.geometry.shuffling import Exchange, plan_exchanges, smallest_p
-from taskgeom.inputs.labels import load_labels, make_design, select_trials
+from taskgeom.geometry.shuffling import plan_exchanges
+from taskgeom.inputs.labels import load_labels, make_confounds, make_design, select_trials
 from taskgeom.inputs.patterns import load_patterns
-from taskgeom.inputs.tables import as_numbers, column
+from taskgeom.inputs.pitfalls import warn_of_gaps, warn_of_leaks, warn_of_null
 from taskgeom.seeds import stream
-from taskgeom.spelling import listing
 
 log = logging.getLogger(__name__)
 
@@ -42,6 +42,9 @@ def measure_geometry(
     blocks: str = "auto",
     standardise: bool = True,
     variable: str | None = None,
+    both_nulls: bool = False,
+    surrogates: bool = False,
+    audit: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """Measure decoding, CCGP, parallelism, shattering, interaction and dimensionality.
 
@@ -57,6 +60,9 @@ def measure_geometry(
         blocks: What the null keeps whole: ``auto`` for runs of one label, ``none``, or a column.
         standardise: Whether decoders z-score each feature, by their training trials.
         variable: The matrix to take from a .npz or .mat file that has several.
+        both_nulls: Whether to add the column ``p_trials``, from a null that ignores any blocks.
+        surrogates: Whether to set shattering against additive and single-factor surrogates.
+        audit: The columns of ``labels`` to audit as confounds of each factor.
 
     Returns:
         ``measure target value chance p``. Accuracies run from 0 to 1.
@@ -67,14 +73,20 @@ def measure_geometry(
     _require_count("rounds", 1 if rounds is None else rounds, 1, MAX_ROUNDS)
     _require_count("permutations", permutations, 0, MAX_PERMUTATIONS)
     _require_count("seed", seed, 0, 2**63)
-    factors = [factors] if isinstance(factors, str) else [str(name) for name in factors]
+    factors, audit = _names(factors), _names(audit)
+    if both_nulls and not permutations:
+        raise InputError(
+            "Comparing both nulls needs permutations. Give their number, such as 1000."
+        )
+    if surrogates and len(factors) < 2:
+        raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
     where = {name: np.atleast_1d(np.array(v, object)).tolist() for name, v in (where or {}).items()}
     block_column = None if blocks in ("auto", "none") else blocks
     needed = [*factors, group, *filter(None, [block_column])]
 
     if patterns is labels or (isinstance(patterns, str | Path) and str(patterns) == str(labels)):
         raise InputError("The patterns and the labels are one table. Split it in two.")
-    table, labels_name = load_labels(labels, [*needed, *where])
+    table, labels_name = load_labels(labels, [*needed, *where, *audit])
     matrix, patterns_name = load_patterns(patterns, variable)
     if len(matrix) != len(table):
         fix = (
@@ -87,8 +99,9 @@ def measure_geometry(
     chosen = select_trials(table, needed, where, labels_name)
     matrix, chosen = _clean(matrix, chosen, patterns_name)
     design = make_design(table[chosen], factors, group, block_column, labels_name)
-    _report_gaps(design)
-    _report_leaks(matrix, table[chosen], factors, patterns_name)
+    confounds = make_confounds(table[chosen], audit, [*factors, group], labels_name)
+    warn_of_gaps(design)
+    warn_of_leaks(matrix, table[chosen], factors, patterns_name)
 
     counts = np.bincount(design.cells(design.codes), minlength=np.prod(design.shape))
     levels = dict(zip(factors, design.shape, strict=True))
@@ -98,13 +111,25 @@ def measure_geometry(
             "Shattering samples %d of the 2^%d - 1 dichotomies, with the seed %d.",
             *(len(dichotomies.types), (counts > 0).sum() - 1, seed),
         )
-    exchanges = plan_exchanges(design, blocks == "auto") if permutations else []
-    _report_null(design, exchanges)
+    nulls = {"p": plan_exchanges(design, blocks == "auto") if permutations else []}
+    warn_of_null(design, nulls["p"])
+    if both_nulls:
+        nulls["p_trials"] = plan_exchanges(replace(design, blocks=None), detect_blocks=False)
     rounds = rounds or int(np.clip(4000 // len(matrix), 1, 20))
     decoder = Decoder(rounds, stream(seed, "rounds"), standardise=standardise, quiet=True)
     # On a busy machine, threads that wait for each other make small products many times slower.
     with threadpool_limits(1 if min(matrix.shape) <= SMALL else None):
-        return Geometry(matrix, design, dichotomies, decoder, seed).table(exchanges, permutations)
+        geometry = Geometry(matrix, design, dichotomies, decoder, seed)
+        result = geometry.table(nulls, permutations)
+        shattering = result[result["measure"] == "shattering"].set_index("target")["value"]
+        rows = [*surrogate_rows(geometry, shattering.to_dict())] if surrogates else []
+        rows += audit_rows(geometry, confounds) if confounds else []
+    controls = pd.DataFrame(rows, columns=result.columns[:4])
+    return pd.concat([result, controls], ignore_index=True) if rows else result
+
+
+def _names(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else [str(name) for name in names]
 
 
 def _require_count(name: str, value: Any, least: int, most: int) -> None:
@@ -130,53 +155,3 @@ def _clean(
     if not usable.all():
         log.warning("%s: dropped %d constant or not finite features.", source, (~usable).sum())
     return np.compress(usable, kept, axis=1).astype(np.float64, order="C"), chosen
-
-
-def _report_leaks(
-    matrix: NDArray[np.float64], table: pd.DataFrame, factors: list[str], source: str
-) -> None:
-    for name in factors:
-        values = as_numbers(column(table, name, "labels")).to_numpy()
-        if (matrix == values[:, None]).all(axis=0).any():
-            log.warning("%s has a feature that is the label %s itself. Remove it.", source, name)
-
-
-def _report_gaps(design: Design) -> None:
-    for f, factor in enumerate(design.factors):
-        if not (complete := design.complete(f)).all():
-            log.warning(
-                "%s is confounded: only %d of the %d combinations of the other factors have all "
-                "its levels. Decoding uses those alone, but shattering may reflect the others.",
-                *(factor.name, complete.sum(), len(complete)),
-            )
-    if gaps := design.gaps():
-        group, cells = next(iter(gaps.items()))
-        log.warning(
-            "%s %s lacks %s. Groups with a gap: %s. Each is left out of the scores that it lacks "
-            "a class for.",
-            *(design.groups.name, group, listing(cells, 4), listing(gaps)),
-        )
-    counts = np.unique(design.cells(design.codes), return_counts=True)[1]
-    if 3 * counts.min() < np.median(counts):
-        log.warning(
-            "The rarest cell has %d trials and the typical one %d. Decoders learn from equally "
-            "many of each, so consider leaving the rare level out.",
-            *(counts.min(), np.median(counts)),
-        )
-
-
-def _report_null(design: Design, exchanges: list[Exchange]) -> None:
-    for exchange in exchanges:
-        for factor in (design.factors[f] for f in exchange.factors):
-            if exchange.blocked:
-                log.warning(
-                    "%s comes in %d blocks, which the null keeps whole. If the rows are only "
-                    "sorted, and not in order of time, set blocks to none.",
-                    *(factor.name, exchange.units.max() + 1),
-                )
-            if (floor := smallest_p(factor.codes, exchange)) > 0.01:
-                log.warning(
-                    "%s has so few orders that its decoding cannot reach p < %.2g.",
-                    factor.name,
-                    floor,
-                )

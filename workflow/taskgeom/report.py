@@ -15,7 +15,7 @@ from taskgeom.provenance import COLUMNS, simulated_parts
 from taskgeom.tables import read_table
 
 STUDIES = {"cpro": "Study 1, recurrent networks", "pfc": "Study 2, prefrontal cortex"}
-VERDICTS = ("reproduced", "differs", "simulated", "not run")
+VERDICTS = ("reproduced", "differs", "simulated", "not run", "holds", "weakens", "undecided")
 MEDIA = {".png": "image/png", ".tsv": "text/tab-separated-values;charset=utf-8"}
 
 Fields = dict[str, Any]
@@ -33,8 +33,12 @@ def render_report(
     images: list[Path],
     tables: Mapping[str, Path],
     config: Mapping[str, Any],
+    conclusions: Path | None = None,
 ) -> str:
-    """Return the page. Each of the ``figures`` has ``name title text tables``, and an image."""
+    """Return the page. Each of the ``figures`` has ``name title text tables``, and an image.
+
+    It opens with the verdicts on the ``claims``, or on the ``conclusions`` under the controls.
+    """
     simulated = {name: simulated_parts(read_table(path)) for name, path in tables.items()}
     shown = [
         figure
@@ -45,14 +49,16 @@ def render_report(
         }
         for figure, image in zip(figures, images, strict=True)
     ]
-    studies = _studies(claims, {figure["name"] for figure in figures}) if claims else []
-    jobs = list(lineage([*images, *filter(None, [claims])]))
+    verdicts = claims or conclusions
+    studies = _studies(verdicts, {figure["name"] for figure in figures}) if verdicts else []
+    jobs = list(lineage([*images, *filter(None, [verdicts])]))
     pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
     return pages.from_string(template).render(
         folder=config["results"],
         sources=_sources({study["name"] for study in studies}, _parts(simulated.values()), config),
         studies=studies,
-        claims_file=claims and _embed(claims, claims.stem),
+        controls=conclusions is not None,
+        claims_file=verdicts and _embed(verdicts, verdicts.stem),
         figures=shown,
         config=yaml.safe_dump(
             dict(config), sort_keys=False, allow_unicode=True, default_flow_style=None
@@ -110,9 +116,9 @@ def _studies(path: Path, figures: set[str]) -> list[Fields]:
 
 
 def _anchor(study: str, panels: str) -> str:
-    """Name the figure that has panels such as ``A2B, A2G-J``."""
+    """Name the figure that has panels such as ``A2B, A2G-J``. A control names its own."""
     number = re.match(r"A?\d+", panels)
-    return f"{'pfc_' if study == 'pfc' else ''}fig{number[0]}" if number else ""
+    return f"{'pfc_' if study == 'pfc' else ''}fig{number[0]}" if number else panels
 
 
 def _versions(jobs: list[Receipt]) -> dict[str, list[str]]:

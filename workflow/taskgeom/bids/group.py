@@ -10,6 +10,7 @@ from taskgeom.errors import InputError
 from taskgeom.inputs.tables import as_numbers, column, find_column, numbers, read_user_table
 from taskgeom.spelling import listing
 from taskgeom.stats.group import correlate, describe, fdr, t_test
+from taskgeom.stats.prevalence import prevalence
 
 log = logging.getLogger(__name__)
 
@@ -19,17 +20,23 @@ MAX_SCORES = 20
 
 
 def per_participant(masks: pd.DataFrame) -> pd.DataFrame:
-    """Average the hemispheres."""
-    return masks.groupby(["subject", *KEYS], sort=False)[["value", "chance"]].mean().reset_index()
+    """Average the hemispheres. ``p`` is for an effect in either, by Bonferroni's bound."""
+    own = masks.groupby(["subject", *KEYS], sort=False)
+    p = (own["p"].min() * own["p"].count()).clip(upper=1)
+    return own[["value", "chance"]].mean().assign(p=p).reset_index()
 
 
 def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
-    """Test each value against the participant's own chance level. ``q`` is over the ROIs."""
+    """Test each value against the participant's own chance level. ``q`` is over the ROIs.
+
+    The columns of `prevalence` follow, which need each participant's own p.
+    """
     known = participants.assign(chance=participants["chance"].where(participants["value"].notna()))
     excess = t_test(describe(known.assign(value=known["value"] - known["chance"]), KEYS))
     table = describe(known, KEYS).assign(chance=describe(known, KEYS, "chance")["mean"])
     table = table.join(excess[["t", "p"]])
-    return table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr))
+    shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
+    return table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr)).join(shares)
 
 
 def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
@@ -61,6 +68,7 @@ def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
 
 def score_correlations(participants: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
     """Correlate each measure with each score across participants. ``q`` is over the ROIs."""
+    participants = participants[participants["measure"] != "surrogate"]  # shattering, again
     table = pd.DataFrame(
         {**dict(zip(KEYS, key, strict=True)), "score": name, **correlate(own["value"], values)}
         for key, own in participants.set_index("subject").groupby(KEYS, sort=False)

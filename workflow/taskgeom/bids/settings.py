@@ -9,7 +9,10 @@ from taskgeom.errors import InputError
 from taskgeom.fmri.rois import IMAGE_KEYS, Roi, resolve_rois
 
 PATTERN_KEYS = ("task", "space", "derivatives", "select", "method", "lag", "confounds")
-GEOMETRY_KEYS = ("factors", "group", "where", "blocks", "rounds", "permutations", "standardise")
+GEOMETRY_KEYS = (
+    *("factors", "group", "where", "blocks", "rounds", "permutations", "standardise"),
+    *("both_nulls", "surrogates", "audit"),
+)
 INPUTS = (
     "_bold.nii",
     "_bold.nii.gz",

@@ -30,6 +30,9 @@ def describe(parser: ArgumentParser) -> None:
         metavar="COLUMN",
         help="what the null keeps whole: auto, none or a column (auto)",
     )
+    add("--both-nulls", action="store_true", help="add p_trials, from a null that ignores blocks")
+    add("--surrogates", action="store_true", help="set shattering against simpler codes")
+    add("--audit", nargs="+", default=[], metavar="COLUMN", help="confounds to balance in turn")
     add("--no-standardise", action="store_true", help="do not z-score the features for decoding")
     add("--variable", metavar="NAME", help="the matrix, in a .npz or .mat file with several")
     add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
@@ -52,6 +55,9 @@ def run(options: Namespace) -> None:
         blocks=options.blocks,
         standardise=not options.no_standardise,
         variable=options.variable,
+        both_nulls=options.both_nulls,
+        surrogates=options.surrogates,
+        audit=options.audit,
     )
     write_user_table(table, sys.stdout)
     if options.out:

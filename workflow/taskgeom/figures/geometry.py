@@ -14,19 +14,26 @@ NAMES = {
     "interaction": "Interaction",
     "effective_rank": "Effective rank",
     "participation_ratio": "Participation ratio",
+    "surrogate": "Shattering",
+    "confound": "From the confound",
+    "balanced": "Balanced",
+    "thinned": "Thinned",
 }
 PANELS = {  # a title, its axis, and its measures
     "Linear readout": ("Balanced accuracy", ["decoding", "ccgp", "shattering"]),
     "Shape of the code": ("Cosine, or share of variance", ["parallelism", "interaction"]),
     "Dimensionality": ("Dimensions", ["effective_rank", "participation_ratio"]),
+    "Against surrogates": ("Balanced accuracy", ["surrogate"]),
+    "Audit of confounds": ("Balanced accuracy", ["confound", "balanced", "thinned"]),
 }
 
 
 def row_labels(rows: pd.DataFrame) -> list[str]:
     """Name each row by its measure and target."""
+    targets = (" | ".join(map(short, str(target).split(" | ", 1))) for target in rows["target"])
     return [
-        NAMES[measure] if target == "all" else f"{NAMES[measure]}: {short(target)}"
-        for measure, target in zip(rows["measure"], rows["target"], strict=True)
+        NAMES[measure] if target == "all" else f"{NAMES[measure]}: {target}"
+        for measure, target in zip(rows["measure"], targets, strict=True)
     ]
 
 
@@ -39,11 +46,12 @@ def draw(geometry: pd.DataFrame) -> Figure:
         0.4 + 0.65 * len(parts) + 0.19 * len(geometry),
         "Bars run from chance (the grey mark) to the value, and have no error bars. For "
         "dimensionality, chance is that of independent features. "
+        + ("Against surrogates, it is what they score. " if "Against surrogates" in parts else "")
         + (tested if geometry["p"].notna().any() else "No test was asked for."),
     )
     heights = [len(rows) for rows in parts.values()]
     axes = figure.subplots(len(parts), height_ratios=heights, squeeze=False).flat
-    for ax, letter, (title, rows) in zip(axes, "abc", parts.items(), strict=False):
+    for ax, letter, (title, rows) in zip(axes, "abcde", parts.items(), strict=False):
         _bars(ax, rows)
         ax.set_xlabel(PANELS[title][0])
         ax.update_datalim([(0, 0), (1, 0)])

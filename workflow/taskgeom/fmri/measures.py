@@ -9,8 +9,9 @@ from taskgeom.errors import InputError
 from taskgeom.fmri.cells import CELLS, dichotomies
 from taskgeom.fmri.events import SUMMARY_EVENTS
 from taskgeom.fmri.samples import Row, Sample, Scan, tabulate
-from taskgeom.geometry.abstraction import cross_condition_generalisation, parallelism
+from taskgeom.geometry.abstraction import cross_condition_generalisation
 from taskgeom.geometry.decoding import Decoder
+from taskgeom.geometry.parallelism import parallelism_within_groups
 from taskgeom.twostage.task import COINS, LIKELY
 
 
@@ -41,7 +42,7 @@ def generalisation(decoder: Decoder, specific: Sample, _: Sample) -> Iterable[Ro
     levels = {f"within_{level}": value for level, value in zip(LIKELY, within, strict=True)}
     for target, value in {"ccgp": float(ccgp), "within": within.mean(), **levels}.items():
         yield {"target": target, "value": value, "chance": 0.5}
-    cosine = parallelism(*design, decoder.rounds, decoder.rng, decoder.weights)
+    cosine = parallelism_within_groups(*design, decoder.rounds, decoder.rng, decoder.weights)
     yield {"target": "parallelism", "value": cosine, "chance": 0.0}
 
 

@@ -21,6 +21,7 @@ class Sample:
     goal: NDArray[np.integer]  # 0-2, or -1 for any coin
     uncertainty: NDArray[np.integer]  # 0 low, 1 high
     session: NDArray[np.integer]
+    rows: NDArray[np.integer]  # in the scan's table of trials
 
 
 @dataclass(frozen=True)
@@ -53,14 +54,19 @@ Row = dict[str, str | float]
 Measure = Callable[[Sample, Sample, np.random.Generator], Iterable[Row]]
 
 
+def label_codes(trials: pd.DataFrame) -> NDArray[np.integer]:
+    """Return goal and uncertainty as a `Sample` has them: (2, trials)."""
+    levels = {"goal": COINS, "uncertainty": LIKELY}
+    return np.array([pd.Index(own).get_indexer(trials[name]) for name, own in levels.items()])
+
+
 def tabulate(
     measure: Measure, scan: Scan, events: Iterable[str], rng: np.random.Generator
 ) -> pd.DataFrame:
     """Apply a measure to each mask at each event, and say in each row where it was taken."""
     trials = scan.trials
     volumes = event_volumes(trials, scan.series.lengths, scan.tr, scan.lag)
-    goal = pd.Index(COINS).get_indexer(trials["goal"])
-    uncertainty = pd.Index(LIKELY).get_indexer(trials["uncertainty"])
+    goal, uncertainty = label_codes(trials)
     session = trials["session"].to_numpy()
     rows, seed = [], int(rng.integers(2**63))
     for name, bold in scan.series.rois.items():
@@ -68,8 +74,8 @@ def tabulate(
         for event in events:
             volume = volumes[event].to_numpy()
             specific, nonspecific = [
-                Sample(bold[volume[chosen]], goal[chosen], uncertainty[chosen], session[chosen])
-                for chosen in (volume != NO_VOLUME) & np.array([goal >= 0, goal < 0])
+                Sample(bold[volume[kept]], goal[kept], uncertainty[kept], session[kept], kept)
+                for kept in map(np.flatnonzero, (volume != NO_VOLUME) & [goal >= 0, goal < 0])
             ]
             place = {"roi": roi, "hemisphere": hemisphere, "voxels": bold.shape[1], "event": event}
             own = stream(seed, name, event)  # so that no ROI's result depends on the others

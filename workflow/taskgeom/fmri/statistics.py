@@ -1,6 +1,6 @@
 """Group statistics of the ROI measures. Hemispheres, and dichotomies of one type, are averaged."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import pandas as pd
 
@@ -49,12 +49,16 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     return actual.join(shuffled[["mean", "sem", "p", "q"]].add_prefix("shuffled_"))
 
 
-def behaviour_correlations(measure: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+def behaviour_correlations(
+    measure: pd.DataFrame,
+    scores: pd.DataFrame,
+    statistic: Callable[[pd.Series, pd.Series], dict[str, float]] = correlate,
+) -> pd.DataFrame:
     """Correlate the goal's SD or CCGP from S1 to A2 with each behavioural measure; q over ROIs."""
     neural = _average(measure[measure["target"].isin(BEHAVIOURAL_TARGETS)], CHOICE_EVENTS)
     behaviour = under_specific_goals(scores).set_index("subject")
     table = pd.DataFrame(
-        {"roi": roi, "target": target, "measure": name, **correlate(own["value"], behaviour[name])}
+        {"roi": roi, "target": target, "measure": name, **statistic(own["value"], behaviour[name])}
         for (roi, target), own in neural.set_index("subject").groupby(["roi", "target"], sort=False)
         for name in MEASURES
     )

@@ -8,6 +8,11 @@ from numpy.typing import NDArray
 Labels = NDArray[np.integer]
 
 
+def combine(first: Labels, second: Labels) -> Labels:
+    """Number from 0 the pairs of labels that occur in two (trials,)."""
+    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
+
+
 def count_classes(labels: Labels, n_classes: int) -> NDArray[np.int64]:
     """Count the classes in each row of (..., trials). Returns (..., n_classes)."""
     rows = labels.reshape(math.prod(labels.shape[:-1]), labels.shape[-1])
@@ -45,3 +50,9 @@ def balancing_weights(labels: Labels, strata: Labels) -> NDArray[np.float64]:
         total = (weights * members).sum(axis=-1, keepdims=True)
         np.divide(weights, total, out=weights, where=members)
     return np.asarray(weights / weights.sum(axis=-1, keepdims=True).clip(1))
+
+
+def mean_of_known(scores: NDArray[np.float64], axis: int | tuple[int, ...]) -> NDArray[np.float64]:
+    """Average the scores that are not NaN. Where none is, the mean is NaN too."""
+    counts = (~np.isnan(scores)).sum(axis=axis)
+    return np.asarray(np.nansum(scores, axis=axis) / np.where(counts, counts, np.nan))

@@ -112,9 +112,3 @@ class Decoder:
         positives = np.arange(n_classes) if n_classes > 2 else np.array([1])
         sides = np.where(labels[:, None] == positives[:, None], 1, -1).astype(np.int8)
         return np.asarray(chosen[:, :, None] * sides[:, None])
-
-
-def mean_of_known(scores: NDArray[np.float64], axis: int | tuple[int, ...]) -> NDArray[np.float64]:
-    """Average the scores that are not NaN. Where none is, the mean is NaN too."""
-    counts = (~np.isnan(scores)).sum(axis=axis)
-    return np.asarray(np.nansum(scores, axis=axis) / np.where(counts, counts, np.nan))

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -11,13 +11,13 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from taskgeom.geometry.abstraction import cross_condition_generalisation
-from taskgeom.geometry.balance import Labels
-from taskgeom.geometry.decoding import BATCH, Decoder, Patterns, mean_of_known
+from taskgeom.geometry.balance import Labels, mean_of_known
+from taskgeom.geometry.decoding import BATCH, Decoder, Patterns
 from taskgeom.geometry.design import Design
 from taskgeom.geometry.dichotomies import Dichotomies
 from taskgeom.geometry.interaction import interaction
-from taskgeom.geometry.parallelism import parallelism_between_halves
-from taskgeom.geometry.shuffling import Exchange, shuffle
+from taskgeom.geometry.parallelism import parallelism_between_groups
+from taskgeom.geometry.shuffling import Exchange, p_value, shuffle
 from taskgeom.geometry.spectrum import dimensionalities, span
 from taskgeom.seeds import stream
 
@@ -44,15 +44,25 @@ class Geometry:
     def points(self) -> Patterns:
         return span(self.patterns - self.patterns.mean(axis=0))
 
-    def table(self, exchanges: list[Exchange], permutations: int) -> pd.DataFrame:
-        """Return ``measure target value chance p``."""
+    def table(self, nulls: Mapping[str, list[Exchange]], permutations: int) -> pd.DataFrame:
+        """Return ``measure target value chance``, and a column of p-values named as each null."""
         values = dict(self._measure(self.design.codes[:, None], self.decoder, for_test=False))
-        p = self._test(exchanges, permutations) if permutations else {}
+        tests = [self._test(null, permutations) if permutations else {} for null in nulls.values()]
         rows = [
-            (*key[:2], value.item(), key[2], p.get(key, np.nan)) for key, value in values.items()
+            (*key[:2], value.item(), key[2], *(p.get(key, np.nan) for p in tests))
+            for key, value in values.items()
         ]
-        rows += self._dimensionality(permutations)
-        return pd.DataFrame(rows, columns=["measure", "target", "value", "chance", "p"])
+        rows += [(*row, *[p] * len(nulls)) for *row, p in self._dimensionality(permutations)]
+        return pd.DataFrame(rows, columns=["measure", "target", "value", "chance", *nulls])
+
+    def shattering(self, cells: Labels, decoder: Decoder) -> dict[str, Values]:
+        """Average the accuracy over each type of dichotomy, for cells (labellings, trials)."""
+        (sides, types), groups = self.dichotomies, self.design.groups.codes
+        labels = sides.astype(np.int8)[:, cells].reshape(-1, len(groups))
+        strata = np.tile(cells, (len(sides), 1))
+        scores = decoder.accuracy(self.patterns, labels, groups, strata).reshape(len(sides), -1)
+        kinds = (*(factor.name for factor in self.design.factors), "linear", "nonlinear")
+        return {k: mean_of_known(scores[np.equal(types, k)], 0) for k in kinds if k in types}
 
     def _measure(
         self, codes: Labels, decoder: Decoder, for_test: bool
@@ -76,16 +86,10 @@ class Geometry:
             yield ("ccgp", name, 0.5), scores.ccgp
         for name, levels, contexts in pairs:
             rows = zip(levels, contexts, strict=True)
-            cosines = [parallelism_between_halves(self.points, a, b, groups % 2) for a, b in rows]
+            cosines = [parallelism_between_groups(self.points, *r, groups % 2).score for r in rows]
             yield ("parallelism", name, 0.0), np.array(cosines)
-
-        sides, types = self.dichotomies
-        labels = sides.astype(np.int8)[:, cells].reshape(-1, len(groups))
-        strata = np.tile(cells, (len(sides), 1))
-        accuracies = decoder.accuracy(patterns, labels, groups, strata).reshape(len(sides), -1)
-        for kind in (*(factor.name for factor in design.factors), "linear", "nonlinear"):
-            if kind in types:
-                yield ("shattering", kind, 0.5), mean_of_known(accuracies[np.equal(types, kind)], 0)
+        for kind, accuracy in self.shattering(cells, decoder).items():
+            yield ("shattering", kind, 0.5), accuracy
         if crossed:
             share, statistic = interaction(self.points, design, cells)
             yield ("interaction", "all", 0.0), statistic if for_test else share
@@ -104,7 +108,7 @@ class Geometry:
             labellings = shuffle(codes, exchanges, min(size, permutations - done), rng)
             batches.append(dict(self._measure(labellings, decoder, for_test=True)))
         return {
-            key: _p_value(value.item(), np.concatenate([batch[key] for batch in batches]))
+            key: p_value(value.item(), np.concatenate([batch[key] for batch in batches]))
             for key, value in observed.items()
         }
 
@@ -120,14 +124,7 @@ class Geometry:
                 "all",
                 value,
                 null[:CHANCE_SHUFFLES].mean(),
-                _p_value(-value, -null[:permutations]),
+                p_value(-value, -null[:permutations]),
             )
             for name, value, null in zip(names, values, nulls, strict=True)
         ]
-
-
-def _p_value(observed: float, null: Values) -> float:
-    null = null[~np.isnan(null)]
-    if np.isnan(observed) or not len(null):
-        return np.nan
-    return float((1 + (null >= observed - 1e-9 * abs(observed)).sum()) / (1 + len(null)))

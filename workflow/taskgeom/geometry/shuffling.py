@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import gammaln
 
-from taskgeom.geometry.balance import Labels, count_classes
+from taskgeom.geometry.balance import Labels, combine, count_classes
 from taskgeom.geometry.design import Design
 
 BLOCKED_Z = 3  # how far labels must repeat beyond a random order to count as blocked
@@ -33,16 +34,16 @@ def plan_exchanges(design: Design, detect_blocks: bool = True) -> list[Exchange]
     codes, groups = design.codes, design.groups.codes
     exchanges, blocks = [], groups
     if design.blocks is not None:
-        blocks = _combine(groups, design.blocks)
-        constant = [f for f, own in enumerate(codes) if _combine(blocks, own).max() == blocks.max()]
+        blocks = combine(groups, design.blocks)
+        constant = [f for f, own in enumerate(codes) if combine(blocks, own).max() == blocks.max()]
         exchanges = [Exchange(constant, blocks, groups)] if constant else []
     elif detect_blocks:
         runs = {f: _runs(own, groups) for f, own in enumerate(codes) if _in_blocks(own, groups)}
         for f in sorted(runs, key=lambda f: runs[f].max()):
-            varies = np.bincount(blocks[_firsts(_combine(blocks, codes[f]))]) > 1
+            varies = np.bincount(blocks[_firsts(combine(blocks, codes[f]))]) > 1
             strata = blocks if varies.mean() >= NESTED_SHARE else groups
-            exchanges.append(Exchange([f], _combine(strata, runs[f]), strata))
-            blocks = _combine(blocks, runs[f])
+            exchanges.append(Exchange([f], combine(strata, runs[f]), strata))
+            blocks = combine(blocks, runs[f])
     rest = [f for f in range(len(codes)) if not any(f in each.factors for each in exchanges)]
     return exchanges + ([Exchange(rest, np.arange(len(groups)), blocks)] if rest else [])
 
@@ -57,6 +58,14 @@ def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Gen
         donors[:, strata[firsts].argsort()] = firsts[order]
         shuffled[factors] = codes[factors][:, donors[:, units]]
     return shuffled
+
+
+def p_value(observed: float, null: NDArray[np.floating]) -> float:
+    """Return the share of all labellings, the true one among them, that score at least as high."""
+    null = null[~np.isnan(null)]
+    if np.isnan(observed) or not len(null):
+        return np.nan
+    return float((1 + (null >= observed - 1e-9 * abs(observed)).sum()) / (1 + len(null)))
 
 
 def smallest_p(labels: Labels, exchange: Exchange) -> float:
@@ -84,10 +93,6 @@ def _runs(labels: Labels, groups: Labels) -> Labels:
     runs = np.empty(len(labels), dtype=np.int64)
     runs[order] = np.append(0, starts.cumsum())
     return runs
-
-
-def _combine(first: Labels, second: Labels) -> Labels:
-    return np.unique(first * (second.max() + 1) + second, return_inverse=True)[1]
 
 
 def _firsts(units: Labels) -> Labels:

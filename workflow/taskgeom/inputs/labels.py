@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
 from taskgeom.geometry.design import Column, Design
-from taskgeom.inputs.tables import MISSING, as_numbers, column, read_user_table
+from taskgeom.inputs.tables import MISSING, as_numbers, column, numbers, read_user_table
 from taskgeom.inputs.text import BLANK
 from taskgeom.spelling import listing, nearest
 
 log = logging.getLogger(__name__)
 
 MAX_FACTORS, MAX_LEVELS, MAX_CELLS, MAX_GROUPS = 8, 200, 1000, 1000
+MAX_CONFOUNDS, BINS = 20, 5
 RESERVED = ("linear", "nonlinear")  # the other targets of shattering
 
 
@@ -111,6 +112,26 @@ def make_design(
                 "Group by a column whose groups hold them all."
             )
     return design
+
+
+def make_confounds(
+    table: pd.DataFrame, names: Sequence[str], design: Sequence[str], source: str
+) -> list[Column]:
+    """Code columns to audit. Numbers go into up to BINS quantiles, and missing is a level too."""
+    if len(names) > MAX_CONFOUNDS:
+        raise InputError(f"There are {len(names)} columns to audit. Name up to {MAX_CONFOUNDS}.")
+    confounds = {}
+    for name in names:
+        texts = column(table, name, source)
+        if texts.name in [column(table, own, source).name for own in design]:
+            raise InputError(f"{name} is a factor or the group, so it is balanced already.")
+        keys, values = _keys(texts), as_numbers(texts)
+        if keys.nunique() > BINS and 2 * values.count() > texts.count():
+            ranks = numbers(table, name, source).rank(pct=True)
+            keys = np.ceil(BINS * ranks).astype("str")
+        texts = pd.DataFrame({name: keys.fillna("n/a")})
+        confounds[name] = _code(texts, name, MAX_LEVELS, source)
+    return list(confounds.values())
 
 
 def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:

@@ -55,6 +55,31 @@ def resolve_sweeps(cpro: Mapping[str, Any]) -> dict[str, Sweep]:
     return {name: Sweep(name, {**cpro, **own}) for name, own in changes.items()}
 
 
+def control_sweeps(cpro: Mapping[str, Any], controls: Mapping[str, Any]) -> dict[str, Sweep]:
+    """Return short runs of rich and lazy networks: as configured, then with one choice changed."""
+    logic, sensory, motor = zip(*Recipe.of(cpro).held_out, strict=True)
+    changes: dict[str, dict[str, Any]] = {"default": {}}
+    # Rotating the rules against each other gives splits that share no context.
+    for split, (s, m) in enumerate([(1, 2), (2, 1), (3, 3)], start=2):
+        rules = zip(logic, sensory[s:] + sensory[:s], motor[m:] + motor[:m], strict=True)
+        changes[f"split {split}"] = {"held_out": [*rules]}
+    for key, noun, values in (
+        ("stimulus_order", "order", ("fixed", "shuffled")),
+        ("input_weights", "inputs", ("linear", "recurrent", "gaussian")),
+    ):
+        changes |= {f"{value} {noun}": {key: value} for value in values if value != cpro[key]}
+    short = {
+        "scales": [min(cpro["scales"]), max(cpro["scales"])],
+        "seeds": controls["seeds"],
+        "epochs": controls["epochs"],
+    }
+    # No name of a user's sweep starts with an underscore.
+    return {
+        variant: Sweep(f"_{variant.replace(' ', '_')}", {**cpro, **short, **own})
+        for variant, own in changes.items()
+    }
+
+
 def own_networks(sweeps: Iterable[Sweep]) -> Iterator[tuple[Sweep, list[tuple[float, int]]]]:
     """Yield each sweep with the networks that no earlier one has, if there are any."""
     taken: defaultdict[Recipe, set[tuple[float, int]]] = defaultdict(set)

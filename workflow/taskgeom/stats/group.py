@@ -23,6 +23,24 @@ def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
     return summary.assign(t=t, p=2 * stats.t.sf(t.abs(), summary["n"] - 1))
 
 
+def estimate(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Return `describe` and `t_test` against 0, with ``low high``, the mean's 95% t interval."""
+    summary = t_test(describe(table, by))
+    margin = summary["sem"] * stats.t.isf(0.025, summary["n"] - 1)
+    return summary.assign(low=summary["mean"] - margin, high=summary["mean"] + margin)
+
+
+def with_differences(table: pd.DataFrame, column: str, *pairs: tuple[str, str]) -> pd.DataFrame:
+    """Add rows whose ``column`` is ``A - B``, between the values that agree in all else."""
+    values = table.set_index([column, *table.columns.drop([column, "value"])])["value"]
+    differences = [
+        (values.xs(a) - values.xs(b)).dropna().reset_index().assign(**{column: f"{a} - {b}"})
+        for a, b in pairs
+        if {a, b} <= set(table[column])
+    ]
+    return pd.concat([table, *differences], ignore_index=True)
+
+
 def fdr(p: ArrayLike) -> NDArray[np.float64]:
     """Return Benjamini-Hochberg q-values. A missing p stays missing and is no test."""
     q = np.array(p, dtype=np.float64)

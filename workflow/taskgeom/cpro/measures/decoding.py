@@ -20,8 +20,23 @@ from taskgeom.geometry.centroids import nearest_mean_decoding, stratified_folds
 Target = tuple[str, pd.Series]  # targets of one name are averaged
 
 
+def copy_free_folds(
+    trials: pd.DataFrame, target: str, n_folds: int, rng: np.random.Generator
+) -> NDArray[np.int64]:
+    """Keep trials that have seen the same inputs in one fold. Returns a fold number per trial.
+
+    To decode a stimulus, a fold has whole contexts. For anything else, it has whole first stimuli.
+    """
+    units, names = pd.factorize(trials["context" if target.startswith("stim") else "stim1"])
+    return np.asarray((rng.permutation(len(names)) % n_folds)[units])
+
+
 def measure(
-    states: States, trials: pd.DataFrame, analysis: Analysis, rng: np.random.Generator
+    states: States,
+    trials: pd.DataFrame,
+    analysis: Analysis,
+    rng: np.random.Generator,
+    copy_free: bool = False,
 ) -> pd.DataFrame:
     """Return accuracies (0-1), with a column for ``chance``.
 
@@ -30,7 +45,7 @@ def measure(
 
     Folds are random, so a trial's own stimulus mean lacks its context, which most rival means
     have. That biases stimulus decoding downwards. The rows for ``new contexts`` hold out whole
-    contexts instead, and are free of it.
+    contexts instead, and are free of it. With ``copy_free``, all folds are `copy_free_folds`.
     """
     states, trials = analysed(states, trials, analysis)
     rows = []
@@ -42,10 +57,12 @@ def measure(
         fixed_folds: NDArray[np.int64] | None = None,
     ) -> None:
         labels = [pd.factorize(values[chosen])[0] for _, values in targets]
-        folds = [
-            stratified_folds(label, analysis.folds, rng) if fixed_folds is None else fixed_folds
-            for label in labels
-        ]
+        if fixed_folds is not None:
+            folds = [fixed_folds] * len(targets)
+        elif copy_free:
+            folds = [copy_free_folds(trials[chosen], n, analysis.folds, rng) for n, _ in targets]
+        else:
+            folds = [stratified_folds(label, analysis.folds, rng) for label in labels]
         for timepoint, patterns in over_time(states, chosen):
             for (name, _), label, fold in zip(targets, labels, folds, strict=True):
                 accuracy = nearest_mean_decoding(patterns, label, fold, analysis.classifier)
@@ -64,8 +81,7 @@ def measure(
 
     for subset, chosen in subsets(trials).items():
         decode(chosen, subset, targets + (rules if subset == "all" else []))
-    context, contexts = pd.factorize(trials["context"])
-    by_context = (rng.permutation(len(contexts)) % analysis.folds)[context]
+    by_context = copy_free_folds(trials, "stimulus", analysis.folds, rng)
     stimuli = [("stimulus", part) for part in parts["stimulus"]]
     decode(subsets(trials)["all"], "new contexts", stimuli, by_context)
     for stimulus, values in shown.items():
@@ -76,6 +92,10 @@ def measure(
             decode(chosen, "irrelevant", features[:asked] + features[asked + 1 :])
 
     table = pd.DataFrame(rows, columns=[*COLUMNS, "chance"])
+    if copy_free:  # at Rule, all trials of a context are copies
+        table.loc[(table["timepoint"] == "Rule") & ~table["feature"].str.match("stim"), "value"] = (
+            np.nan
+        )
     single = table[table["trials"].isin(["relevant", "irrelevant"])]
     pooled = single.assign(feature=single["feature"].str.split("_").str[0])
     return pd.concat([table, pooled]).groupby(KEYS, sort=False).mean().reset_index()

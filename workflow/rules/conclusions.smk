@@ -1,0 +1,47 @@
+# Which conclusions hold under the controls, as a table and as a page.
+
+CONTROL_TABLES = list(dict.fromkeys(name for own in CONTROL_FIGURES.values() for name in own))
+
+
+rule conclusions:
+    """Judge the papers' main conclusions under the controls."""
+    input:
+        conclusions=RESOURCES / "conclusions.yaml",
+        claims=RESOURCES / "claims.yaml",
+        tables=lambda _: [table_file(name) for name in conclusion_tables()],
+    output:
+        report(RESULTS / "controls.tsv", caption="../report/conclusions.rst", category="Verdicts"),
+    log:
+        LOGS / "conclusions.log",
+    group:
+        "figures"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=100),
+    params:
+        tables=lambda _: conclusion_tables(),
+        settings=lambda _: {key: config[key] for key in ("twostage", "fmri", "controls")},
+    script:
+        "../scripts/controls/conclusions.py"
+
+
+use rule report_page as controls_report with:
+    input:
+        template=Path(workflow.basedir, "report/page.html"),
+        claims=[],
+        conclusions=rules.conclusions.output[0],
+        images=figures(CONTROL_FIGURES, format="png"),
+        tables=[table_file(name) for name in CONTROL_TABLES],
+    output:
+        RESULTS / "controls_report.html",
+    log:
+        LOGS / "controls_report.log",
+    params:
+        tables=CONTROL_TABLES,
+        figures=[
+            {"name": name, "tables": tables, **CAPTIONS[name]}
+            for name, tables in CONTROL_FIGURES.items()
+        ],
+        config=lambda _: config,

@@ -1,0 +1,36 @@
+import job
+
+import numpy as np
+import pandas as pd
+
+from taskgeom.controls.analogy import network_geometry
+from taskgeom.controls.curves import decoding_with_baselines, dimensionality_by_convention
+from taskgeom.cpro.analysis import Analysis
+from taskgeom.cpro.network import hidden_states, initialise, load_network
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.task import encode, make_trials
+from taskgeom.seeds import stream
+from taskgeom.tables import write_table
+
+params, output = snakemake.params, snakemake.output
+scale, seed = float(snakemake.wildcards.scale), int(snakemake.wildcards.seed)
+recipe = Recipe.of(params.recipe)
+trials = make_trials(recipe.held_out)
+inputs = encode(trials, recipe.context)
+states = hidden_states(load_network(snakemake.input.weights), inputs)
+
+if np.isnan(states[-1]).any():  # the network diverged
+    for path in output:
+        write_table(pd.DataFrame(columns=["value"]), path)
+else:
+    start = initialise(
+        recipe.units, scale, stream(params.seed, "network", seed), recipe.input_weights
+    )
+    rng = stream(params.seed, "controls", seed)  # the same for the two networks of a pair
+    analysis, folds = Analysis(**params.analysis), int(rng.integers(2**63))
+    write_table(
+        decoding_with_baselines(states, hidden_states(start, inputs), trials, analysis, folds),
+        output.decoding,
+    )
+    write_table(dimensionality_by_convention(states, trials), output.dimensionality)
+    write_table(network_geometry(states, trials, params.c, rng), output.geometry)

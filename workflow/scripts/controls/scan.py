@@ -1,0 +1,16 @@
+import job
+
+from taskgeom.controls.bold import control_scan
+from taskgeom.fmri.coverage import load_scan
+from taskgeom.fmri.included import included
+from taskgeom.seeds import stream
+from taskgeom.tables import write_table
+
+settings, files = snakemake.params, snakemake.input
+subject, control = snakemake.wildcards.subject, snakemake.wildcards.control
+job.skip_unless(included(files.trials, [subject]))
+scan = load_scan(files.series, files.trials, subject, settings.tr, settings.lag)
+rng = stream(settings.seed, control, subject)
+
+table = control_scan(control, scan, settings.permutations, settings.rounds, settings.c, rng)
+write_table(table, snakemake.output[0])

@@ -1,0 +1,76 @@
+"""Networks and brain regions on study 2's measures."""
+
+from string import ascii_lowercase
+
+import pandas as pd
+from matplotlib.figure import Figure
+from scipy import stats
+
+from taskgeom.cpro.task import TIMEPOINTS
+from taskgeom.figures.intervals import MARKERS, band
+from taskgeom.figures.regions import analysed, footnotes, roi_labels
+from taskgeom.figures.style import (
+    GREEN,
+    GREY,
+    ORANGE,
+    PURPLE,
+    SKY,
+    canvas,
+    chance_line,
+    panel,
+    pick,
+)
+from taskgeom.figures.timecourses import REGIMES, time_axis
+from taskgeom.fmri.events import SUMMARY_EVENTS
+
+MEASURES = {
+    "goal": "Goal dichotomies",
+    "uncertainty": "Uncertainty",
+    "linear": "Linear dichotomies",
+    "nonlinear": "Nonlinear dichotomies",
+    "ccgp": "Goal CCGP",
+    "parallelism": "Goal parallelism",
+}
+COLOURS = (GREEN, ORANGE, PURPLE, SKY, "black", GREY)
+
+
+def draw(
+    controls_geometry: pd.DataFrame,
+    pfc_rois: pd.DataFrame,
+    pfc_shattering: pd.DataFrame,
+    pfc_generalisation: pd.DataFrame,
+) -> Figure:
+    """Draw each of MEASURES for the networks, and under it for the regions."""
+    brain, rois = pd.concat([pfc_shattering, pfc_generalisation]), analysed(pfc_rois)
+    margin = brain["sem"] * stats.t.isf(0.025, brain["n"] - 1)
+    brain = brain.assign(low=brain["mean"] - margin, high=brain["mean"] + margin)
+    figure = canvas(
+        7.0,
+        f"Mean and 95% t interval of {controls_geometry['n'].max()} seeds, or "
+        f"{brain['n'].max()} participants. In the networks, three sensory rules stand for the "
+        "goals, closure and integration trials for low and high uncertainty, and the motor rules "
+        "for sessions. Networks have no measurement noise, so compare shapes and not heights. "
+        f"Grey columns: a stimulus is shown. Dotted: chance.{footnotes(rois)}",
+    )
+    axes = figure.subplots(4, 3)
+    for letter, above, below, (target, title) in zip(
+        ascii_lowercase, axes[::2].flat, axes[1::2].flat, MEASURES.items(), strict=False
+    ):
+        unit = "Cosine" if target == "parallelism" else "Accuracy"
+        rows = pick(controls_geometry, target=target).set_index("timepoint")
+        for regime, (colour, marker) in REGIMES.items():
+            band(above, pick(rows, regime=regime), TIMEPOINTS, colour, marker=marker, label=regime)
+        time_axis(above, unit)
+        panel(above, letter, f"{title}: networks")
+        for i, (roi, label) in enumerate(roi_labels(rois).items()):
+            own = pick(brain, target=target, roi=roi).set_index("event")
+            colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
+            band(below, own, SUMMARY_EVENTS, colour, marker=marker, linewidth=0.7, label=label)
+        below.set_xticks(range(len(SUMMARY_EVENTS)), SUMMARY_EVENTS)
+        below.set_ylabel(unit)
+        panel(below, "", f"{title}: regions", brain)
+        for ax in (above, below):
+            chance_line(ax, rows["chance"].iloc[0])
+    key = above.get_legend_handles_labels()[0] + below.get_legend_handles_labels()[0]
+    figure.legend(handles=key, loc="outside upper center", ncols=min(len(key), 10), columnspacing=1)
+    return figure

@@ -1,0 +1,90 @@
+"""Whether a label is still decoded once a confound says nothing about it.
+
+Labels and confounds are (trials,), with levels from 0. Each level of a label meets the rest, so
+chance is 0.5, and far more trials can be matched than for all levels at once.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from taskgeom.geometry.balance import Labels, combine, mean_of_known
+from taskgeom.geometry.decoding import Decoder, Patterns
+
+
+class Audit(NamedTuple):
+    """Accuracies (0-1), each (confounds,)."""
+
+    balanced: NDArray[np.float64]  # in trials that are matched on the confound
+    thinned: NDArray[np.float64]  # in equally few trials that are not
+
+
+def predictability(labels: Labels, confound: Labels, groups: Labels) -> float:
+    """Return the balanced accuracy of the best guess from the confound, in a held-out group."""
+    scores = []
+    for side in _sides(labels):
+        counts = np.zeros((groups.max() + 1, 2, confound.max() + 1))
+        np.add.at(counts, (groups, side, confound), 1)
+        for test, train in zip(counts, counts.sum(axis=0) - counts, strict=True):
+            if test.sum(axis=1).all() and train.sum(axis=1).all():
+                learnt, met = (np.diff(c / c.sum(axis=1)[:, None], axis=0) for c in (train, test))
+                scores.append(0.5 + (np.sign(learnt.round(12)) * met).sum() / 4)
+    return float(np.mean(scores)) if scores else np.nan
+
+
+def matched_share(labels: Labels, confound: Labels, strata: Labels) -> float:
+    """Return the share of trials that `audit` can match."""
+    fine = combine(strata, confound)
+    return float(np.mean([_quota(side, fine) / _sizes(side, fine) for side in _sides(labels)]))
+
+
+def audit(
+    decoder: Decoder,
+    patterns: Patterns,
+    labels: Labels,
+    confounds: list[Labels],
+    groups: Labels,
+    strata: Labels,
+    draws: int,
+) -> Audit:
+    """Decode from trials that have both sides equally often at each level of a confound.
+
+    Trials are matched within ``strata``, which are the groups or parts of them. Matching across
+    groups would leave the training and test trials unbalanced in opposite ways.
+    """
+    rows = []
+    for confound in confounds:
+        fine = combine(strata, confound)
+        for side in _sides(labels):
+            quota = _quota(side, fine)
+            total = np.bincount(strata, quota / _sizes(side, fine)).round()[strata] // 2
+            rows.append(_draw(side, fine, quota, draws, decoder.rng))
+            rows.append(_draw(side, strata, total, draws, decoder.rng))
+    scores = decoder.accuracy(patterns, np.concatenate(rows), groups)
+    return Audit(*mean_of_known(scores.reshape(len(confounds), -1, 2, draws), (1, 3)).T)
+
+
+def _sides(labels: Labels) -> Labels:
+    levels = np.unique(labels)
+    return np.asarray(labels == (levels if len(levels) > 2 else levels[-1:])[:, None], np.int64)
+
+
+def _sizes(side: Labels, strata: Labels) -> Labels:
+    """For each trial, count those of its stratum and side."""
+    return np.bincount(2 * strata + side).take(2 * strata + side)
+
+
+def _quota(side: Labels, strata: Labels) -> Labels:
+    """For each trial, count those of its stratum's rarer side."""
+    own = _sizes(side, strata)
+    return np.asarray(np.minimum(own, np.bincount(strata)[strata] - own))
+
+
+def _draw(
+    side: Labels, strata: Labels, quota: Labels, draws: int, rng: np.random.Generator
+) -> Labels:
+    """Keep a quota of each stratum's two sides. Returns (draws, trials), with -1 for the rest."""
+    cells = 2 * strata + side
+    places = (cells + rng.random((draws, len(cells)))).argsort().argsort()
+    return np.where(places - np.searchsorted(np.sort(cells), cells) < quota, side, -1)
