@@ -121,6 +121,16 @@ def test_balancing_removes_a_code_for_the_action_and_keeps_one_for_the_goal(code
     assert rows.at["balanced", "share"] == pytest.approx(float(remains), abs=0.25)
 
 
+def test_balancing_on_what_both_labels_cause_makes_no_code_of_the_other():
+    def caused(trials, rng):
+        either = (trials["goal"] == next(iter(COINS))) | (trials["uncertainty"] == "low")
+        return trials.assign(s2=either.astype(int), s3=0)
+
+    table, _ = group("audit", ("goal",), people=16, effect=1, change=caused)
+    rows = table.query("target == 'uncertainty' and confound == 'states'").set_index("sample")
+    assert rows.at["balanced", "mean"] == pytest.approx(0, abs=0.06)  # about 3 SE
+
+
 def test_only_a_confound_that_follows_the_label_predicts_it():
     rng = np.random.default_rng(0)
     trials = pd.concat(follow_goal(schedule(rng, str(s)), rng) for s in range(8))

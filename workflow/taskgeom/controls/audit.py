@@ -8,7 +8,7 @@ import pandas as pd
 
 from taskgeom.fmri.events import EVENTS, SUMMARY_EVENTS, event_volumes
 from taskgeom.fmri.samples import Measure, Row, Sample, label_codes
-from taskgeom.geometry.balance import Labels
+from taskgeom.geometry.balance import Labels, combine
 from taskgeom.geometry.confounds import audit, matched_share, predictability
 from taskgeom.geometry.decoding import Decoder
 from taskgeom.stats.group import estimate, with_differences
@@ -44,9 +44,15 @@ def label_confounds(trials: pd.DataFrame) -> pd.DataFrame:
         kept = labels[0] >= 0
         session = pd.factorize(own["session"][kept])[0]
         for confound, codes in confound_codes(own).items() if kept.any() else ():
-            for target, label in zip(TARGETS, labels[:, kept], strict=True):
-                for name, f in (("predictability", predictability), ("matched", matched_share)):
-                    rows.append((name, target, confound, f(label, codes[kept], session)))
+            for target, label, other in zip(
+                TARGETS, labels[:, kept], labels[::-1, kept], strict=True
+            ):
+                guess = predictability(label, codes[kept], session)
+                share = matched_share(label, codes[kept], combine(session, other))
+                rows += [
+                    ("predictability", target, confound, guess),
+                    ("matched", target, confound, share),
+                ]
     keys = ["measure", "target", "confound"]
     return estimate(pd.DataFrame(rows, columns=[*keys, "value"]), keys).drop(columns=["t", "p"])
 
@@ -66,14 +72,18 @@ def shared_volumes(trials: pd.DataFrame, tr: float, lag: float) -> pd.DataFrame:
 def with_balance(
     confounds: dict[str, Labels], draws: int, c: float, weights: dict[int, float]
 ) -> Measure:
-    """Decode each label from trials ``balanced`` on a confound, and from as few ``thinned``."""
+    """Decode each label from trials ``balanced`` on a confound, and from as few ``thinned``.
+
+    Trials are matched within a session and a level of the other label. The states depend on both
+    labels, so matching on them alone would tie the two together.
+    """
 
     def measure(specific: Sample, _: Sample, rng: np.random.Generator) -> Iterable[Row]:
         decoder, session = Decoder(1, rng, c, weights, quiet=True), specific.session
         codes = [own[specific.rows] for own in confounds.values()]
-        for target in TARGETS:
-            labels = getattr(specific, target)
-            scores = audit(decoder, specific.patterns, labels, codes, session, session, draws)
+        for target, other in zip(TARGETS, reversed(TARGETS), strict=True):
+            labels, strata = getattr(specific, target), combine(session, getattr(specific, other))
+            scores = audit(decoder, specific.patterns, labels, codes, session, strata, draws)
             for sample, values in scores._asdict().items():
                 for confound, value in zip(confounds, values, strict=True):
                     yield {"target": target, "confound": confound, "sample": sample, "value": value}

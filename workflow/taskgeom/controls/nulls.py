@@ -77,12 +77,17 @@ def permutation_tests(draws: pd.DataFrame, rng: np.random.Generator) -> pd.DataF
 
 def _against_null(scores: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
     """``scores`` is (participants, labellings)."""
-    picks = rng.integers(scores.shape[1], size=(len(scores), GROUP_DRAWS))
-    observed, null = scores[:, 0].mean(), np.nanmean(np.take_along_axis(scores, picks, 1), axis=0)
+
+    def group_means(pool: np.ndarray) -> np.ndarray:
+        picks = rng.integers(pool.shape[1], size=(len(pool), GROUP_DRAWS))
+        return np.asarray(np.nanmean(np.take_along_axis(pool, picks, 1), axis=0))
+
+    # The true labelling counts as one of many for p, but would shift the estimate.
+    observed, null = scores[:, 0].mean(), group_means(scores[:, 1:])
     low, high = observed - np.nanquantile(null, [0.975, 0.025])
     return {
         "mean": observed - np.nanmean(null),
         "low": low,
         "high": high,
-        "p": p_value(observed, null),
+        "p": p_value(observed, group_means(scores)),
     } | prevalence([p_value(own[0], own[1:]) for own in scores])
