@@ -94,9 +94,10 @@ cpro:
   - <<: *decoding
     id: early-response
     conclusion: Rich networks form the response in the first delay on closure trials
-    control: the inputs alone, and an untrained network
+    control: the inputs alone, an untrained network, and the same network before any stimulus
     checks:
       - {label: gain over both at Dly1_l, table: controls_decoding, where: {regime: rich, decoder: *baselines, feature: response, trials: closure, timepoint: Dly1_l}, above: 0}
+      - {label: gain since Rule, table: controls_decoding, where: {regime: rich, decoder: random folds, feature: response, trials: closure, timepoint: Dly1_l - Rule}, above: 0}
 
 pfc:
   - &behaviour

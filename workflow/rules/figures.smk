@@ -40,10 +40,16 @@ PFC_FIGURES = {
     "pfc_fig7": ["pfc_dichotomies"],
 }
 CONTROL_FIGURES = {
-    "controls_networks": ["controls_gap", "controls_laziness", "controls_slopes"],
-    "controls_decoding": ["controls_decoding"],
-    "controls_dimensionality": ["controls_dimensionality"],
-    "controls_geometry": ["controls_geometry", "pfc_rois", "pfc_shattering", "pfc_generalisation"],
+    "controls_networks": ["cpro_accuracy", "controls_gap", "controls_laziness", "controls_slopes"],
+    "controls_decoding": ["cpro_accuracy", "controls_decoding"],
+    "controls_dimensionality": ["cpro_accuracy", "controls_dimensionality"],
+    "controls_geometry": [
+        "cpro_accuracy",
+        "controls_geometry",
+        "pfc_rois",
+        "pfc_shattering",
+        "pfc_generalisation",
+    ],
     "controls_behaviour": ["controls_correlations", "controls_effects", "controls_surrogates"],
     "controls_codes": ["pfc_rois", "controls_codes", "controls_equivalence"],
     "controls_inference": ["pfc_rois", "controls_nulls", "controls_confounds", "controls_audit"],

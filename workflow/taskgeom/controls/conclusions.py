@@ -20,7 +20,7 @@ def weigh(
     for conclusion in conclusions:
         checks = conclusion["checks"]
         texts, verdicts = zip(*(_check(own, tables[own["table"]]) for own in checks), strict=True)
-        ours = "; ".join(filter(None, texts))
+        ours = "; ".join(dict.fromkeys(texts))
         verdict = next(word for word in ("weakens", "undecided", "holds") if word in verdicts)
         if any(simulated_parts(tables[check["table"]]) for check in checks):
             ours, verdict = f"simulated: {ours}", "undecided"

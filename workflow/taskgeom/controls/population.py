@@ -10,7 +10,7 @@ from taskgeom.stats.group import estimate, with_differences
 from taskgeom.stats.ratio import SHARE, ratio_of_means
 
 DIFFERENCES = {
-    "timepoint": [("Resp", "Stim2_l")],
+    "timepoint": [("Resp", "Stim2_l"), ("Dly1_l", "Rule")],
     "trials": [("relevant", "irrelevant")],
     "decoder": [("random folds", other) for other in ("copy-free", "untrained", "inputs")],
     "regime": [(REGIMES[0], REGIMES[1])],

@@ -9,7 +9,8 @@ from matplotlib.typing import LineStyleType
 
 from taskgeom.cpro.task import RULES, TIMEPOINTS
 from taskgeom.figures.intervals import band
-from taskgeom.figures.style import GREY, canvas, chance_line, panel, pick
+from taskgeom.figures.style import GREY, chance_line, panel, pick
+from taskgeom.figures.sweeps import sweep_canvas
 from taskgeom.figures.timecourses import REGIMES, time_axis
 
 CURVES = [
@@ -26,14 +27,15 @@ DECODERS: dict[str, tuple[LineStyleType, float]] = {
 }
 
 
-def draw(controls_decoding: pd.DataFrame) -> Figure:
+def draw(cpro_accuracy: pd.DataFrame, controls_decoding: pd.DataFrame) -> Figure:
     """Draw a panel per curve of CURVES."""
-    figure = canvas(
+    figure = sweep_canvas(
         7.6,
         f"Mean and 95% t interval of {controls_decoding['n'].max()} seeds. Copy-free folds hold "
         "out whole contexts for a stimulus, and whole first stimuli for all else. Inputs: the same "
         "decoder on all that has been shown so far. Grey columns: a stimulus is shown. "
         "Dotted: 1 / classes.",
+        cpro_accuracy,
     )
     axes = figure.subplots(5, 4, sharex=True, sharey=True)
     for ax, letter, (feature, subset) in zip(axes.flat, ascii_lowercase, CURVES, strict=False):

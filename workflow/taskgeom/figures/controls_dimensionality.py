@@ -7,18 +7,20 @@ from matplotlib.figure import Figure
 
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.figures.intervals import band
-from taskgeom.figures.style import canvas, panel, pick
+from taskgeom.figures.style import panel, pick
+from taskgeom.figures.sweeps import sweep_canvas
 from taskgeom.figures.timecourses import REGIMES, time_axis
 
 
-def draw(controls_dimensionality: pd.DataFrame) -> Figure:
+def draw(cpro_accuracy: pd.DataFrame, controls_dimensionality: pd.DataFrame) -> Figure:
     """Draw a row per convention, and a column per feature."""
     table = pick(controls_dimensionality, trials="all").set_index("timepoint")
-    figure = canvas(
+    figure = sweep_canvas(
         6.0,
         f"Mean and 95% t interval of {table['n'].max()} seeds. Squared: the ratio of the squared "
         "singular values, as for a covariance matrix. The main figures use row a, and row c for "
         "the contingency, whose two centred means always give 1. Grey: a stimulus is shown.",
+        cpro_accuracy,
     )
     conventions, features = table["convention"].unique(), table["feature"].unique()
     axes = figure.subplots(len(conventions), len(features), sharex=True, squeeze=False)
@@ -31,5 +33,5 @@ def draw(controls_dimensionality: pd.DataFrame) -> Figure:
             if pick(rows, regime="rich")["mean"].max() < 1.001:  # or rounding would fill the panel
                 ax.set_ylim(-0.05, 1.5)
             panel(ax, letter if first else "", feature.capitalize())
-    figure.legend(*ax.get_legend_handles_labels(), loc="outside upper right", ncols=2)
+    axes[0, -1].legend(loc="lower right")
     return figure

@@ -15,11 +15,11 @@ from taskgeom.figures.style import (
     ORANGE,
     PURPLE,
     SKY,
-    canvas,
     chance_line,
     panel,
     pick,
 )
+from taskgeom.figures.sweeps import sweep_canvas
 from taskgeom.figures.timecourses import REGIMES, time_axis
 from taskgeom.fmri.events import SUMMARY_EVENTS
 
@@ -35,6 +35,7 @@ COLOURS = (GREEN, ORANGE, PURPLE, SKY, "black", GREY)
 
 
 def draw(
+    cpro_accuracy: pd.DataFrame,
     controls_geometry: pd.DataFrame,
     pfc_rois: pd.DataFrame,
     pfc_shattering: pd.DataFrame,
@@ -44,15 +45,17 @@ def draw(
     brain, rois = pd.concat([pfc_shattering, pfc_generalisation]), analysed(pfc_rois)
     margin = brain["sem"] * stats.t.isf(0.025, brain["n"] - 1)
     brain = brain.assign(low=brain["mean"] - margin, high=brain["mean"] + margin)
-    figure = canvas(
+    figure = sweep_canvas(
         7.0,
         f"Mean and 95% t interval of {controls_geometry['n'].max()} seeds, or "
         f"{brain['n'].max()} participants. In the networks, three sensory rules stand for the "
         "goals, closure and integration trials for low and high uncertainty, and the motor rules "
         "for sessions. Networks have no measurement noise, so compare shapes and not heights. "
         f"Grey columns: a stimulus is shown. Dotted: chance.{footnotes(rois)}",
+        cpro_accuracy,
     )
-    axes = figure.subplots(4, 3)
+    area = figure.subfigures(squeeze=False)[0, 0]
+    axes = area.subplots(4, 3)
     for letter, above, below, (target, title) in zip(
         ascii_lowercase, axes[::2].flat, axes[1::2].flat, MEASURES.items(), strict=False
     ):
@@ -72,5 +75,5 @@ def draw(
         for ax in (above, below):
             chance_line(ax, rows["chance"].iloc[0])
     key = above.get_legend_handles_labels()[0] + below.get_legend_handles_labels()[0]
-    figure.legend(handles=key, loc="outside upper center", ncols=min(len(key), 10), columnspacing=1)
+    area.legend(handles=key, loc="outside lower center", ncols=min(len(key), 10), columnspacing=1)
     return figure
