@@ -62,7 +62,7 @@ def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
     logs = [path.read_text() for path in written if path.suffix in (".log", ".tsv", ".txt")]
     assert "Secretname" not in f"{output}{written}{logs}"
     # One more participant is downloaded, and read in the same run.
-    more = (*arguments[:-1], ONLY_OFC.replace("{", "{participants: 4, "))
+    more = (*arguments[1:-1], ONLY_OFC.replace("{", "{participants: 4, "))
     fourth = target.replace("02", "05")
     planned = jobs(snakemake(tmp_path, "-n", fourth, *more, root=project))
     assert planned == {"pfc_download_bold": 1, "pfc_read_bold": 1}

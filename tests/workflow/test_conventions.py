@@ -79,7 +79,8 @@ def test_every_rule_declares_its_needs_and_every_script_is_a_job():
 
 
 def test_there_is_no_checkpoint_to_upset_a_clusters_groups(tmp_path):
-    assert "checkpoint" not in snakemake(tmp_path, "-n", "all", "calibration").lower()
+    plan = snakemake(tmp_path, "-n", "all", "calibration", "controls")
+    assert "checkpoint" not in plan.replace(str(tmp_path), "").lower()
 
 
 def test_snakemakes_lint_is_clean(tmp_path):
