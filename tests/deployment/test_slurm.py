@@ -19,11 +19,11 @@ def test_the_tiny_workflow_runs_in_a_few_grouped_jobs(request, tmp_path):
         *("--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"),
     )
     with slurm() as environment:
-        snakemake(folder, *arguments, env=environment)
+        snakemake(folder, *arguments, env=environment, cores=())
         listing = ask(
             environment, "squeue", "--noheader", "--states=all", "--format=%T %a %P %C %l"
         )
-        assert "Nothing to be done" in snakemake(folder, *arguments, env=environment)
+        assert "Nothing to be done" in snakemake(folder, *arguments, env=environment, cores=())
     assert reason_to_skip() is None  # no daemon is left
 
     submitted = [line.split() for line in listing.splitlines()]

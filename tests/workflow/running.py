@@ -18,8 +18,8 @@ TINY = Path(__file__).with_name("tiny.yaml")
 NETWORKS = "results/cpro/networks/units-16_sgd-0.01_epochs-2"
 
 
-def command(*arguments, configfile=TINY, root=ROOT):
-    start = [sys.executable, "-m", "snakemake", "--configfile", configfile, "--cores", "2"]
+def command(*arguments, configfile=TINY, root=ROOT, cores=("--cores", "2")):
+    start = [sys.executable, "-m", "snakemake", "--configfile", configfile, *cores]
     return [*start, "--snakefile", root / "workflow/Snakefile", *arguments]
 
 

@@ -30,6 +30,10 @@ with refusing_bad_input():
     # --config and --configfile replace those of a profile, and would leave its GPUs idle.
     if "gpu" in workflow.resource_settings.resources and config["device"] != "cuda":
         raise InputError("This run is given GPUs, but device is cpu. Add device=cuda to --config.")
+    # On its node, a Slurm job would then ask for more cores than it was given.
+    given = workflow.resource_settings
+    if workflow.is_main_process and "steps" in given.resources and given.cores != 1:
+        raise InputError("The Slurm profiles use one core per job. Replace --cores by --jobs.")
 
 # Here and not in onstart, so that a dry run says it too.
 if workflow.is_main_process:

@@ -14,7 +14,7 @@ from taskgeom.geometry.interaction import interaction
 from taskgeom.geometry.parallelism import parallelism_between_groups
 from taskgeom.geometry.surrogates import simpler_models, surrogate
 from taskgeom.stats.group import estimate, with_differences
-from taskgeom.stats.ratio import equivalence
+from taskgeom.stats.ratio import EQUIVALENT, equivalence
 from taskgeom.twostage.task import COINS, LIKELY
 
 MODELS = simpler_models({"goal": len(COINS), "uncertainty": len(LIKELY)})
@@ -68,4 +68,4 @@ def equivalences(participants: pd.DataFrame) -> pd.DataFrame:
         {"roi": roi, "comparison": f"{x} / {y}"} | equivalence(own[roi][x], own[roi][y])
         for roi, own in excess.groupby("roi", sort=False)
         for x, y in COMPARISONS
-    )
+    ).assign(margin_low=EQUIVALENT[0], margin_high=EQUIVALENT[1])

@@ -6,7 +6,6 @@ from matplotlib.figure import Figure
 from taskgeom.figures.intervals import legend_below, roi_intervals
 from taskgeom.figures.regions import analysed, footnotes
 from taskgeom.figures.style import BLUE, GREEN, ORANGE, PALE, PURPLE, canvas, panel, pick
-from taskgeom.stats.ratio import EQUIVALENT
 
 SOURCES = {
     "data": ("data", "black"),
@@ -53,7 +52,12 @@ def draw(
     panel(right, "f", "Parallelism and its reliability ceiling", table)
 
     ax = bottom.subplots()
-    ax.axhspan(*EQUIVALENT, color=PALE, linewidth=0, zorder=0)
+    ax.axhspan(
+        *controls_equivalence[["margin_low", "margin_high"]].iloc[0],
+        color=PALE,
+        linewidth=0,
+        zorder=0,
+    )
     roi_intervals(ax, controls_equivalence, rois, "comparison", COMPARISONS)
     ax.set(ylabel="Ratio", ylim=(-0.5, 2))
     legend_below(ax, 3)

@@ -4,7 +4,6 @@ from string import ascii_lowercase
 
 import pandas as pd
 from matplotlib.figure import Figure
-from scipy import stats
 
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.figures.intervals import MARKERS, band
@@ -43,11 +42,13 @@ def draw(
 ) -> Figure:
     """Draw each of MEASURES for the networks, and under it for the regions."""
     brain, rois = pd.concat([pfc_shattering, pfc_generalisation]), analysed(pfc_rois)
-    margin = brain["sem"] * stats.t.isf(0.025, brain["n"] - 1)
-    brain = brain.assign(low=brain["mean"] - margin, high=brain["mean"] + margin)
+    networks, brain = (
+        table.assign(low=table["mean"] - table["sem"], high=table["mean"] + table["sem"])
+        for table in (controls_geometry, brain)
+    )
     figure = sweep_canvas(
         7.0,
-        f"Mean and 95% t interval of {controls_geometry['n'].max()} seeds, or "
+        f"Mean ± SEM of {controls_geometry['n'].max()} seeds, or "
         f"{brain['n'].max()} participants. In the networks, three sensory rules stand for the "
         "goals, closure and integration trials for low and high uncertainty, and the motor rules "
         "for sessions. Networks have no measurement noise, so compare shapes and not heights. "
@@ -60,7 +61,7 @@ def draw(
         ascii_lowercase, axes[::2].flat, axes[1::2].flat, MEASURES.items(), strict=False
     ):
         unit = "Cosine" if target == "parallelism" else "Accuracy"
-        rows = pick(controls_geometry, target=target).set_index("timepoint")
+        rows = pick(networks, target=target).set_index("timepoint")
         for regime, (colour, marker) in REGIMES.items():
             band(above, pick(rows, regime=regime), TIMEPOINTS, colour, marker=marker, label=regime)
         time_axis(above, unit)
