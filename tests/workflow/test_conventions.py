@@ -99,12 +99,13 @@ def test_the_gpu_profile_gives_a_gpu_to_training_alone(tmp_path):
     profile = ("-n", "--workflow-profile", "slurm-gpu", "--sdm", "env-modules")
     target = "results/figures/fig1.pdf"
     settings = ("--config", "device=cuda", "gpu_partition=accelerated")
-    output = snakemake(tmp_path, target, *profile, *settings)
+    output = snakemake(tmp_path, target, *profile, *settings, cores=())
     assert jobs(output)["cpro_train_ensemble_main"] == 1
     (line,) = [line for line in output.splitlines() if "gpu=1" in line]
     assert "slurm_partition=accelerated" in line
-    assert "gpu=1" in snakemake(tmp_path, target, *profile)
-    idle = snakemake(tmp_path, target, *profile, "--config", "seed=1", status=2)
+    assert "gpu=1" in snakemake(tmp_path, target, *profile, cores=())
+    assert "Replace --cores by --jobs" in snakemake(tmp_path, target, *profile, status=2)
+    idle = snakemake(tmp_path, target, *profile, "--config", "seed=1", status=2, cores=())
     assert "Add device=cuda" in idle
 
 
