@@ -179,10 +179,10 @@ pfc:
   - <<: *bold
     id: abstract
     figure: controls_codes
-    conclusion: The goal's CCGP is comparable to its shattering there
-    control: equivalence within a ratio of 0.8 to 1.25
-    checks:
-      - {label: ratio, table: controls_equivalence, where: {roi: *frontal, comparison: ccgp / goal}, above: 0.8, below: 1.25}
+    conclusion: The goal's CCGP is comparable to its decoding there
+    control: equivalence, within a ratio of 0.8 to 1.25, to the same decoders at their own level
+    checks: # shattering trains on twice the trials, so even an additive code falls short of it
+      - {label: ratio, table: controls_equivalence, where: {roi: *frontal, comparison: ccgp / within}, above: 0.8, below: 1.25}
   - <<: *bold
     id: parallel
     figure: controls_codes

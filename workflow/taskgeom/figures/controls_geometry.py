@@ -69,7 +69,8 @@ def draw(
         for i, (roi, label) in enumerate(roi_labels(rois).items()):
             own = pick(brain, target=target, roi=roi).set_index("event")
             colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
-            band(below, own, SUMMARY_EVENTS, colour, marker=marker, linewidth=0.7, label=label)
+            line = "-" if i < len(COLOURS) else "--"
+            band(below, own, SUMMARY_EVENTS, colour, marker=marker, ls=line, lw=0.7, label=label)
         below.set_xticks(range(len(SUMMARY_EVENTS)), SUMMARY_EVENTS)
         below.set_ylabel(unit)
         panel(below, "", f"{title}: regions", brain)

@@ -27,7 +27,8 @@ def draw(
     rois = analysed(pfc_rois)
     figure = canvas(
         8.2,
-        f"{controls_nulls['n'].max()} participants under specific goals, over hemispheres and S1 "
+        f"{controls_nulls['n'].max()} participants (c: {controls_confounds['n'].max()}) "
+        "under specific goals, over hemispheres and S1 "
         "to fix'. a: 95% intervals from each null. b: the share of people with an effect, down to "
         "its one-sided 95% bound. c-e: mean and 95% t interval, each level against the rest. "
         "e: against equally few trials that are not balanced. "

@@ -77,11 +77,16 @@ def _laziness(area: SubFigure, laziness: pd.DataFrame) -> None:
             rows = pick(laziness, measure=measure, part=layer)
             ax.vlines(rows["scale"], rows["low"], rows["high"], colour, lw=0.8)
             ax.plot(rows["scale"], rows["mean"], marker=marker, color=colour, label=layer)
-        ax.set(xscale="log", yscale="log", xlabel="Initial scale", ylabel=unit)
+        ax.set(xscale="log", xlabel="Initial scale", ylabel=unit)
         ax.set_xticks(rows["scale"], [f"{scale:g}" for scale in rows["scale"]])
-        ax.xaxis.minorticks_off()
-        panel(ax, letter, f"{measure.capitalize()} change of the weights")
-    weights[0].legend()
+        if measure == "relative":
+            ax.set_yscale("log")
+            ax.yaxis.set_major_formatter("{x:g}")
+        else:
+            ax.set_ylim(0)
+        ax.minorticks_off()
+        panel(ax, letter, f"{measure.capitalize()} weight change")
+    weights[1].legend(loc="lower right")
     scales = pick(laziness, measure="kernel").groupby("scale")
     for i, (scale, rows) in enumerate(scales):
         shade = colormaps["viridis"](0.9 * i / max(len(scales) - 1, 1))
