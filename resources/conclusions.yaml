@@ -2,7 +2,7 @@
 #
 # A check picks rows as in claims.yaml, and reads the interval of their `column` (default: mean).
 # `above` and `below` are confirmed if every interval lies on that side, and ruled out if one lies
-# wholly on the other. `not_below` can only be ruled out: it asks that 80% of an effect remain.
+# wholly on the other. `not_below` and `not_above` can only be ruled out.
 # A conclusion weakens if a check is ruled out, holds if all are confirmed, and is else undecided.
 # `settings` are the full values of the controls' own settings.
 
@@ -172,10 +172,12 @@ pfc:
     id: factorised
     figure: controls_codes
     conclusion: Goal and uncertainty are separate axes there
-    control: single-factor surrogates, and an interaction under a fifth of the variance
+    control: single-factor surrogates, the interaction test, and the ceiling of parallelism
     checks:
       - {label: gain over one factor, table: controls_codes, where: [{roi: *frontal, target: uncertainty, source: data - goal only}, {roi: *frontal, target: goal, source: data - uncertainty only}], above: 0}
-      - {label: interaction, table: controls_codes, where: {roi: *frontal, target: interaction}, below: 0.2}
+      - {label: interaction, table: controls_codes, where: {roi: *frontal, target: interaction}, not_above: 0}
+      # Noise shrinks the interaction's share, so a small one confirms nothing. This ratio can.
+      - {label: parallelism / ceiling, table: controls_equivalence, where: {roi: *frontal, comparison: parallelism / ceiling}, above: 0.8}
   - <<: *bold
     id: abstract
     figure: controls_codes

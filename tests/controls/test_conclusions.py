@@ -25,6 +25,8 @@ def weighed(bounds, *intervals, **columns):
         ({"above": 0, "below": 4}, [(1, 3, 5)], "undecided"),
         ({"not_below": 2}, [(0, 1, 3)], "holds"),
         ({"not_below": 2}, [(0, 1, 1.5)], "weakens"),
+        ({"not_above": 0}, [(-1, 1, 3)], "holds"),
+        ({"not_above": 0}, [(1, 2, 3)], "weakens"),
     ],
 )
 def test_the_interval_decides_and_not_the_estimate(bounds, intervals, verdict):

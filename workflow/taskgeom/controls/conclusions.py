@@ -41,7 +41,8 @@ def _check(check: Spec, table: pd.DataFrame) -> tuple[str, str]:
     value, low, high = rows.reindex(columns=[column, *ends]).to_numpy(float).T
     floor, ceiling = check.get("above", -float("inf")), check.get("below", float("inf"))
     verdict = "undecided"
-    if (high < check.get("not_below", floor)).any() or (low > ceiling).any():
+    too_low, too_high = high < check.get("not_below", floor), low > check.get("not_above", ceiling)
+    if too_low.any() or too_high.any():
         verdict = "weakens"
     elif ("above" not in check or (low > floor).all()) and (
         "below" not in check or (high < ceiling).all()
