@@ -45,6 +45,14 @@ def test_the_audit_removes_a_code_for_the_confound_only(coded, balanced):
     assert scores["balanced", "b | h"] == pytest.approx(balanced, abs=0.07)
 
 
+def test_a_confounds_stray_spelling_is_named(caplog):
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng)
+    labels["hand"] = ["right.", *rng.choice(["left", "right"], len(labels) - 1)]
+    measured(plant(rng, labels), labels, audit="hand")
+    assert "only one trial has hand = right." in caplog.text
+
+
 def test_the_controls_leave_the_other_rows_as_they_are():
     rng = np.random.default_rng(0)
     labels = make_labels(rng).assign(hand=lambda table: rng.integers(2, size=len(table)))

@@ -130,7 +130,12 @@ def make_confounds(
             ranks = numbers(table, name, source).rank(pct=True)
             keys = np.ceil(BINS * ranks).astype("str")
         texts = pd.DataFrame({name: keys.fillna("n/a")})
-        confounds[name] = _code(texts, name, MAX_LEVELS, source)
+        confounds[name] = coded = _code(texts, name, MAX_LEVELS, source)
+        if lone := [coded.levels[i] for i in np.flatnonzero(np.bincount(coded.codes) == 1)]:
+            log.warning(
+                "%s: only one trial has %s = %s, so it cannot be matched. Check the spelling.",
+                *(source, name, listing(lone)),
+            )
     return list(confounds.values())
 
 
