@@ -1,5 +1,7 @@
 """A group's geometry, per ROI."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
@@ -24,7 +26,8 @@ def draw(bids_geometry: pd.DataFrame, bids_geometry_participants: pd.DataFrame) 
     figure = canvas(
         0.4 + 1.7 * rows,
         f"Mean ± SEM of {bids_geometry['n'].max()} participants (dots), hemispheres averaged. Bars "
-        "start at chance (dotted), which for dimensionality is that of independent voxels. Stars: "
+        "start at chance (dotted), which for dimensionality is that of independent voxels, "
+        "and after a | that of any surrogate named there. Stars: "
         f"two-tailed t-test, uncorrected p {STARS}.",
     )
     dots = bids_geometry_participants.groupby(["measure", "target"])
@@ -49,5 +52,5 @@ def draw(bids_geometry: pd.DataFrame, bids_geometry_participants: pd.DataFrame) 
             star_column(ax, at, p)
         ax.set_xticks(places, rois, rotation=40, ha="right", rotation_mode="anchor")
         ax.set_ylabel(UNITS.get(key[0], "Balanced accuracy"))
-        panel(ax, "", row_labels(means)[0], means)
+        panel(ax, "", textwrap.fill(row_labels(means)[0], 26), means)
     return figure
