@@ -2,7 +2,7 @@ import job
 
 from taskgeom.controls.laziness import KERNEL_TRIALS, laziness
 from taskgeom.controls.population import summarise_laziness
-from taskgeom.cpro.network import initialise, load_network
+from taskgeom.cpro.network import load_network, starting_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, make_trials
@@ -13,8 +13,7 @@ params, recipe = snakemake.params, Recipe.of(snakemake.params.recipe)
 trials = make_trials().sample(KERNEL_TRIALS, random_state=stream(params.seed, "kernel"))
 inputs, tables = encode(trials, recipe.context), []
 for (scale, seed), path in zip(params.networks, snakemake.input, strict=True):
-    rng = stream(params.seed, "network", seed)
-    start = initialise(recipe.units, scale, rng, recipe.input_weights)
+    start = starting_network(recipe, scale, seed, params.seed)
     tables.append(laziness(start, load_network(path), inputs))
 
 write_table(summarise_laziness(gather("main", params.networks, tables)), snakemake.output[0])

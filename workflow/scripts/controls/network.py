@@ -6,7 +6,7 @@ import pandas as pd
 from taskgeom.controls.analogy import network_geometry
 from taskgeom.controls.curves import decoding_with_baselines, dimensionality_by_convention
 from taskgeom.cpro.analysis import Analysis
-from taskgeom.cpro.network import hidden_states, initialise, load_network
+from taskgeom.cpro.network import hidden_states, load_network, starting_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, make_trials
 from taskgeom.seeds import stream
@@ -23,9 +23,7 @@ if np.isnan(states[-1]).any():  # the network diverged
     for path in output:
         write_table(pd.DataFrame(columns=["value"]), path)
 else:
-    start = initialise(
-        recipe.units, scale, stream(params.seed, "network", seed), recipe.input_weights
-    )
+    start = starting_network(recipe, scale, seed, params.seed)
     rng = stream(params.seed, "controls", seed)  # the same for the two networks of a pair
     analysis, folds = Analysis(**params.analysis), int(rng.integers(2**63))
     write_table(

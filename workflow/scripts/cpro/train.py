@@ -3,20 +3,16 @@ import job
 from pathlib import Path
 
 from taskgeom.cpro.checkpoint import Checkpoint
-from taskgeom.cpro.network import initialise, save_network
+from taskgeom.cpro.network import save_network, starting_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.training import train
-from taskgeom.seeds import stream
 from taskgeom.tables import write_table
 
 params, output = snakemake.params, snakemake.output
 recipe = Recipe.of(params.recipe)
 
-# The stream leaves out the scale, which pairs networks of one seed across scales.
 networks = {
-    f"scale {scale:g}, seed {seed}": initialise(
-        recipe.units, scale, stream(params.seed, "network", seed), recipe.input_weights
-    )
+    f"scale {scale:g}, seed {seed}": starting_network(recipe, scale, seed, params.seed)
     for scale, seed in params.networks
 }
 # Not an output, or Snakemake would delete it after a kill.

@@ -12,7 +12,7 @@ from taskgeom.geometry.balance import Labels, combine
 from taskgeom.geometry.confounds import audit, matched_share, predictability
 from taskgeom.geometry.decoding import Decoder
 from taskgeom.stats.group import estimate, with_differences
-from taskgeom.stats.ratio import SHARE, ratio_of_means
+from taskgeom.stats.ratio import share_of
 
 TARGETS = ("goal", "uncertainty")
 CONFOUNDS = {
@@ -98,9 +98,9 @@ def retained(participants: pd.DataFrame) -> pd.DataFrame:
     wide = excess.pivot(index=[*KEYS[:3], "subject"], columns="sample", values="value")
     shares = pd.DataFrame.from_dict(
         {
-            (*key, "balanced"): ratio_of_means(own["balanced"], own["thinned"])
+            (*key, "balanced"): share_of(own["balanced"], own["thinned"])
             for key, own in wide.groupby(KEYS[:3])
         },
         orient="index",
     )
-    return table.join(shares[["mean", "low", "high"]].set_axis(SHARE, axis=1), on=KEYS)
+    return table.join(shares, on=KEYS)

@@ -13,7 +13,7 @@ from taskgeom.controls.scoring import (
     without_first_visits,
 )
 from taskgeom.stats.group import estimate
-from taskgeom.stats.ratio import SHARE, ratio_of_means
+from taskgeom.stats.ratio import share_of
 from taskgeom.stats.robust import robust_correlation
 from taskgeom.twostage.measures import MEASURES
 from taskgeom.twostage.statistics import PAIRS
@@ -57,10 +57,8 @@ def uncertainty_effects(variants: Variants) -> pd.DataFrame:
     effects = pd.concat(_effects(rows).assign(variant=name) for name, rows in variants.items())
     keys = ["variant", "measure", "goal_type"]
     values = dict(iter(effects.set_index("subject").groupby(keys, sort=False)["value"]))
-    shares = pd.DataFrame(
-        ratio_of_means(own, values[("paper", *key[1:])]) for key, own in values.items()
-    )[["mean", "low", "high"]]
-    return estimate(effects, keys).join(shares.set_axis(SHARE, axis=1))
+    shares = pd.DataFrame(share_of(own, values[("paper", *key[1:])]) for key, own in values.items())
+    return estimate(effects, keys).join(shares)
 
 
 def cohort_differences(variants: Variants) -> pd.DataFrame:

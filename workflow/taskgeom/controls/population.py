@@ -7,7 +7,7 @@ import pandas as pd
 from taskgeom.cpro.population import REGIMES
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.stats.group import estimate, with_differences
-from taskgeom.stats.ratio import SHARE, ratio_of_means
+from taskgeom.stats.ratio import SHARE, share_of
 
 DIFFERENCES = {
     "timepoint": [("Resp", "Stim2_l"), ("Dly1_l", "Rule")],
@@ -53,8 +53,8 @@ def accuracy_gaps(variants: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     by_variant = dict(iter(leads.groupby("variant", sort=False)["value"]))
     default = by_variant.get(next(iter(variants)), pd.Series(dtype=float))
     shares = pd.DataFrame(
-        [{"variant": name} | ratio_of_means(own, default) for name, own in by_variant.items()],
-        columns=["variant", "mean", "low", "high"],
-    ).set_axis(["variant", *SHARE], axis=1)
+        [{"variant": name} | share_of(own, default) for name, own in by_variant.items()],
+        columns=["variant", *SHARE],
+    )
     table = table.merge(shares.assign(split="test", regime="rich - lazy"), how="left")
     return table.assign(epochs=final["epoch"].max())

@@ -4,16 +4,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from taskgeom.twostage.measures import MEASURES, Choices, score_choices
+from taskgeom.twostage.measures import MEASURES, choices_of, score_choices
 from taskgeom.twostage.task import LIKELY, START, SUCCESSORS, rewards
 
 # The states and actions whose outcome stayed at 0.9 under high uncertainty, for some participants.
 STUCK = ((4, 0), (5, 0), (5, 1))
-
-
-def choices_of(trials: pd.DataFrame) -> Choices:
-    """Return one participant's choices, each of the shape (1, trials)."""
-    return Choices(*(trials[column].to_numpy(np.int8)[None] for column in Choices._fields))
 
 
 def score_each_choice(trials: pd.DataFrame) -> pd.DataFrame:

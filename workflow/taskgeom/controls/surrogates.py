@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from taskgeom.controls.scoring import choices_of
 from taskgeom.stats.robust import pearson
-from taskgeom.twostage.measures import Choices, score_choices
+from taskgeom.twostage.measures import Choices, choices_of, score_choices
 
 SURROGATES = 1000
 

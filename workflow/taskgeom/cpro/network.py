@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import N_INPUTS, N_RESPONSES, RULES, encode, make_trials
+from taskgeom.seeds import stream
 
 PIECE = 512  # trials at a time, which stay in the processor's cache
 
@@ -60,6 +61,12 @@ def initialise(
         elif input_weights == "gaussian":
             nn.init.normal_(network.input.weight)
     return network
+
+
+def starting_network(recipe: Recipe, scale: float, seed: int, run_seed: int) -> Network:
+    """Return a network as its training starts. ``run_seed`` is the config's seed."""
+    # The stream leaves out the scale, which pairs networks of one seed across scales.
+    return initialise(recipe.units, scale, stream(run_seed, "network", seed), recipe.input_weights)
 
 
 def save_network(network: Network, path: str | Path) -> None:

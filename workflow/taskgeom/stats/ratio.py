@@ -25,6 +25,12 @@ def ratio_of_means(x: pd.Series, y: pd.Series, level: float = 0.95) -> dict[str,
     return result
 
 
+def share_of(x: pd.Series, y: pd.Series) -> dict[str, float]:
+    """Return `ratio_of_means` and its 95% interval under the names of SHARE."""
+    ratio = ratio_of_means(x, y)
+    return dict(zip(SHARE, (ratio["mean"], ratio["low"], ratio["high"]), strict=True))
+
+
 def equivalence(x: pd.Series, y: pd.Series) -> dict[str, float]:
     """Add ``p`` of two one-sided t-tests to the 90% interval of `ratio_of_means`.
 

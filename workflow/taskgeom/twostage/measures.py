@@ -21,6 +21,11 @@ class Choices(NamedTuple):
     s3: NDArray[np.int8]
 
 
+def choices_of(trials: pd.DataFrame) -> Choices:
+    """Return one participant's choices, each of the shape (1, trials)."""
+    return Choices(*(trials[column].to_numpy(np.int8)[None] for column in Choices._fields))
+
+
 def score_choices(schedule: pd.DataFrame, choices: Choices) -> dict[str, NDArray[np.float32]]:
     """Score each choice 0 or 1, or NaN where a measure does not apply: (players, trials, stages).
 
@@ -78,8 +83,7 @@ def score_participants(trials: pd.DataFrame) -> pd.DataFrame:
     """Like `score_players`, by ``subject``. A participant's sessions run on as one."""
     tables = []
     for subject, own in trials.groupby("subject", sort=False):
-        choices = Choices(*(own[column].to_numpy(np.int8)[None] for column in Choices._fields))
-        tables.append(score_players(own, choices).assign(player=subject))
+        tables.append(score_players(own, choices_of(own)).assign(player=subject))
     return pd.concat(tables, ignore_index=True).rename(columns={"player": "subject"})
 
 
