@@ -8,3 +8,5 @@ dependencies:
   - numba=0.68.0
   - nibabel=5.4.2
   - nilearn=0.13.1
+  - pyyaml=6.0.3
+  - charset-normalizer=3.5.2

@@ -2,6 +2,8 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12.15
+  - numpy=2.4.6
   - pandas=3.0.6
+  - scipy=1.17.1
   - requests=2.34.2
   - pyyaml=6.0.3

@@ -1,11 +1,14 @@
+import logging
 import os
+import time
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
-from tests.bids.datasets import write_haxby
-from tests.download.server import Server
+from tests.imaging.datasets import write_haxby
+from tests.io.server import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -26,6 +29,16 @@ def server(monkeypatch):
     with Server() as running:
         yield running
         running.shutdown()
+
+
+@pytest.fixture
+def pauses(monkeypatch, caplog):
+    """The seconds that a download would have slept."""
+    caplog.set_level(logging.INFO, "taskgeom")
+    asked = []
+    clock = SimpleNamespace(sleep=asked.append, time=time.time, monotonic=time.monotonic)
+    monkeypatch.setattr("taskgeom.io.downloads.time", clock)
+    return asked
 
 
 @pytest.fixture

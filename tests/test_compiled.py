@@ -9,7 +9,9 @@ from taskgeom.resources import ROOT
 PROGRAM = """
 import hashlib
 import numpy as np
-from taskgeom.cpro import network, task, trainer
+from taskgeom.cpro import network
+from taskgeom.cpro import task
+from taskgeom.networks import trainer
 from tests.plain.svm import make_fold, our_decisions
 
 net = network.initialise(128, 0.01, np.random.default_rng(0))
@@ -20,6 +22,7 @@ for result in (learner.weights.recurrent, our_decisions(*make_fold(45, rounds=3)
 """
 
 
+@pytest.mark.slow
 def test_the_job_that_compiles_gets_the_same_bits_as_later_ones(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     command = [sys.executable, "-c", PROGRAM]

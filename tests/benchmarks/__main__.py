@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from taskgeom.cpro.ensemble import Ensemble
 from taskgeom.cpro.network import initialise
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.task import training_batches, training_set
-from taskgeom.cpro.trainer import Trainer
-from taskgeom.twostage.agents import MODELS, draw_parameters, simulate_agents
-from taskgeom.twostage.simulation import make_schedule
+from taskgeom.cpro.task import HISTORIES, training_batches, training_set
+from taskgeom.networks.ensemble import Ensemble
+from taskgeom.networks.trainer import Trainer
+from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
+from taskgeom.pfc.simulated_people import make_schedule
 from tests.benchmarks.dag import dag
 from tests.benchmarks.own_data import geometry, patterns
 from tests.benchmarks.timing import note, timed
@@ -47,7 +47,8 @@ def rnn():
     device, size = ("cuda", 50) if torch.cuda.is_available() else ("cpu", 5)
     networks = [initialise(128, 0.01, rng) for _ in range(size + 1)]
     setup = (*training_set(), "sgd", 0.01, device)
-    ours, plain = step_times(Ensemble(networks[1:], *setup), PlainTrainer(networks[0], *setup), 3)
+    ensemble = Ensemble(networks[1:], *setup, HISTORIES)
+    ours, plain = step_times(ensemble, PlainTrainer(networks[0], *setup), 3)
     yield f"rnn_ensemble_{device}", ours / size, plain
 
 

@@ -4,7 +4,7 @@ import tempfile
 
 from taskgeom.resources import ROOT
 from tests.benchmarks.timing import note, timed
-from tests.workflow.running import jobs, snakemake
+from tests.workflow.running import command, jobs, run
 
 
 def dry_run(factor):
@@ -12,7 +12,7 @@ def dry_run(factor):
     sizes = f"cpro={{seeds: {10 * factor}}}", f"twostage={{simulated_participants: {20 * factor}}}"
     arguments, full = ("--config", *sizes), {"configfile": ROOT / "config/config.yaml"}
     with tempfile.TemporaryDirectory() as folder:
-        took, output = timed(snakemake, folder, "--dry-run", "all", *arguments, **full)
+        took, output = timed(run, command("--dry-run", "all", *arguments, **full), folder)
     count = sum(jobs(output).values())
     note(f"dag: {count:,} jobs in {took / 1000:.1f} s")
     return took / count

@@ -17,9 +17,9 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from taskgeom import measure_geometry
-from taskgeom.bids.patterns import Request, extract_patterns
+from taskgeom.imaging.patterns import Request, extract_patterns
 from tests.benchmarks.timing import note, timed
-from tests.bids.datasets import AFFINE, write_image, write_json, write_tsv
+from tests.imaging.datasets import AFFINE, write_image, write_json, write_tsv
 from tests.plain.designs import by_name, make_labels, plant
 
 

@@ -3,17 +3,16 @@
 import numpy as np
 import pytest
 
-from taskgeom.cpro.analysis import Analysis
-from taskgeom.cpro.measures import angles, decoding, dimensionality, parallelism, rsa
-from taskgeom.cpro.similarity import task_similarity
+from taskgeom.cpro.measures import MEASURES, task_similarity
+from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import RULES, encode, feature_values, make_trials
 
 TRIALS = make_trials()
 INPUTS = encode(TRIALS).transpose(1, 0, 2)
 
 
-def measure(module, states, **settings):
-    return module.measure(states, TRIALS, Analysis(**settings), np.random.default_rng(0))
+def measure(name, states, **settings):
+    return MEASURES[name](states, TRIALS, Analysis(**settings), np.random.default_rng(0))
 
 
 def by_key(table):
@@ -21,7 +20,7 @@ def by_key(table):
 
 
 def test_dimensionality_of_states_that_copy_the_inputs():
-    ratio = by_key(measure(dimensionality, INPUTS))
+    ratio = by_key(measure("dimensionality", INPUTS))
     assert ratio["stimulus", "all", "Rule"] == 0
     assert ratio["stimulus", "all", "Stim1_e"] == pytest.approx(4)  # four binary features
     assert ratio["context", "all", "Dly1_e"] == pytest.approx(9)  # three domains of four rules
@@ -42,13 +41,13 @@ def test_dimensionality_of_states_that_copy_the_inputs():
     ],
 )
 def test_the_other_conventions_of_dimensionality(settings, key, expected):
-    ratio = by_key(measure(dimensionality, INPUTS, **settings))[key[0], "all", key[1]]
+    ratio = by_key(measure("dimensionality", INPUTS, **settings))[key[0], "all", key[1]]
     assert ratio == pytest.approx(expected, nan_ok=True)
 
 
 def test_feature_targets_average_binary_decoders():
     settings = {"contexts_analysed": "held_out", "classifier": "euclidean", "folds": 2}
-    table = measure(decoding, INPUTS, decoding_targets="features", **settings)
+    table = measure("decoding", INPUTS, decoding_targets="features", **settings)
     rows = table.query("trials == 'all' and timepoint == 'Stim1_e'").set_index("feature")
     # Stim1's four features are there, and Stim2's four are not.
     assert rows.loc["stimulus", ["value", "chance"]].tolist() == pytest.approx(
@@ -60,16 +59,16 @@ def test_feature_targets_average_binary_decoders():
 def test_angles_of_planted_subspaces():
     stimulus, context = INPUTS[:, :, 12], INPUTS[:, :, 0]
     states = 5 + np.stack([stimulus + context * 3**0.5, context, 0 * context], axis=2)
-    angle = by_key(measure(angles, states))
+    angle = by_key(measure("angles", states))
     assert angle["angle", "all", "Stim1_e"] == pytest.approx(30, abs=1e-3)
     assert angle["context components", "all", "Rule"] == 1
     assert np.isnan(angle["angle", "all", "Rule"])
     # Uncentred, both subspaces are little but the mean that they share.
-    assert by_key(measure(angles, states, centre_angles=False))["angle", "all", "Stim1_e"] < 1
+    assert by_key(measure("angles", states, centre_angles=False))["angle", "all", "Stim1_e"] < 1
 
 
 def test_parallelism_of_states_that_copy_the_inputs():
-    score = by_key(measure(parallelism, INPUTS))
+    score = by_key(measure("parallelism", INPUTS))
     for trials in ("all", "closure", "integration"):
         assert score["stimulus", trials, "Stim1_e"] == pytest.approx(1)
         assert score["stimulus", trials, "Stim2_e"] == 0
@@ -83,7 +82,7 @@ def test_parallelism_tells_an_abstract_code_from_a_conjunctive_one():
     codes = np.random.default_rng(0).normal(size=(64, 4, 64)).astype(np.float32)
     states = np.array([codes[TRIALS["context"], TRIALS["response"]]] * 10)
     states[-1] = codes[0, TRIALS["response"]]
-    score = by_key(measure(parallelism, states))
+    score = by_key(measure("parallelism", states))
     assert score["response", "all", "Resp"] == pytest.approx(1)
     assert score["response", "closure", "Resp"] == pytest.approx(1)
     for feature in ("response", "context", "contingency"):
@@ -92,12 +91,12 @@ def test_parallelism_tells_an_abstract_code_from_a_conjunctive_one():
 
 def test_a_code_of_the_finger_does_not_hide_a_parallel_contingency():
     state = np.column_stack([TRIALS["contingency"], 10 * np.eye(4)[TRIALS["response"]]])
-    score = by_key(measure(parallelism, np.array([state] * 10, np.float32)))
+    score = by_key(measure("parallelism", np.array([state] * 10, np.float32)))
     assert score["contingency", "closure", "Resp"] == pytest.approx(1)
 
 
 def test_rsa_of_states_that_copy_the_inputs():
-    fit = by_key(measure(rsa, INPUTS)).xs("all", level="trials")
+    fit = by_key(measure("rsa", INPUTS)).xs("all", level="trials")
     # Seven inputs are on, so the cosine is (3 + shared features) / 7.
     stim1 = fit.xs("Stim1_e", level="timepoint").filter(regex="^(overall|relevant|stimulus)")
     assert stim1[stim1.abs() > 1e-9].to_dict() == pytest.approx(
@@ -116,7 +115,7 @@ def test_rsa_finds_a_code_of_the_relevant_features_in_conjunction():
         feature_values(TRIALS[stimulus].to_numpy())[np.arange(len(TRIALS)), asked]
         for stimulus in ("stim1", "stim2")
     )
-    fit = by_key(measure(rsa, np.array([np.eye(4)[2 * first + second]] * 10, np.float32)))
+    fit = by_key(measure("rsa", np.array([np.eye(4)[2 * first + second]] * 10, np.float32)))
     fit = fit.xs("Resp", level="timepoint").droplevel("trials").filter(regex="^(overall|relevant)")
     assert fit[fit.abs() > 1e-9].to_dict() == pytest.approx({"relevant both": 1})
 
@@ -128,7 +127,7 @@ def test_decoding_finds_what_is_planted_and_nothing_else():
     relevant = feature_values(TRIALS["stim1"].to_numpy())[np.arange(len(TRIALS)), asked]
     states[3, :, :2] += np.eye(2)[relevant]
     states[4, :, :4] += np.eye(4)[TRIALS["response"]] * TRIALS[["closure"]].to_numpy()
-    table = measure(decoding, states, folds=5)
+    table = measure("decoding", states, folds=5)
     accuracy = by_key(table)
     assert accuracy["stim1", "relevant", "Dly1_e"] == 1
     assert accuracy["stim1_pitch", "relevant", "Dly1_e"] == 1
@@ -143,7 +142,7 @@ def test_decoding_finds_what_is_planted_and_nothing_else():
 def test_holding_out_contexts_removes_the_bias_of_random_folds():
     rng = np.random.default_rng(0)
     state = rng.normal(size=(64, 32))[TRIALS["context"]]  # no trace of the stimulus
-    accuracy = by_key(measure(decoding, np.array([state] * 10, np.float32)))
+    accuracy = by_key(measure("decoding", np.array([state] * 10, np.float32)))
     assert accuracy["stimulus", "all", "Resp"] < 0.1 / 256
     assert accuracy["stimulus", "new contexts", "Resp"] == pytest.approx(1 / 256)
 

@@ -3,9 +3,10 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from taskgeom.cpro.network import held_out_accuracy, hidden_states, initialise
+from taskgeom.cpro.network import held_out_accuracy, initialise
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import training_set
+from taskgeom.networks.rnn import hidden_states
 
 
 @pytest.mark.parametrize(("scale", "sd"), [(0.01, 0.0009), (0.17, 0.015), (3.0, 0.2652)])

@@ -6,10 +6,15 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from taskgeom.cpro.comparisons import compare, compare_contexts, summarise
-from taskgeom.cpro.dynamics import changes, trends
 from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
-from taskgeom.cpro.regressions import regressions
+from taskgeom.cpro.statistics import (
+    changes,
+    compare,
+    compare_contexts,
+    regressions,
+    summarise,
+    trends,
+)
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.errors import InputError
 
@@ -86,6 +91,12 @@ def test_the_interaction_of_each_pair_of_timepoints_is_a_squared_paired_t():
         t, p = stats.ttest_rel(rich, lazy)
         expected = (t**2, p, rich.mean(), rich.mean() - lazy.mean())
         assert (row.F, row.p, row.rich, row.difference) == pytest.approx(expected)
+
+    cells = measure.query(
+        "trials == 'all' and regime != 'between' and timepoint in @TIMEPOINTS[:2]"
+    )
+    anova = AnovaRM(cells, "value", "seed", ["regime", "timepoint"]).fit().anova_table
+    assert table["F"].iloc[0] == pytest.approx(anova["F Value"].iloc[-1])
 
 
 def test_contexts_are_compared_by_a_corrected_anova():

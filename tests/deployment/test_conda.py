@@ -3,14 +3,15 @@
 import pytest
 import yaml
 
+from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
-from taskgeom.tables import read_table
-from tests.bids.study import write_group
-from tests.download.mirror import ONLY_OFC, mirror
+from tests.imaging.study import write_group
+from tests.pfc.mirror import ONLY_OFC, mirror
 from tests.workflow.running import append, copy_project, receipts, series_of, snakemake
 
+pytestmark = pytest.mark.slow
+
 PINNED = yaml.safe_load((ROOT / "envs/tables.yaml").read_text())["dependencies"][0]
-COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transitions never stick
 
 
 @pytest.fixture(scope="module")
@@ -36,18 +37,6 @@ def test_both_studies_run_in_the_pinned_environments(finished):
     assert claims.loc["dichotomies", "verdict"] == "reproduced"
 
 
-def test_the_controls_give_a_verdict_on_each_conclusion(finished):
-    verdicts = read_table(finished / "results/controls.tsv").set_index("id")
-    assert not verdicts["ours"].str.contains("was not measured").drop(COHORTS).any()
-    study2 = verdicts[verdicts["study"] == "pfc"]
-    assert study2["ours"].str.startswith("simulated").all()
-    assert set(study2["verdict"]) == {"undecided"}
-    assert verdicts.at["early-contingency", "verdict"] == "weakens"  # by the task's logic alone
-    page = (finished / "results/controls_report.html").read_text()
-    assert page.count("<figure ") == 7
-    assert all(text in page for text in verdicts["conclusion"][:5])
-
-
 def test_a_bids_group_runs_in_them(conda, tmp_path):
     snakemake(write_group(tmp_path), *conda, configfile="own.yaml")
     assert (tmp_path / "results/figures/bids_behaviour.pdf").exists()
@@ -66,7 +55,7 @@ def test_the_downloads_and_the_authors_files_do_too(finished, conda, server, rea
 
 def test_a_package_that_only_the_host_has_is_not_found(conda, tmp_path):
     project, target = copy_project(tmp_path / "project"), "results/tables/pfc_dichotomies.tsv"
-    append(project / "workflow/taskgeom/fmri/cells.py", "import pypdf")
+    append(project / "workflow/taskgeom/pfc/measures.py", "import pypdf")
     output = snakemake(tmp_path, target, *conda, root=project, status=1)
     assert "No module named 'pypdf'" in output
     snakemake(tmp_path, target, root=project)

@@ -5,6 +5,8 @@ import pytest
 from tests.deployment.cluster import ACCOUNT, DAEMONS, PARTITION, ask, find, reason_to_skip, slurm
 from tests.workflow.running import receipts, snakemake
 
+pytestmark = pytest.mark.slow
+
 
 def test_the_tiny_workflow_runs_in_a_few_grouped_jobs(request, tmp_path):
     if reason := reason_to_skip():

@@ -5,7 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 
-from taskgeom.geometry.centroids import class_means, nearest_mean_decoding, stratified_folds
+from taskgeom.geometry.centroids import NearestCentroid, stratified_folds
+from taskgeom.geometry.dataset import class_means
+from taskgeom.geometry.decoding import ccgp, decoding
+from tests.plain.designs import dataset
 
 
 @pytest.mark.parametrize("distance", ["correlation", "euclidean"])
@@ -19,10 +22,20 @@ def test_decoding_matches_a_loop_over_pandas_and_scipy(distance, n_classes, n_fo
     for fold in range(n_folds):
         test = folds == fold
         means = pd.DataFrame(patterns[~test]).groupby(labels[~test]).mean()
-        np.testing.assert_allclose(class_means(patterns[~test], labels[~test]), means)
+        np.testing.assert_allclose(
+            class_means(patterns[~test], labels[~test], 18)[means.index], means
+        )
         nearest = cdist(patterns[test], means, distance).argmin(axis=1)
         correct += np.sum(means.index[nearest] == labels[test])
-    accuracy = nearest_mean_decoding(patterns, labels, folds, distance)
+    accuracy = decoding(dataset(patterns, folds, a=labels), "a", NearestCentroid(distance)).item()
     assert accuracy == pytest.approx(correct / len(labels))
     counts = pd.crosstab(labels, folds)
     assert (counts.max(axis=1) - counts.min(axis=1) <= 1).all()
+
+
+def test_it_serves_ccgp_as_the_svm_does():
+    a, b, folds = np.indices((2, 2, 3)).reshape(3, -1)
+    for code, expected in ((a, 1), (a ^ b, 0)):
+        data = dataset(np.column_stack([code, 0.1 * b]), folds, a=a, b=b)
+        across, within = ccgp(data, "a", NearestCentroid("euclidean"))
+        assert np.append(across, within).tolist() == [expected, 1, 1]

@@ -9,11 +9,14 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from taskgeom.geometry.balance import balancing_weights, undersample
-from taskgeom.geometry.decoding import Decoder
+from taskgeom.geometry.decoding import accuracy
+from taskgeom.geometry.svm import LinearSVM
+from tests.plain.designs import dataset
 
 
-def decoder(rounds=1, **settings):
-    return Decoder(rounds, np.random.default_rng(0), **settings)
+def decode(patterns, labels, groups, strata=None, rounds=1, weights=None, **settings):
+    svm = LinearSVM(rounds, np.random.default_rng(0), **settings)
+    return accuracy(dataset(patterns, groups, weights, a=labels[0]), svm, labels, strata)
 
 
 def balanced(n_classes):
@@ -35,7 +38,7 @@ def fold_scores(patterns, labels, groups):
 def test_weighted_accuracy_matches_scikit_learn(n_classes):
     patterns, labels, groups = balanced(n_classes)
     weights = [1, 2, 3, 10]
-    ours = decoder(weights=dict(enumerate(weights))).accuracy(patterns, labels[None], groups)
+    ours = decode(patterns, labels[None], groups, weights=dict(enumerate(weights)))
     assert ours == pytest.approx(
         [np.average(fold_scores(patterns, labels, groups), weights=weights)]
     )
@@ -47,7 +50,7 @@ def test_scaling_and_balanced_accuracy_match_scikit_learn():
     patterns[groups != 1, 0] = 7  # constant in one fold's training trials
     model = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     theirs = cross_val_score(model, patterns, labels, groups=groups, cv=LeaveOneGroupOut())
-    ours = decoder(standardise=True).accuracy(patterns, labels[None], groups)
+    ours = decode(patterns, labels[None], groups, standardise=True)
     assert ours == pytest.approx([theirs.mean()], abs=0.01)
 
 
@@ -56,8 +59,8 @@ def test_strata_remove_what_a_correlated_factor_gives_away():
     coded, groups = rng.integers(2, size=600), np.arange(600) % 5
     other = (coded ^ (rng.random(600) < 0.2))[None]
     patterns = rng.normal(size=(600, 5)) + 3 * coded[:, None]
-    assert decoder(5).accuracy(patterns, other, groups) > 0.75
-    assert decoder(5).accuracy(patterns, other, groups, 2 * other + coded) == pytest.approx(
+    assert decode(patterns, other, groups, rounds=5) > 0.75
+    assert decode(patterns, other, groups, 2 * other + coded, rounds=5) == pytest.approx(
         0.5, abs=0.06
     )
 
@@ -72,16 +75,16 @@ def test_weights_are_what_undersampling_averages_to():
 def test_a_large_class_gains_nothing():
     rng = np.random.default_rng(0)
     labels, groups = (rng.random((10, 400)) < 0.15).astype(int), np.arange(400) % 5
-    accuracy = decoder(rounds=10).accuracy(rng.normal(size=(400, 5)), labels, groups)
-    assert accuracy.mean() == pytest.approx(0.5, abs=0.03)
+    scores = decode(rng.normal(size=(400, 5)), labels, groups, rounds=10)
+    assert scores.mean() == pytest.approx(0.5, abs=0.03)
 
 
 def test_a_code_that_differs_between_groups_does_not_leak():
     rng = np.random.default_rng(0)
     labels, groups = np.arange(400) % 2, np.arange(400) // 80
     patterns = rng.normal(size=(400, 10)) + 10 * np.eye(10)[2 * groups + labels]
-    assert decoder().accuracy(patterns, labels[None], groups)[0] < 0.6
-    assert decoder().accuracy(patterns, labels[None], np.arange(400) // 2 % 5)[0] > 0.95
+    assert decode(patterns, labels[None], groups)[0] < 0.6
+    assert decode(patterns, labels[None], np.arange(400) // 2 % 5)[0] > 0.95
 
 
 def test_a_fold_without_a_class_is_left_out_and_logged(caplog):
@@ -89,14 +92,14 @@ def test_a_fold_without_a_class_is_left_out_and_logged(caplog):
     patterns = 5.0 * labels[:, None]
     patterns[groups == 3] = -1
     both = np.array([labels, np.zeros_like(labels)])
-    np.testing.assert_equal(decoder().accuracy(patterns, both, groups), [1.0, np.nan])
+    np.testing.assert_equal(decode(patterns, both, groups), [1.0, np.nan])
     assert "Fold 3 lacks a class: 2 scores" in caplog.text
 
 
 def test_unequal_lengths_are_refused_with_the_shapes():
     patterns, labels, groups = balanced(2)
-    with pytest.raises(ValueError, match=r"\(25, 120\).*\(1, 120\)"):
-        decoder().accuracy(patterns.T, labels[None], groups)
+    with pytest.raises(ValueError, match=r"\(25, 120\).*\(120,\)"):
+        decode(patterns.T, labels[None], groups)
 
 
 @given(st.lists(st.integers(-1, 3), min_size=1, max_size=40).map(np.array))

@@ -7,9 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 
-from taskgeom.geometry.parallelism import parallelism_score
+from taskgeom.geometry.parallelism import parallelism
+from tests.plain.designs import dataset
 
 LEVEL, CONDITION = np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1])
+
+
+def parallelism_score(patterns, level, condition):
+    data = dataset(patterns, level=level, condition=condition)
+    return parallelism(data, "level", vectors="pooled").score.item()
 
 
 @given(levels=st.integers(2, 4), conditions=st.integers(3, 6), seed=st.integers(0, 99))
@@ -40,3 +46,14 @@ def test_rounding_noise_is_no_direction():
 
 def test_a_level_that_never_varies_within_a_condition_has_no_score():
     assert np.isnan(parallelism_score(np.eye(4), CONDITION, CONDITION))
+
+
+@given(seed=st.integers(0, 99))
+def test_between_folds_no_cosine_takes_both_vectors_from_one_fold(seed):
+    level, condition, fold = np.indices((2, 2, 3)).reshape(3, -1)
+    patterns = np.random.default_rng(seed).normal(size=(12, 5))
+    cosines = 1 - pdist(patterns[:6] - patterns[6:], "cosine")
+    same_condition, same_fold = (pdist(own[:6, None]) == 0 for own in (condition, fold))
+    ours = parallelism(dataset(patterns, fold, level=level, condition=condition), "level")
+    expected = [cosines[~same_fold & ~same_condition].mean(), cosines[same_condition].mean()]
+    assert np.ravel(ours) == pytest.approx(expected)

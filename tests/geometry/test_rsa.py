@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 
 from taskgeom.geometry.rsa import SimilarityRegression
+from tests.plain.designs import dataset
 
 
 @pytest.mark.filterwarnings("ignore:The design matrix is rank")
@@ -17,11 +18,12 @@ def test_matches_statsmodels(conditions, seed, dependent):
     models = {"a": a, "b": b} | ({"sum": a + b, "never": 0 * a} if dependent else {})
     design = sm.add_constant(np.column_stack(list(models.values())))
     expected = sm.OLS(1 - pdist(patterns, "cosine"), design).fit()
-    fit = SimilarityRegression({name: squareform(m) for name, m in models.items()}).fit(patterns)
+    regression = SimilarityRegression({name: squareform(m) for name, m in models.items()})
+    fit = regression.fit(dataset(patterns))
     assert list(fit.values()) == pytest.approx([*expected.params[1:], expected.rsquared], abs=1e-9)
 
 
 def test_identical_patterns_leave_nothing_to_explain():
-    fit = SimilarityRegression({"a": squareform([0.0, 1, 2])}).fit(np.ones((3, 4)))
+    fit = SimilarityRegression({"a": squareform([0.0, 1, 2])}).fit(dataset(np.ones((3, 4))))
     assert fit["a"] == 0
     assert np.isnan(fit["r_squared"])

@@ -5,6 +5,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from taskgeom.geometry.dataset import Column, Dataset, Design
+
 
 def make_labels(rng, shape=(3, 2), runs=4, repeats=5):
     """Every cell equally often in each run, in random order. The factors are a, b, c and so on."""
@@ -21,6 +23,16 @@ def plant(rng, labels, *terms, features=30, effect=1.0):
         levels = labels.groupby(list(term)).ngroup().to_numpy()
         patterns += effect * rng.standard_normal((levels.max() + 1, features))[levels]
     return patterns
+
+
+def dataset(patterns, folds=None, weights=None, **factors):
+    """Levels are the given numbers. Without folds there is one, and without factors a dummy."""
+    zeros = np.zeros(len(patterns), dtype=int)
+    columns = [
+        Column(name, np.asarray(codes), [*map(str, range(max(codes) + 1))])
+        for name, codes in (factors or {"none": zeros}).items()
+    ]
+    return Dataset(patterns, Design(columns), zeros if folds is None else folds, weights)
 
 
 def by_name(table, column="value"):

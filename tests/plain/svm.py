@@ -3,10 +3,10 @@
 import numpy as np
 from sklearn.svm import SVC
 
-from taskgeom.fmri.simulation import spatial_noise
 from taskgeom.geometry.balance import undersample
 from taskgeom.geometry.dichotomies import list_dichotomies
-from taskgeom.geometry.svm import svm_for
+from taskgeom.geometry.solver import svm_for
+from taskgeom.pfc.simulated_bold import spatial_noise
 
 
 def make_fold(voxels, rounds, seed=0, trials=160, test_trials=40):

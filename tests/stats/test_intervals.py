@@ -5,7 +5,7 @@ from scipy import stats
 
 from taskgeom import prevalence
 from taskgeom.errors import InputError
-from taskgeom.stats.ratio import equivalence, ratio_of_means
+from taskgeom.stats.effects import equivalence, ratio_of_means
 
 
 @pytest.mark.parametrize("seed", range(5))

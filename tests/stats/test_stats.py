@@ -5,7 +5,8 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
-from taskgeom.stats.group import correlate, describe, fdr, t_test
+from taskgeom.stats.correlation import correlate
+from taskgeom.stats.group import describe, fdr, paired_t, t_test
 from taskgeom.stats.regression import regress
 
 
@@ -14,6 +15,14 @@ def test_t_test_matches_scipy_and_skips_missing_values():
     row = t_test(describe(pd.DataFrame({"g": "a", "value": values}), ["g"]), 0.5).iloc[0]
     expected = stats.ttest_1samp(values, 0.5, nan_policy="omit")
     assert (row["t"], row["p"], row["n"]) == pytest.approx((*expected, 12))
+
+
+def test_the_paired_t_test_matches_scipy_over_complete_pairs():
+    pairs = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 2)), columns=["x", "y"])
+    pairs.loc[0, "x"] = np.nan
+    ours = paired_t(pairs.assign(g="a"), "x", "y", ["g"]).iloc[0]
+    expected = stats.ttest_rel(pairs["x"][1:], pairs["y"][1:])
+    assert (ours["t"], ours["p"], ours["n"]) == pytest.approx((*expected, 8))
 
 
 def test_values_at_ceiling_are_no_test():

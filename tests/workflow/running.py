@@ -1,6 +1,7 @@
 """Run the workflow as a user does, and read what it leaves."""
 
 import json
+import multiprocessing
 import os
 import re
 import shutil
@@ -10,11 +11,13 @@ from pathlib import Path
 
 from pypdf import PdfReader
 
-from taskgeom.fmri.series import RoiSeries
+from taskgeom.imaging.series import RoiSeries
+from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
-from taskgeom.tables import read_table
+from tests.workflow import forked
 
 TINY = Path(__file__).with_name("tiny.yaml")
+PRELOADED = ["snakemake.cli", "snakemake.scheduling.job_scheduler", "jsonschema", "pytest"]
 NETWORKS = "results/cpro/networks/units-16_sgd-0.01_epochs-2"
 
 
@@ -31,7 +34,21 @@ def run(arguments, folder, status=0, **options):
 
 
 def snakemake(folder, *arguments, status=0, env=None, **options):
-    return run(command(*arguments, **options), folder, status, env=env)
+    """Run `command` in a process that has Snakemake imported already, and none of our code."""
+    forks = multiprocessing.get_context("forkserver")
+    forks.set_forkserver_preload(PRELOADED)
+    screen, terminal = forks.Pipe(duplex=False)
+    words = [*map(str, command(*arguments, **options)[2:])]
+    process = forks.Process(
+        target=forked.main, args=(words, folder, dict(env or os.environ), terminal)
+    )
+    process.start()
+    terminal.close()
+    with screen, open(screen.fileno(), closefd=False) as file:
+        output = file.read()
+    process.join()
+    assert process.exitcode == status, output[-5000:]
+    return output
 
 
 def shared_folder(tmp_path_factory):

@@ -1,16 +1,18 @@
 """The authors' route, on stand-ins: by path, and by download from a server on loopback."""
 
 import pandas as pd
+import pytest
 
-from taskgeom.fmri.series import RoiSeries
-from taskgeom.tables import read_table
-from tests.download.mirror import ONLY_OFC, mirror
-from tests.fmri.standins import write_standins
+from taskgeom.imaging.series import RoiSeries
+from taskgeom.io.results import read_table
+from tests.pfc.mirror import ONLY_OFC, mirror
+from tests.pfc.standins import write_standins
 from tests.workflow.running import jobs, series_of, snakemake, text_of
 
 ONLY_PRESMA = "fmri={omit_rois: [vlPFC, dlPFC, OFC, ACC, V1, HPC, vStr]}"
 
 
+@pytest.mark.slow
 def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_path):
     masks = ["preSMA_L", "preSMA_R"]
     group = {subject: series_of(finished, subject, masks) for subject in ("01", "02", "03")}
@@ -37,6 +39,7 @@ def test_the_authors_layout_gives_the_tables_of_the_nifti_route(finished, tmp_pa
     assert "fmri.omit_rois vlPFC dlPFC" in claims.loc["shuffled-labels", "protocol"]
 
 
+@pytest.mark.slow
 def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
     finished, server, project, real_data, tmp_path
 ):

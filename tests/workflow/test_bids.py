@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
-from taskgeom.tables import read_table
-from tests.bids.study import write_group
+from taskgeom.io.results import read_table
+from tests.imaging.study import write_group
 from tests.workflow.running import jobs, snakemake, text_of
 
 

@@ -7,6 +7,7 @@ import sys
 import pytest
 import yaml
 
+from taskgeom.pipeline.fingerprint import PACKAGE, sources
 from taskgeom.resources import ROOT
 from tests.workflow.running import jobs, snakemake
 
@@ -19,8 +20,8 @@ PACKAGES = {
     "torch": "pytorch-cpu",
     "yaml": "pyyaml",
 }
-# Modules that a script imports by name at run time.
-CHOSEN = {"figure.py": "figures/fig*.py", "measure.py": "cpro/measures/*.py"}
+# figure.py imports these by name. The anatomy has a rule of its own.
+FIGURES = [file for file in WORKFLOW.glob("taskgeom/*/figures/*.py") if file.stem != "anatomy"]
 
 
 def scripted_rules():
@@ -31,7 +32,7 @@ def scripted_rules():
 
 def imported_packages(script):
     """Follow the imports at the top of each module. One inside a function may never run."""
-    pending = [script, *WORKFLOW.glob(f"taskgeom/{CHOSEN.get(script.name, 'none')}")]
+    pending = [script, *(FIGURES if script.name == "figure.py" else [])]
     seen, eager, lazy = set(), set(), set()
     while pending:
         if (file := pending.pop()) in seen or not file.is_file():
@@ -66,6 +67,22 @@ def test_each_environment_pins_what_its_rules_import_and_nothing_else():
         for_pip = {"matplotlib-base"} if "pip" in environment["dependencies"] else set()
         assert eager <= pins.keys() <= {"python", *eager, *lazy, *for_pip}, name
         assert all(versions.setdefault(package, pin) == pin for package, pin in pins.items())
+
+
+@pytest.mark.parametrize(
+    ("folders", "barred"),
+    [
+        ("geometry stats io imaging networks plotting report", ("taskgeom.cpro", "taskgeom.pfc")),
+        ("cpro", ("taskgeom.pfc",)),
+        ("pfc", ("taskgeom.cpro",)),
+    ],
+)
+def test_the_library_knows_neither_study_and_they_do_not_know_each_other(folders, barred):
+    for folder in folders.split():
+        files = [*(PACKAGE / folder).rglob("*.py")]
+        imports = {name for file in files for own in sources(file) for name in own.imports}
+        assert "numpy" in imports
+        assert [name for name in imports if name.startswith(barred)] == []
 
 
 def test_every_rule_declares_its_needs_and_every_script_is_a_job():

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from taskgeom.errors import InputError
+from taskgeom.pfc.records import write_simulated_record
+from taskgeom.pfc.simulated_people import simulate_participant
 from taskgeom.pipeline.receipts import receipt_of, verify
-from taskgeom.twostage.records import write_simulated_record
-from taskgeom.twostage.simulation import simulate_participant
 from tests.workflow.running import NETWORKS, append, command, run, snakemake
 
 DICHOTOMIES, SCRIPT = "results/tables/pfc_dichotomies.tsv", "workflow/scripts/pfc/dichotomies.py"
@@ -54,6 +54,7 @@ def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
 
 
 @pytest.mark.parametrize(("victim", "status"), [("os.getpid()", 1), ("0", -9)])
+@pytest.mark.slow
 def test_a_kill_while_a_table_is_half_written(finished, project, tmp_path, victim, status):
     """The victim is the job, or its whole process group with Snakemake in it."""
     append(
@@ -106,8 +107,8 @@ def test_a_write_that_finds_no_room_leaves_nothing_and_says_what_to_do(project, 
 def test_a_failed_import_or_a_crash_leaves_its_traceback_in_the_log(
     project, tmp_path, code, message
 ):
-    append(project / "workflow/taskgeom/fmri/cells.py", code)
+    append(project / "workflow/taskgeom/pfc/measures.py", code)
     snakemake(tmp_path, DICHOTOMIES, root=project, status=1)
     log = (tmp_path / "results/logs/pfc_dichotomies.log").read_text()
     assert message in log
-    assert "cells.py" in log
+    assert "measures.py" in log

@@ -6,10 +6,13 @@ import site
 import sys
 from pathlib import Path
 
+import pytest
+
 from taskgeom.resources import ROOT
 from tests.workflow.running import TINY, copy_project, run
 
 
+@pytest.mark.slow
 def test_an_installed_package_on_one_core_gives_the_tables_of_two(request, tmp_path):
     source, venv, work = (tmp_path / name for name in ("source", "my venv", "my work"))
     copy_project(source)

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from taskgeom.tables import read_table
+from taskgeom.io.results import read_table
 from tests.workflow.running import append, jobs, snakemake
 
 LIBRARY = "workflow/taskgeom"
@@ -16,16 +16,16 @@ def planned(folder, *arguments, **options):
     return {rule: count for rule, count in jobs(output).items() if rule != "all"}
 
 
-def test_an_edit_to_a_figure_redraws_only_that_figure(copy, project):
-    append(project / LIBRARY / "figures/fig3.py", "EDITED = True")
-    append(project / LIBRARY / "cpro/training.py", "# A comment changes nothing.")
+def test_an_edit_to_a_figure_redraws_only_those_of_its_module(copy, project):
+    append(project / LIBRARY / "cpro/figures/main.py", "EDITED = True")
+    append(project / LIBRARY / "networks/training.py", "# A comment changes nothing.")
     append(project / "workflow/scripts/cpro/train.py", "# Nor does one in a script.")
     # The copy's claims.yaml is another file, so the verdicts are judged again.
-    assert planned(copy, root=project) == {"figure": 1, "claims": 1, "report_page": 1}
+    assert planned(copy, root=project) == {"figure": 4, "claims": 1, "report_page": 1}
 
 
 def test_an_edit_to_an_analysis_reruns_it_and_what_follows(copy, project):
-    append(project / LIBRARY / "fmri/rank.py", "EDITED = True")
+    append(project / LIBRARY / "pfc/rank.py", "EDITED = True")
     follows = dict.fromkeys(["pfc_rank_group", "figure", "claims", "report_page"], 1)
     assert planned(copy, root=project) == {"pfc_rank": 3, **follows}
 
@@ -42,6 +42,7 @@ def test_a_setting_reruns_what_reads_it(copy, setting, first):
     assert planned(copy, "--config", setting) == first | follows
 
 
+@pytest.mark.slow
 def test_after_a_switch_of_source_and_back_no_result_mixes_the_two(finished, copy, real_data):
     # Both cohorts have a participant 02 and 03, whose files bear the same names.
     table = "results/tables/pfc_rank_participants.tsv"

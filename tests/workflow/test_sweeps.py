@@ -8,8 +8,8 @@ import time
 import pytest
 import torch
 
+from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
-from taskgeom.tables import read_table
 from tests.workflow.running import NETWORKS, command, jobs, snakemake, text_of
 
 
@@ -24,6 +24,7 @@ def test_the_open_points_train_only_their_short_runs_anew(tmp_path):
     assert jobs(output)["cpro_train"] == 50 + 5 * 15
 
 
+@pytest.mark.slow
 def test_a_users_sweep_shares_networks_and_counts_those_that_diverge(copy):
     # Weights of this scale overflow, so the sweep has no lazy network left.
     sweep = "cpro={sweeps: {mine: {scales: [0.01, 3, 1e38], seeds: 1}}}"
@@ -61,6 +62,7 @@ def test_cuda_without_a_gpu_stops_before_any_job(tmp_path):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.slow
 def test_training_shows_progress_and_goes_on_after_a_kill(tmp_path):
     target = f"{NETWORKS}000000/scale-3.0_seed-0/weights.pt"
     arguments = (target, "--nolock", "--config", "cpro={epochs: 2000000, evaluate_every: 1000}")

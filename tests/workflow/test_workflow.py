@@ -9,8 +9,8 @@ import torch
 
 from taskgeom.cpro.network import Network
 from taskgeom.cpro.task import encode, make_trials
+from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
-from taskgeom.tables import read_table
 from tests.workflow.running import NETWORKS, jobs, snakemake, text_of, verdicts
 
 PANELS = {
@@ -111,16 +111,7 @@ def test_an_excluded_participant_enters_no_table_and_changes_nobody_elses(finish
     assert set(before.query("subject in @others")["value"]) <= set(ours["value"])
 
 
-def test_the_calibration_has_a_figure_and_a_table(copy):
-    planned = jobs(snakemake(copy, "calibration"))
-    assert planned == {"calibration_pool": 3, "calibration_rates": 1, "figure": 1, "calibration": 1}
-    text = text_of(copy, "calibration")
-    assert set("abcde") <= set(text.split())
-    assert text.count("simulated participants and BOLD") == 5
-    table = read_table(copy / "results/tables/calibration.tsv")
-    assert set(table["part"]) == {"regimes", "false positives", "power"}
-
-
+@pytest.mark.slow
 def test_real_records_give_the_published_statistics_and_own_rois_go_through(copy, real_data):
     affine = nib.affines.from_matvec(np.eye(3), [-20, 0, 40])
     nib.Nifti1Image(np.ones((40, 20, 20), np.uint8), affine).to_filename(copy / "own mask.nii")

@@ -1,13 +1,8 @@
 # A user's BIDS dataset: patterns, their geometry, and the group's tests.
 
-from taskgeom.bids.settings import (
-    GEOMETRY_KEYS,
-    PATTERN_KEYS,
-    group_rois,
-    group_subjects,
-    input_files,
-)
-from taskgeom.fmri.rois import images_of
+from taskgeom.pipeline.sources import GEOMETRY_KEYS, PATTERN_KEYS
+from taskgeom.pipeline.sources import group_rois, group_subjects, input_files
+from taskgeom.imaging.rois import images_of
 
 BIDS, DATASET = config["bids"], Path(config["bold"])
 OWN = RESULTS / "bids/sub-{participant,[A-Za-z0-9]+}"

@@ -4,14 +4,16 @@ import re
 from contextlib import contextmanager
 from pathlib import Path
 
+from taskgeom.cpro.sweeps import control_sweeps, resolve_sweeps
 from taskgeom.errors import InputError
-from taskgeom.fingerprint import PACKAGE, fingerprint
-from taskgeom.fmri.rois import resolve_rois
+from taskgeom.imaging.rois import resolve_rois
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
+from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint, module_name
 from taskgeom.pipeline.history import check_history, record_history
+from taskgeom.pipeline.preload import preload
+from taskgeom.pipeline.released import training_code
 from taskgeom.pipeline.sources import uses_bids
-from taskgeom.pipeline.sweeps import control_sweeps, resolve_sweeps
 from taskgeom.resources import RESOURCES, read_yaml
 
 
@@ -65,24 +67,37 @@ wildcard_constraints:
     prefix=one_of(SCOPES),
 
 
-def require_gpu():
-    """Refuse `device: cuda` before any job, where the jobs run on this machine in this Python."""
-    elsewhere = workflow.non_local_exec or workflow.deployment_settings.deployment_method
-    if config["device"] == "cuda" and not elsewhere:
-        from taskgeom.cpro.ensemble import check_device
-
-        with refusing_bad_input():
-            check_device("cuda")
+def script_of(step):
+    return Path(workflow.basedir, "rules", step.script)
 
 
 onstart:
-    require_gpu()
+    if not (workflow.non_local_exec or workflow.deployment_settings.deployment_method):
+        # The jobs run on this machine and in this Python.
+        if config["device"] == "cuda":
+            from taskgeom.networks.ensemble import check_device
+
+            with refusing_bad_input():
+                check_device("cuda")
+        preload(script_of(job.rule) for job in workflow.dag.needrun_jobs() if job.rule.script)
     record_history(config)
 
 
-def track_library_code(unused):
+def track_library_code():
     """Rerun a rule when the library code that its script imports has changed."""
+    unused = ("networks/trainer.py" if ENSEMBLES else "networks/ensemble.py",)
     for step in workflow.rules:
         if step.script:
-            script = Path(workflow.basedir, "rules", step.script)
-            step.set_params(code=fingerprint(script, skip=unused))
+            code = fingerprint(script_of(step), skip=unused)
+            step.set_params(
+                code=unless_released(code, step) if step.name.startswith("cpro_train") else code
+            )
+
+
+def unless_released(code, step):
+    # Snakemake would not track a param that is a function of the outputs.
+    def as_recorded(wildcards):
+        weights = step.output[0].apply_wildcards(wildcards)
+        return training_code(code, workflow.persistence.params(weights))
+
+    return as_recorded

@@ -58,6 +58,11 @@ FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES | CONTROL_FIGURES
 FIGURE_TABLES["calibration"] = ["calibration", "calibration_profiles"]
 FIGURE_TABLES["bids_geometry"] = ["bids_geometry", "bids_geometry_participants"]
 FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]
+DRAWN_BY = {  # the file that has draw_NAME
+    name: file
+    for file in (*PACKAGE.glob("*/figures/*.py"), *PACKAGE.glob("plotting/*.py"))
+    for name in re.findall(r"(?m)^(?:def )?draw_(\w+)", file.read_text(encoding="utf-8"))
+}
 
 
 rule figure:
@@ -80,7 +85,8 @@ rule figure:
     resources:
         **needs(seconds=7, megabytes=170),
     params:
-        drawing=lambda wildcards: fingerprint(PACKAGE / f"figures/{wildcards.figure}.py"),
+        module=lambda wildcards: module_name(DRAWN_BY[wildcards.figure]),
+        drawing=lambda wildcards: fingerprint(DRAWN_BY[wildcards.figure]),
         caption=lambda wildcards: CAPTIONS[wildcards.figure]["text"],
     script:
         "../scripts/figure.py"

@@ -185,3 +185,10 @@ properties:
       both_nulls: *switch
       surrogates: *switch
       audit: *names
+      measures:
+        description: a list of measures
+        type: array
+        minItems: 1
+        items:
+          description: the name of a measure
+          enum: [decoding, ccgp, parallelism, shattering, interaction, dimensionality, effective_rank, participation_ratio]

@@ -2,7 +2,7 @@ import job
 
 from pathlib import Path
 
-from taskgeom.report import render_report
+from taskgeom.report.page import render_report
 
 files, params = snakemake.input, snakemake.params
 page = render_report(

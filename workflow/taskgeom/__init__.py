@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from taskgeom.api import measure_geometry
     from taskgeom.errors import InputError
-    from taskgeom.stats.prevalence import prevalence
+    from taskgeom.stats.effects import prevalence
 
 __version__ = "0.1.0"
 __all__ = ["InputError", "measure_geometry", "prevalence"]
-_MODULES = {"InputError": "errors", "measure_geometry": "api", "prevalence": "stats.prevalence"}
+_MODULES = {"InputError": "errors", "measure_geometry": "api", "prevalence": "stats.effects"}
 
 
 def __getattr__(name: str) -> Any:

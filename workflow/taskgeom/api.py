@@ -12,16 +12,21 @@ import pandas as pd
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
-from taskgeom.errors import InputError
-from taskgeom.geometry.controls import audit_rows, surrogate_rows
-from taskgeom.geometry.decoding import Decoder
-from taskgeom.geometry.dichotomies import list_dichotomies
-from taskgeom.geometry.factorial import Geometry
-from taskgeom.geometry.shuffling import plan_exchanges
-from taskgeom.inputs.labels import load_labels, make_confounds, make_design, select_trials
-from taskgeom.inputs.patterns import load_patterns
-from taskgeom.inputs.pitfalls import warn_of_gaps, warn_of_leaks, warn_of_null
-from taskgeom.seeds import stream
+from taskgeom.errors import InputError, listing, nearest
+from taskgeom.geometry.dataset import Dataset
+from taskgeom.geometry.dimensionality import Dimensionality
+from taskgeom.geometry.nulls import plan_exchanges
+from taskgeom.geometry.table import MEASURES, NEED_TWO_FACTORS, Geometry
+from taskgeom.io.arrays import load_patterns
+from taskgeom.io.labels import (
+    load_labels,
+    make_confounds,
+    make_design,
+    select_trials,
+    warn_of_gaps,
+    warn_of_leaks,
+    warn_of_null,
+)
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +40,7 @@ def measure_geometry(
     factors: str | Sequence[str],
     group: str,
     *,
+    measures: str | Sequence[str] | None = None,
     rounds: int | None = None,
     permutations: int = 0,
     seed: int = 0,
@@ -53,6 +59,8 @@ def measure_geometry(
         labels: A row per trial, in order of time, as a DataFrame, a dict, or a CSV or TSV file.
         factors: The columns of ``labels`` that make the design.
         group: The column whose values are left out in turn, such as the run.
+        measures: Compute only these, by their names in the table. ``dimensionality`` stands for
+            ``effective_rank`` and ``participation_ratio``. By default, all that the design allows.
         rounds: Of undersampling. By default 20, and fewer past 200 trials.
         permutations: For the p-values, which are NaN without any.
         seed: Of every random draw.
@@ -69,11 +77,20 @@ def measure_geometry(
 
     Raises:
         InputError: With the cause and the fix. Warnings go to the logger ``taskgeom``.
+
+    Example:
+        >>> labels = {"hand": ["left", "right"] * 20, "run": np.arange(40) // 10}
+        >>> noise = np.random.default_rng(0).normal(size=(40, 5))
+        >>> patterns = noise + 9 * (np.arange(40)[:, None] % 2)
+        >>> measure_geometry(patterns, labels, "hand", "run", measures="decoding")
+            measure target  value  chance   p
+        0  decoding   hand    1.0     0.5 NaN
     """
     _require_count("rounds", 1 if rounds is None else rounds, 1, MAX_ROUNDS)
     _require_count("permutations", permutations, 0, MAX_PERMUTATIONS)
     _require_count("seed", seed, 0, 2**63)
     factors, audit = _names(factors), _names(audit)
+    measures = _measures(measures, len(factors), surrogates)
     if both_nulls and not permutations:
         raise InputError(
             "Comparing both nulls needs permutations. Give their number, such as 1000."
@@ -98,38 +115,50 @@ def measure_geometry(
         )
     chosen = select_trials(table, needed, where, labels_name)
     matrix, chosen = _clean(matrix, chosen, patterns_name)
-    design = make_design(table[chosen], factors, group, block_column, labels_name)
+    design, groups = make_design(table[chosen], factors, group, block_column, labels_name)
     confounds = make_confounds(table[chosen], audit, [*factors, group], labels_name)
-    warn_of_gaps(design)
+    warn_of_gaps(design, groups)
     warn_of_leaks(matrix, table[chosen], factors, patterns_name)
 
-    counts = np.bincount(design.cells(design.codes), minlength=np.prod(design.shape))
-    levels = dict(zip(factors, design.shape, strict=True))
-    dichotomies = list_dichotomies(levels, counts > 0, stream(seed, "dichotomies"))
-    if len(dichotomies.types) < 2 ** (int((counts > 0).sum()) - 1) - 1:
-        log.warning(
-            "Shattering samples %d of the 2^%d - 1 dichotomies, with the seed %d.",
-            *(len(dichotomies.types), (counts > 0).sum() - 1, seed),
-        )
-    nulls = {"p": plan_exchanges(design, blocks == "auto") if permutations else []}
+    nulls = {"p": plan_exchanges(design, groups.codes, blocks == "auto") if permutations else []}
     warn_of_null(design, nulls["p"])
     if both_nulls:
-        nulls["p_trials"] = plan_exchanges(replace(design, blocks=None), detect_blocks=False)
+        nulls["p_trials"] = plan_exchanges(replace(design, blocks=None), groups.codes, False)
     rounds = rounds or int(np.clip(4000 // len(matrix), 1, 20))
-    decoder = Decoder(rounds, stream(seed, "rounds"), standardise=standardise, quiet=True)
+    geometry = Geometry(Dataset(matrix, design, groups.codes), rounds, standardise, seed)
     # On a busy machine, threads that wait for each other make small products many times slower.
     with threadpool_limits(1 if min(matrix.shape) <= SMALL else None):
-        geometry = Geometry(matrix, design, dichotomies, decoder, seed)
-        result = geometry.table(nulls, permutations)
-        shattering = result[result["measure"] == "shattering"].set_index("target")["value"]
-        rows = [*surrogate_rows(geometry, shattering.to_dict())] if surrogates else []
-        rows += audit_rows(geometry, confounds) if confounds else []
+        result = geometry.table(measures, nulls, permutations)
+        rows = [*geometry.surrogate_rows(result)] if surrogates else []
+        rows += geometry.audit_rows(confounds) if confounds else []
     controls = pd.DataFrame(rows, columns=result.columns[:4])
     return pd.concat([result, controls], ignore_index=True) if rows else result
 
 
 def _names(names: str | Sequence[str]) -> list[str]:
     return [names] if isinstance(names, str) else [str(name) for name in names]
+
+
+def _measures(asked: str | Sequence[str] | None, factors: int, surrogates: bool) -> list[str]:
+    possible = [name for name in MEASURES if factors > 1 or name not in NEED_TWO_FACTORS]
+    if asked is None:
+        return possible
+    meanings = {name: [name] for name in MEASURES} | {"dimensionality": [*Dimensionality._fields]}
+    chosen = []
+    for name in _names(asked):
+        if name.lower() not in meanings:
+            raise InputError(
+                f"{name} is not a measure. The nearest is {nearest(name, meanings)}, among "
+                f"{listing(meanings, len(meanings))}."
+            )
+        chosen += meanings[name.lower()]
+    if not chosen:
+        raise InputError("The list of measures is empty. Name one, or leave it out for all.")
+    if impossible := [name for name in chosen if name not in possible]:
+        raise InputError(f"{impossible[0]} needs two factors. Name another, or leave it out.")
+    if surrogates and "shattering" not in chosen:
+        raise InputError("Surrogates are compared with shattering. Add it to the measures.")
+    return chosen
 
 
 def _require_count(name: str, value: Any, least: int, most: int) -> None:

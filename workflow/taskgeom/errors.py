@@ -1,4 +1,7 @@
-"""The error for input that the user can put right."""
+"""The error for input that the user can put right, and words for its messages."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class InputError(ValueError):
@@ -7,3 +10,16 @@ class InputError(ValueError):
 
 class ConvergenceError(InputError):
     """A fit stopped short of its optimum, on data or settings that the user can change."""
+
+
+def nearest(word: object, options: Iterable[str]) -> str:
+    """Return the option that is spelt most like a word, whatever their case."""
+    spellings = {option.lower(): option for option in options}
+    closest = get_close_matches(str(word).lower(), spellings, n=1, cutoff=0)
+    return spellings[closest[0]] if closest else "nothing"
+
+
+def listing(names: Iterable[object], most: int = 8) -> str:
+    """Join some names, and count the rest."""
+    texts = [str(name) for name in names]
+    return ", ".join(texts[:most]) + (f" and {len(texts) - most} more" if texts[most:] else "")

@@ -13,4 +13,4 @@ RESOURCES = ROOT / "resources"
 
 def read_yaml(path: str | Path) -> Any:
     """Read a YAML file of plain values."""
-    return yaml.safe_load(Path(path).read_text(encoding="utf-8"))
+    return yaml.load(Path(path).read_text(encoding="utf-8"), yaml.CSafeLoader)

@@ -2,10 +2,9 @@ import job
 
 from pathlib import Path
 
-from taskgeom.bids.group import read_scores, score_correlations
-from taskgeom.inputs.tables import escape
-from taskgeom.provenance import inherit
-from taskgeom.tables import read_table, write_table
+from taskgeom.imaging.group import read_scores, score_correlations
+from taskgeom.io.results import inherit, read_table, write_table
+from taskgeom.io.tables import escape
 
 job.echo("scores")
 participants = read_table(snakemake.input.participants)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from taskgeom.api import measure_geometry
-from taskgeom.inputs.tables import write_user_table
+from taskgeom.io.tables import write_user_table
 from taskgeom.seeds import stream
 
 job.echo(f"sub-{snakemake.wildcards.participant}")

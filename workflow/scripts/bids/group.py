@@ -1,8 +1,7 @@
 import job
 
-from taskgeom.bids.group import group_tests, per_participant
-from taskgeom.provenance import inherit
-from taskgeom.tables import read_tables, write_table
+from taskgeom.imaging.group import group_tests, per_participant
+from taskgeom.io.results import inherit, read_tables, write_table
 
 masks = read_tables(snakemake.input)
 participants = per_participant(masks)

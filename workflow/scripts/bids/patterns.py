@@ -4,8 +4,8 @@ from pathlib import Path
 
 import numpy as np
 
-from taskgeom.bids.patterns import Request, extract_patterns
-from taskgeom.inputs.tables import write_user_table
+from taskgeom.imaging.patterns import Request, extract_patterns
+from taskgeom.io.tables import write_user_table
 
 job.echo(f"sub-{snakemake.wildcards.participant}")
 params, subject = snakemake.params, snakemake.wildcards.participant

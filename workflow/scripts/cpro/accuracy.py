@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
-from taskgeom.tables import read_table, write_table
+from taskgeom.io.results import read_table, write_table
 
 params = snakemake.params
 curves = gather(params.sweep, params.networks, map(read_table, snakemake.input))

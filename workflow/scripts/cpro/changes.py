@@ -1,6 +1,6 @@
 import job
 
-from taskgeom.cpro.dynamics import changes
-from taskgeom.tables import read_table, write_table
+from taskgeom.cpro.statistics import changes
+from taskgeom.io.results import read_table, write_table
 
 write_table(changes(read_table(snakemake.input[0])), snakemake.output[0])

@@ -1,8 +1,8 @@
 import job
 
-from taskgeom.cpro.comparisons import compare, summarise
 from taskgeom.cpro.population import gather
-from taskgeom.tables import read_table, write_table
+from taskgeom.cpro.statistics import compare, summarise
+from taskgeom.io.results import read_table, write_table
 
 params = snakemake.params
 measure = gather(params.sweep, params.networks, map(read_table, snakemake.input))

@@ -1,7 +1,7 @@
 import job
 
-from taskgeom.cpro.comparisons import compare_contexts, summarise
-from taskgeom.tables import read_table, write_table
+from taskgeom.cpro.statistics import compare_contexts, summarise
+from taskgeom.io.results import read_table, write_table
 
 accuracy = read_table(snakemake.input[0])
 

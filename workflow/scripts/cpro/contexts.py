@@ -3,7 +3,7 @@ import job
 from taskgeom.cpro.network import held_out_accuracy, load_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.tables import write_table
+from taskgeom.io.results import write_table
 
 params = snakemake.params
 recipe = Recipe.of(params.recipe)

@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.cpro.population import gather
-from taskgeom.cpro.regressions import regressions
-from taskgeom.tables import read_table, write_table
+from taskgeom.cpro.statistics import regressions
+from taskgeom.io.results import read_table, write_table
 
 params, tables = snakemake.params, map(read_table, snakemake.input.dimensionality)
 dimensionality = gather(params.sweep, params.networks, tables).query("trials == 'all'")

@@ -1,8 +1,8 @@
 import job
 
-from taskgeom.cpro.similarity import task_similarity
+from taskgeom.cpro.measures import task_similarity
 from taskgeom.cpro.task import make_trials
-from taskgeom.tables import write_table
+from taskgeom.io.results import write_table
 
 trials = make_trials(snakemake.params.held_out)
 

@@ -2,11 +2,11 @@ import job
 
 from pathlib import Path
 
-from taskgeom.cpro.checkpoint import Checkpoint
-from taskgeom.cpro.network import save_network, starting_network
+from taskgeom.cpro.network import schedule_of, starting_network, task_of
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.training import train
-from taskgeom.tables import write_table
+from taskgeom.io.results import write_table
+from taskgeom.networks.rnn import save_network
+from taskgeom.networks.training import Checkpoint, train
 
 params, output = snakemake.params, snakemake.output
 recipe = Recipe.of(params.recipe)
@@ -17,7 +17,8 @@ networks = {
 }
 # Not an output, or Snakemake would delete it after a kill.
 checkpoint = Checkpoint(Path(output.weights[0]).with_name("checkpoint.pt"), key=repr(list(params)))
-curves = train(networks, recipe, params.seed, params.evaluate_every, checkpoint, params.device)
+task, schedule = task_of(recipe, params.seed), schedule_of(recipe, params.evaluate_every)
+curves = train(networks, task, schedule, checkpoint, params.device)
 
 for name, weights, learning in zip(networks, output.weights, output.learning, strict=True):
     save_network(networks[name], weights)

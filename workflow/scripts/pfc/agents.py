@@ -2,10 +2,9 @@ import job
 
 import pandas as pd
 
-from taskgeom.provenance import inherit
+from taskgeom.io.results import inherit, read_table, write_table
+from taskgeom.pfc.agents import draw_parameters, simulate_agents
 from taskgeom.seeds import stream
-from taskgeom.tables import read_table, write_table
-from taskgeom.twostage.agents import draw_parameters, simulate_agents
 
 seed, model = snakemake.params.seed, snakemake.wildcards.model
 trials = read_table(snakemake.input.trials)

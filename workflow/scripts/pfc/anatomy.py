@@ -2,10 +2,10 @@ import job
 
 from pathlib import Path
 
-from taskgeom.figures.pfc_fig5 import draw
-from taskgeom.figures.style import render
-from taskgeom.fmri.masks import load_masks
-from taskgeom.tables import read_table
+from taskgeom.imaging.masks import load_masks
+from taskgeom.io.results import read_table
+from taskgeom.pfc.figures.anatomy import draw_pfc_fig5
+from taskgeom.plotting.style import render
 
 rois, masks = read_table(snakemake.input.table), load_masks(Path(snakemake.input.masks))
-render(draw, {"pfc_rois": rois, "masks": masks}, *snakemake.output)
+render(draw_pfc_fig5, {"pfc_rois": rois, "masks": masks}, *snakemake.output)

@@ -1,10 +1,8 @@
 import job
 
-from taskgeom.provenance import inherit
-from taskgeom.tables import read_table, write_table
-from taskgeom.twostage.measures import score_participants
-from taskgeom.twostage.statistics import uncertainty_effects
-from taskgeom.twostage.task import value_differences
+from taskgeom.io.results import inherit, read_table, write_table
+from taskgeom.pfc.behaviour import score_participants, uncertainty_effects
+from taskgeom.pfc.task import value_differences
 
 trials = read_table(snakemake.input.trials)
 scores = score_participants(trials)

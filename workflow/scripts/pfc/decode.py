@@ -2,13 +2,11 @@ import job
 
 from dataclasses import replace
 
-from taskgeom.fmri.coverage import load_scan
-from taskgeom.fmri.events import EVENTS, SUMMARY_EVENTS
-from taskgeom.fmri.included import included
-from taskgeom.fmri.measures import analyse
-from taskgeom.fmri.samples import shuffle_labels
+from taskgeom.io.results import write_table
+from taskgeom.pfc.measures import analyse
+from taskgeom.pfc.scans import included, load_scan, shuffle_labels
+from taskgeom.pfc.task import EVENTS, SUMMARY_EVENTS
 from taskgeom.seeds import stream
-from taskgeom.tables import write_table
 
 settings, files = snakemake.params, snakemake.input
 subject, analysis = snakemake.wildcards.subject, snakemake.wildcards.analysis

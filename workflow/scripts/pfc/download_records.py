@@ -2,8 +2,8 @@ import job
 
 from pathlib import Path
 
-from taskgeom.download.published import download_records
-from taskgeom.twostage.files import published_records
+from taskgeom.pfc.downloads import download_records
+from taskgeom.pfc.sources import published_records
 
 settings = snakemake.params
 files = download_records(settings.blobs, published_records(), Path(settings.folder))

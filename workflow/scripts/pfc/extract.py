@@ -2,8 +2,8 @@ import job
 
 from pathlib import Path
 
-from taskgeom.fmri.extraction import extract_rois
-from taskgeom.fmri.masks import load_masks
+from taskgeom.imaging.extraction import extract_rois
+from taskgeom.imaging.masks import load_masks
 
 sessions = sorted(Path(snakemake.input.bold).glob("*_bold.nii.gz"))
 job.skip_unless(sessions)

@@ -1,9 +1,8 @@
 import job
 
-from taskgeom.fmri.included import of_included
-from taskgeom.fmri.statistics import group_tests, per_participant
-from taskgeom.provenance import inherit
-from taskgeom.tables import read_tables, write_table
+from taskgeom.io.results import inherit, read_tables, write_table
+from taskgeom.pfc.scans import of_included
+from taskgeom.pfc.statistics import group_tests, per_participant
 
 measure = read_tables(of_included(snakemake.input))
 participants = per_participant(measure)

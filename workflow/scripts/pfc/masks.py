@@ -2,9 +2,8 @@ import job
 
 from pathlib import Path
 
-from taskgeom.fmri.atlas import describe_masks, make_masks
-from taskgeom.fmri.masks import save_masks
-from taskgeom.tables import write_table
+from taskgeom.imaging.masks import describe_masks, make_masks, save_masks
+from taskgeom.io.results import write_table
 
 rois = dict(snakemake.params.rois)
 masks = make_masks(rois)

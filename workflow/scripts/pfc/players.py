@@ -2,10 +2,8 @@ import job
 
 import pandas as pd
 
-from taskgeom.provenance import inherit
-from taskgeom.tables import read_table, read_tables, write_table
-from taskgeom.twostage.measures import under_specific_goals
-from taskgeom.twostage.statistics import measure_correlations, player_means
+from taskgeom.io.results import inherit, read_table, read_tables, write_table
+from taskgeom.pfc.behaviour import measure_correlations, player_means, under_specific_goals
 
 participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
     player="participants"

@@ -1,10 +1,9 @@
 import job
 
-from taskgeom.fmri.coverage import load_scan
-from taskgeom.fmri.included import included
-from taskgeom.fmri.rank import condition_ranks
+from taskgeom.io.results import write_table
+from taskgeom.pfc.rank import condition_ranks
+from taskgeom.pfc.scans import included, load_scan
 from taskgeom.seeds import stream
-from taskgeom.tables import write_table
 
 settings, files, subject = snakemake.params, snakemake.input, snakemake.wildcards.subject
 job.skip_unless(included(files.trials, [subject]))

@@ -1,10 +1,9 @@
 import job
 
-from taskgeom.fmri.included import of_included
-from taskgeom.fmri.rank_statistics import FACTORS, participant_ranks, rank_anova
-from taskgeom.provenance import inherit
+from taskgeom.io.results import inherit, read_tables, write_table
+from taskgeom.pfc.rank import FACTORS, participant_ranks, rank_anova
+from taskgeom.pfc.scans import of_included
 from taskgeom.stats.group import describe
-from taskgeom.tables import read_tables, write_table
 
 ranks = read_tables(of_included(snakemake.input))
 participants = participant_ranks(ranks)

@@ -2,9 +2,9 @@ import job
 
 from pathlib import Path
 
-from taskgeom.fmri.included import included
-from taskgeom.fmri.published import read_series
-from taskgeom.tables import read_table
+from taskgeom.io.results import read_table
+from taskgeom.pfc.published import read_series
+from taskgeom.pfc.scans import included
 
 settings, subject = snakemake.params, snakemake.wildcards.subject
 job.skip_unless(included(snakemake.input.trials, [subject]))

@@ -2,8 +2,8 @@ import job
 
 from pathlib import Path
 
-from taskgeom.tables import write_table
-from taskgeom.twostage.cohort import select_cohort
+from taskgeom.io.results import write_table
+from taskgeom.pfc.cohort import select_cohort
 
 settings = snakemake.params
 participants, trials = select_cohort(

@@ -2,10 +2,9 @@ import job
 
 import pandas as pd
 
-from taskgeom.fmri.coverage import describe_sessions, load_scan, remarks
-from taskgeom.fmri.included import included, of_included
+from taskgeom.io.results import write_table
 from taskgeom.logs import progress
-from taskgeom.tables import write_table
+from taskgeom.pfc.scans import describe_sessions, included, load_scan, of_included, remarks
 
 settings, files = snakemake.params, snakemake.input
 subjects = included(files.trials, settings.subjects)

@@ -2,10 +2,9 @@ import job
 
 from pathlib import Path
 
-from taskgeom.fmri.events import timed_trials
-from taskgeom.fmri.included import included
-from taskgeom.fmri.masks import load_masks
-from taskgeom.fmri.simulation import simulate_bold
+from taskgeom.imaging.masks import load_masks
+from taskgeom.pfc.scans import included, timed_trials
+from taskgeom.pfc.simulated_bold import simulate_bold
 from taskgeom.seeds import stream
 
 settings, subject = snakemake.params, snakemake.wildcards.subject

@@ -2,9 +2,9 @@ import job
 
 from pathlib import Path
 
+from taskgeom.pfc.records import write_simulated_record
+from taskgeom.pfc.simulated_people import simulate_participant
 from taskgeom.seeds import stream
-from taskgeom.twostage.records import write_simulated_record
-from taskgeom.twostage.simulation import simulate_participant
 
 folder = Path(snakemake.output[0])
 folder.mkdir()

@@ -1,4 +1,4 @@
-"""The recurrent network, as a PyTorch module."""
+"""The networks of study 1: how they start, what they are taught, and how they score."""
 
 from pathlib import Path
 
@@ -6,43 +6,38 @@ import numpy as np
 import pandas as pd
 import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from torch import nn
 
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.task import N_INPUTS, N_RESPONSES, RULES, encode, make_trials
+from taskgeom.cpro.task import (
+    HISTORIES,
+    N_INPUTS,
+    N_RESPONSES,
+    RULES,
+    encode,
+    make_trials,
+    training_batches,
+    training_set,
+)
+from taskgeom.networks.rnn import RNN, evaluate
+from taskgeom.networks.training import Schedule, Task
 from taskgeom.seeds import stream
 
-PIECE = 512  # trials at a time, which stay in the processor's cache
 
+class Network(RNN):
+    """An `RNN` for C-PRO: it maps inputs (trials, timepoints, 20) to logits (trials, 4).
 
-class Network(nn.Module):
-    """h[t] = ReLU(LayerNorm(W_h h[t-1] + W_x x[t] + b)), read out at the last timepoint.
+    Args:
+        units: The size of the hidden state.
+        scale: What multiplies the initial recurrent weights. Small is rich, and large is lazy.
 
-    ``scale`` multiplies the Xavier-normal recurrent weights: small is rich, large is lazy.
-    All else starts at PyTorch's defaults.
+    Example:
+        >>> Network(units=64)(torch.zeros(5, 10, 20)).shape
+        torch.Size([5, 4])
     """
 
     def __init__(self, units: int = 128, scale: float = 1.0) -> None:
-        super().__init__()
-        self.input = nn.Linear(N_INPUTS, units)
-        self.recurrent = nn.Linear(units, units, bias=False)
-        self.norm = nn.LayerNorm(units)
-        self.readout = nn.Linear(units, N_RESPONSES)
-        nn.init.xavier_normal_(self.recurrent.weight, gain=scale)
-
-    def states(self, inputs: Tensor) -> list[Tensor]:
-        """Map inputs (trials, timepoints, 20) to a state (trials, units) per timepoint."""
-        state = inputs.new_zeros(len(inputs), self.recurrent.in_features)
-        states = []
-        for shown in inputs.unbind(dim=1):
-            state = torch.relu(self.norm(self.recurrent(state) + self.input(shown)))
-            states.append(state)
-        return states
-
-    def forward(self, inputs: Tensor) -> Tensor:
-        """Map inputs (trials, timepoints, 20) to the response's logits (trials, 4)."""
-        logits: Tensor = self.readout(self.states(inputs)[-1])
-        return logits
+        super().__init__(N_INPUTS, units, N_RESPONSES, scale)
 
 
 def initialise(
@@ -69,10 +64,26 @@ def starting_network(recipe: Recipe, scale: float, seed: int, run_seed: int) -> 
     return initialise(recipe.units, scale, stream(run_seed, "network", seed), recipe.input_weights)
 
 
-def save_network(network: Network, path: str | Path) -> None:
-    """Save a state dict that loads anywhere, and holds no other network's weights."""
-    weights = network.state_dict()
-    torch.save({name: weights[name].cpu().contiguous().clone() for name in weights}, path)
+def task_of(recipe: Recipe, run_seed: int) -> Task:
+    """Return C-PRO as a recipe teaches it. ``run_seed`` is the config's seed."""
+    held_out = make_trials(recipe.held_out).query("split == 'test'")
+    splits = {
+        "test": (encode(held_out, recipe.context), held_out["response"].to_numpy()),
+        "train": training_set(recipe.held_out, recipe.context),
+    }
+
+    def batches(epoch: int) -> NDArray[np.int64]:
+        rng = stream(run_seed, "order", epoch) if recipe.stimulus_order == "shuffled" else None
+        return training_batches(len(splits["train"][1]), rng)
+
+    return Task(splits, batches, HISTORIES)
+
+
+def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
+    """Return how a recipe's networks learn."""
+    return Schedule(
+        recipe.name, recipe.optimiser, recipe.learning_rate, recipe.epochs, evaluate_every
+    )
 
 
 def load_network(path: str | Path) -> Network:
@@ -81,27 +92,6 @@ def load_network(path: str | Path) -> Network:
     network = Network(units=len(weights["recurrent.weight"]))
     network.load_state_dict(weights)
     return network
-
-
-@torch.no_grad()
-def evaluate(
-    network: Network, inputs: NDArray[np.float32], responses: NDArray[np.int64]
-) -> tuple[float, float]:
-    """Return the cross-entropy (nats) and accuracy (0-1) on inputs (trials, timepoints, 20)."""
-    pieces = torch.from_numpy(inputs).to(network.input.weight.device).split(PIECE)
-    logits, targets = torch.cat([network(x) for x in pieces]).cpu(), torch.tensor(responses)
-    loss = nn.functional.cross_entropy(logits, targets).item()
-    return loss, (logits.argmax(dim=1) == targets).double().mean().item()
-
-
-@torch.no_grad()
-def hidden_states(network: Network, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Map inputs (trials, timepoints, 20) to hidden states (timepoints, trials, units)."""
-    states = torch.empty(inputs.shape[1], len(inputs), network.recurrent.in_features)
-    pieces = zip(torch.from_numpy(inputs).split(PIECE), states.split(PIECE, dim=1), strict=True)
-    for shown, place in pieces:
-        place.copy_(torch.stack(network.states(shown)))
-    return states.numpy()
 
 
 def held_out_accuracy(network: Network, recipe: Recipe) -> pd.DataFrame:

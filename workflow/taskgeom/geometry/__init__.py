@@ -1,1 +1,1 @@
-"""Measures of geometry. Arrays and labels go in, numbers come out; neither study is known here."""
+"""Measures of geometry. Each takes a `dataset.Dataset`, and none knows either study."""

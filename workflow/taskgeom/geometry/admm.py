@@ -1,4 +1,4 @@
-"""ADMM, which brings the SVMs of `svm` close to their optima together."""
+"""ADMM, which brings the SVMs of `solver` close to their optima together."""
 
 import numpy as np
 

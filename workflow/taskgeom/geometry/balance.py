@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-Labels = NDArray[np.integer]
+from taskgeom.geometry.dataset import Labels
 
 
 def combine(first: Labels, second: Labels) -> Labels:

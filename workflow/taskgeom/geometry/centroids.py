@@ -1,63 +1,64 @@
-"""Class means, and decoding by the nearest of them."""
+"""The classifier of study 1, which takes the class whose mean is nearest, and its random folds."""
+
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.sparse import csr_array
+
+from taskgeom.geometry.balance import balancing_weights
+from taskgeom.geometry.dataset import Dataset, Labels, Values, class_sums
 
 
-def class_means(patterns: NDArray[np.floating], labels: NDArray[np.integer]) -> NDArray[np.float64]:
-    """Average (trials, features) by label into (classes, features), in sorted order of label."""
-    _, classes, counts = np.unique(labels, return_inverse=True, return_counts=True)
-    return _sums(patterns, classes, len(counts)) / counts[:, None]
+@dataclass(frozen=True)
+class NearestCentroid:
+    """A `decoding.Classifier`. ``distance`` is ``correlation`` or ``euclidean``.
+
+    Its accuracy is the share of all test trials that it gets right, whichever fold they are in.
+    """
+
+    distance: str = "correlation"
+
+    def transfer(
+        self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
+    ) -> Values:
+        """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
+        fitting, testing = (
+            (labels >= 0) * 1.0
+            if strata is None
+            else balancing_weights(labels, np.broadcast_to(strata, labels.shape))
+            for labels in (train, tests)
+        )
+        guesses = np.array([self._guess(data, *own) for own in zip(train, fitting, strict=True)])
+        total = testing.sum(axis=-1)
+        right = (testing * (guesses == tests)).sum(axis=-1)
+        return np.asarray(right / np.where(total > 0, total, np.nan))
+
+    def _guess(self, data: Dataset, labels: Labels, weights: Values) -> Labels:
+        """Give each trial a class, by the means of the other folds."""
+        n_folds, n_classes = int(data.folds.max()) + 1, int(labels.max(initial=0)) + 1
+        cells = np.where(labels >= 0, data.folds * n_classes + labels, -1)
+        sums, sizes = class_sums(data.patterns, cells, n_folds * n_classes, weights)
+        sums, sizes = sums.reshape(n_folds, n_classes, -1), sizes.reshape(n_folds, n_classes)
+        sizes = sizes.sum(axis=0) - sizes
+        means = (sums.sum(axis=0) - sums) / np.where(sizes > 0, sizes, 1)[:, :, None]
+        # A trial's own mean and length are the same against every class, so either distance comes
+        # down to a product and an offset.
+        offsets = np.where(sizes > 0, 0, -np.inf)
+        if self.distance == "correlation":
+            means -= means.mean(axis=2, keepdims=True)
+            means /= np.maximum(np.linalg.norm(means, axis=2, keepdims=True), 1e-300)
+        else:
+            offsets -= (means**2).sum(axis=2) / 2
+        guesses = np.empty(len(labels), dtype=np.int64)
+        for fold in range(n_folds):
+            held_out = data.folds == fold
+            scores = data.patterns[held_out] @ means[fold].T
+            scores += offsets[fold]
+            guesses[held_out] = scores.argmax(axis=1)
+        return guesses
 
 
-def stratified_folds(
-    labels: NDArray[np.integer], n_folds: int, rng: np.random.Generator
-) -> NDArray[np.int64]:
+def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator) -> Labels:
     """Deal each class's trials at random into folds. Returns a fold number per trial."""
     folds = np.empty(len(labels), dtype=np.int64)
     folds[np.lexsort((rng.random(len(labels)), labels))] = np.arange(len(labels)) % n_folds
     return folds
-
-
-def nearest_mean_decoding(
-    patterns: NDArray[np.floating],
-    labels: NDArray[np.integer],
-    folds: NDArray[np.integer],
-    distance: str = "correlation",
-) -> float:
-    """Return the share of trials that are nearest to their own class's mean.
-
-    ``patterns`` is (trials, features). ``folds`` (trials,) counts from 0, and a trial meets only
-    the means of the other folds. ``distance`` is ``correlation`` or ``euclidean``.
-    """
-    names, classes = np.unique(labels, return_inverse=True)
-    shape = (int(folds.max()) + 1, len(names))
-    cells = np.ravel_multi_index((folds, classes), shape)
-    sums = _sums(patterns, cells, shape[0] * shape[1]).reshape(*shape, -1)
-    counts = np.bincount(cells, minlength=shape[0] * shape[1]).reshape(shape)
-    counts = counts.sum(axis=0) - counts
-    means = (sums.sum(axis=0) - sums) / np.maximum(counts, 1)[:, :, None]
-    # A trial's own mean and length are the same against every class, so either distance comes down
-    # to a product and an offset.
-    offsets = np.where(counts > 0, 0, -np.inf)
-    if distance == "correlation":
-        means -= means.mean(axis=2, keepdims=True)
-        means /= np.maximum(np.linalg.norm(means, axis=2, keepdims=True), 1e-300)
-    else:
-        offsets -= (means**2).sum(axis=2) / 2
-    correct = 0
-    for fold in range(shape[0]):
-        held_out = folds == fold
-        scores = patterns[held_out] @ means[fold].T
-        scores += offsets[fold]
-        correct += np.sum(scores.argmax(axis=1) == classes[held_out])
-    return float(correct / len(labels))
-
-
-def _sums(
-    patterns: NDArray[np.floating], classes: NDArray[np.integer], n_classes: int
-) -> NDArray[np.float64]:
-    trials = np.arange(len(classes))
-    members = csr_array((np.ones(len(trials)), (classes, trials)), shape=(n_classes, len(trials)))
-    return np.asarray(members @ patterns)

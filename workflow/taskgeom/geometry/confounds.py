@@ -7,17 +7,17 @@ chance is 0.5, and far more trials can be matched than for all levels at once.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from taskgeom.geometry.balance import Labels, combine, mean_of_known
-from taskgeom.geometry.decoding import Decoder, Patterns
+from taskgeom.geometry.balance import combine, mean_of_known
+from taskgeom.geometry.dataset import Dataset, Labels, Values
+from taskgeom.geometry.decoding import Classifier, accuracy
 
 
 class Audit(NamedTuple):
     """Accuracies (0-1), each (confounds,)."""
 
-    balanced: NDArray[np.float64]  # in trials that are matched on the confound
-    thinned: NDArray[np.float64]  # in equally few trials that are not
+    balanced: Values  # in trials that are matched on the confound
+    thinned: Values  # in equally few trials that are not
 
 
 def predictability(labels: Labels, confound: Labels, groups: Labels) -> float:
@@ -39,29 +39,37 @@ def matched_share(labels: Labels, confound: Labels, strata: Labels) -> float:
     return float(np.mean([_quota(side, fine) / _sizes(side, fine) for side in _sides(labels)]))
 
 
-def audit(
-    decoder: Decoder,
-    patterns: Patterns,
-    labels: Labels,
-    confounds: list[Labels],
-    groups: Labels,
-    strata: Labels,
-    draws: int,
-) -> Audit:
-    """Decode from trials that have both sides equally often at each level of a confound.
+def matching_strata(data: Dataset, factor: str) -> Labels:
+    """Number the sets of trials that are matched among themselves: a fold's, in one context.
 
-    Trials are matched within ``strata``, which are the groups or parts of them. Matching across
-    groups would leave the training and test trials unbalanced in opposite ways.
+    Matching across folds would leave the training and test trials unbalanced in opposite ways.
+    Matching across the other factors would tie them to this one, through a confound of both.
     """
-    rows = []
+    others = data.design.others(factor)
+    return combine(data.folds, data.cells(others)[0]) if others else data.folds
+
+
+def audit(
+    data: Dataset,
+    factor: str,
+    confounds: list[Labels],
+    classifier: Classifier,
+    draws: int,
+    rng: np.random.Generator,
+) -> Audit:
+    """Decode a factor from trials that have both sides equally often at each level of a confound.
+
+    The trials are drawn anew ``draws`` times.
+    """
+    (labels,), strata, rows = data.labels(factor), matching_strata(data, factor), []
     for confound in confounds:
         fine = combine(strata, confound)
         for side in _sides(labels):
             quota = _quota(side, fine)
             total = np.bincount(strata, quota / _sizes(side, fine)).round()[strata] // 2
-            rows.append(_draw(side, fine, quota, draws, decoder.rng))
-            rows.append(_draw(side, strata, total, draws, decoder.rng))
-    scores = decoder.accuracy(patterns, np.concatenate(rows), groups)
+            rows.append(_draw(side, fine, quota, draws, rng))
+            rows.append(_draw(side, strata, total, draws, rng))
+    scores = accuracy(data, classifier, np.concatenate(rows))
     return Audit(*mean_of_known(scores.reshape(len(confounds), -1, 2, draws), (1, 3)).T)
 
 

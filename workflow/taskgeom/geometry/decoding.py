@@ -1,114 +1,104 @@
-"""Linear decoding that leaves one group of trials out, with balanced classes."""
+"""What a classifier reads from patterns: decoding, CCGP and shattering.
 
-import logging
-from collections.abc import Mapping
-from dataclasses import dataclass
+Each returns accuracies from 0 to 1, one per labelling of the data. With ``balance_cells``, all
+cells of the design count equally, so that a factor cannot be read from one that it correlates with.
+Without it, as in both papers, that is left to chance.
+"""
+
+from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
-from taskgeom.geometry.balance import Labels, balancing_weights, count_classes, undersample
-from taskgeom.geometry.svm import svm_for
-
-log = logging.getLogger(__name__)
-
-Patterns = NDArray[np.floating]
-
-BATCH = 4_000_000  # fits times trials in memory at once
+from taskgeom.geometry.balance import mean_of_known
+from taskgeom.geometry.dataset import Dataset, Labels, Values
 
 
-@dataclass(frozen=True)
-class Decoder:
-    """A linear SVM, one against the rest where there are more than two classes.
-
-    Each round undersamples the training trials anew. Test trials are weighted to the same end.
-    Folds count by their group's entry in ``weights``, or equally. A fold that lacks a class is left
-    out; with no fold left, the accuracy is NaN.
-    """
-
-    rounds: int
-    rng: np.random.Generator
-    c: float = 1.0
-    weights: Mapping[int, float] | None = None
-    standardise: bool = False  # z-score each feature by the training trials
-    quiet: bool = False  # leave it to the caller to report the folds that lack a class
-
-    def accuracy(
-        self, patterns: Patterns, labels: Labels, groups: Labels, strata: Labels | None = None
-    ) -> NDArray[np.float64]:
-        """Score each row of ``labels`` (problems, trials), whose classes count from 0.
-
-        ``patterns`` is (trials, features) and ``groups`` is (trials,). ``strata``, shaped as the
-        labels, divide the classes further, and are balanced too. Returns (problems,).
-        """
-        return self.transfer(patterns, labels, labels[None], groups, strata).ravel()
+class Classifier(Protocol):
+    """`svm.LinearSVM` or `centroids.NearestCentroid`."""
 
     def transfer(
-        self,
-        patterns: Patterns,
-        train: Labels,
-        tests: Labels,
-        groups: Labels,
-        strata: Labels | None = None,
-    ) -> NDArray[np.float64]:
+        self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
+    ) -> Values:
         """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials).
 
-        The label -1 leaves a trial out. Returns (tests, problems).
+        Each trial is tested by a fit that has not seen its fold. ``strata`` (problems, trials)
+        divide the classes further, and are balanced too. Returns (tests, problems).
         """
-        if not len(patterns) == train.shape[1] == len(groups):
-            raise ValueError(
-                f"Patterns {patterns.shape}, labels {train.shape} and groups {groups.shape} "
-                "disagree on the number of trials."
-            )
-        total, weight = np.zeros((2, *tests.shape[:2]))
-        n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
-        size = max(1, BATCH // (self.rounds * n_classes * len(groups)))
-        trained = (train >= 0).any(axis=0)
-        for group in np.unique(groups):
-            held_out = groups == group
-            fitted = trained & ~held_out
-            trainable = count_classes(train[:, fitted], n_classes).all(axis=-1)
-            testable = count_classes(tests[..., held_out], n_classes).all(axis=-1)
-            scored = np.asarray(trainable & testable)
-            if not (self.quiet or scored.all()):
-                log.warning("Fold %s lacks a class: %d scores omit it.", group, (~scored).sum())
-            if not scored.any():
-                continue
-            decide = svm_for(*self._features(patterns[fitted], patterns[held_out]), self.c)
-            share = 1.0 if self.weights is None else self.weights[group]
-            weight += share * scored
-            problems = np.flatnonzero(scored.any(axis=0))
-            for rows in np.split(problems, range(size, len(problems), size)):
-                parts = None if strata is None else strata[rows]
-                signs = self._signs(train[rows], parts, fitted, n_classes)
-                values = decide(signs.reshape(-1, signs.shape[-1])).reshape(*signs.shape[:3], -1)
-                guesses = values.argmax(axis=2) if n_classes > 2 else values[:, :, 0] > 0
-                for test, truth in enumerate(tests[:, rows][..., held_out]):
-                    right = (guesses == truth[:, None]).mean(axis=1)
-                    even = balancing_weights(truth, truth if parts is None else parts[:, held_out])
-                    total[test, rows] += share * scored[test, rows] * (right * even).sum(axis=1)
-        return np.asarray(total / np.where(weight > 0, weight, np.nan))
 
-    def _features(self, train: Patterns, test: Patterns) -> tuple[Patterns, Patterns]:
-        train, test = train.astype(np.float64, copy=False), test.astype(np.float64, copy=False)
-        if self.standardise:
-            mean, sd = train.mean(axis=0), train.std(axis=0)
-            sd[(train == train[0]).all(axis=0)] = np.inf
-            for part in (train, test):  # both are copies
-                part -= mean
-                part /= sd
-        return train, test
 
-    def _signs(
-        self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
-    ) -> NDArray[np.int8]:
-        """Return each SVM's side of each fitted trial: (problems, rounds, SVMs, trials)."""
-        labels = labels[:, fitted]
-        if strata is None:
-            chosen = undersample(labels, self.rounds, self.rng)
-        else:
-            even = undersample(np.where(labels >= 0, strata[:, fitted], -1), self.rounds, self.rng)
-            chosen = undersample(np.where(even, labels[:, None], -1), 1, self.rng)[:, :, 0]
-        positives = np.arange(n_classes) if n_classes > 2 else np.array([1])
-        sides = np.where(labels[:, None] == positives[:, None], 1, -1).astype(np.int8)
-        return np.asarray(chosen[:, :, None] * sides[:, None])
+class Generalisation(NamedTuple):
+    """Accuracies of the same classifiers, with chance at 0.5."""
+
+    ccgp: Values  # (labellings,): in the context that they were not trained in
+    within: Values  # (contexts, labellings): in each one that they were trained in
+
+
+def accuracy(
+    data: Dataset, classifier: Classifier, labels: Labels, strata: Labels | None = None
+) -> Values:
+    """Decode each row of ``labels`` (problems, trials). Returns (problems,)."""
+    return classifier.transfer(data, labels, labels[None], strata).ravel()
+
+
+def decoding(
+    data: Dataset, factor: str, classifier: Classifier, balance_cells: bool = True
+) -> Values:
+    """Decode the level of a factor. Chance is 1 / levels.
+
+    To balance the cells, we use only those combinations of the other factors in which every level
+    of this one occurs.
+    """
+    labels, others = data.labels(factor), data.design.others(factor)
+    if not (balance_cells and others):
+        return accuracy(data, classifier, labels)
+    usable = data.design.complete(factor)[data.cells(others)]
+    return accuracy(data, classifier, np.where(usable, labels, -1), data.cells())
+
+
+def ccgp(
+    data: Dataset, factor: str, classifier: Classifier, balance_cells: bool = True
+) -> Generalisation:
+    """Measure cross-condition generalisation performance (Bernardi et al., 2020).
+
+    A context is a combination of the other factors. Each level of ``factor`` is learnt against the
+    rest in all contexts but one, and tested in each. A score that no fold can give is left out.
+    """
+    labels, context = data.labels(factor), data.cells(data.design.others(factor))
+    contexts = max(2, int(context.max()) + 1)
+    sides = against_the_rest(labels, data.design.sizes[factor])  # (labellings, levels, trials)
+
+    def rows(values: Labels) -> Labels:
+        return np.broadcast_to(values, sides.shape).reshape(-1, sides.shape[-1])
+
+    tests = np.array([rows(np.where(context[:, None] == k, sides, -1)) for k in range(contexts)])
+    strata = rows((labels * contexts + context)[:, None]) if balance_cells else None
+    trains = (np.where(left_out >= 0, -1, rows(sides)) for left_out in tests)
+    scores = np.array([classifier.transfer(data, train, tests, strata) for train in trains])
+    scores = scores.reshape(contexts, contexts, *sides.shape[:2])  # left out, tested, and as sides
+    new = np.eye(contexts, dtype=bool)[:, :, None, None]
+    return Generalisation(
+        mean_of_known(np.where(new, scores, np.nan), axis=(0, 1, -1)),
+        mean_of_known(np.where(new, np.nan, scores), axis=(0, -1)),
+    )
+
+
+def shattering(
+    data: Dataset, sides: Labels, classifier: Classifier, balance_cells: bool = True
+) -> Values:
+    """Decode the ``sides`` (dichotomies, cells) of `dichotomies.list_dichotomies`.
+
+    Chance is 0.5. Returns (dichotomies, labellings).
+    """
+    cells = data.cells()
+    labels = sides.astype(np.int8)[:, cells].reshape(-1, cells.shape[-1])
+    strata = np.tile(cells, (len(sides), 1)) if balance_cells else None
+    return accuracy(data, classifier, labels, strata).reshape(len(sides), -1)
+
+
+def against_the_rest(labels: Labels, n_levels: int) -> Labels:
+    """Turn (..., trials) into 1 for each level and 0 for the rest: (..., levels, trials).
+
+    Two levels give one row, since the other would be its mirror image.
+    """
+    positives = np.arange(n_levels) if n_levels > 2 else np.array([1])
+    return np.asarray(labels[..., None, :] == positives[:, None], dtype=np.int16)

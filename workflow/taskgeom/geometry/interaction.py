@@ -1,39 +1,42 @@
-"""Whether a code is more than the sum of its factors, judged across groups.
+"""Whether a code is more than the sum of its factors, judged across folds.
 
-Within each group, the cell means are freed of all that an additive model explains. What remains is
-noise unless the factors interact. Noise is independent between groups, so the inner product of two
-groups' remainders has the expectation 0 under any additive code, however strong.
+Within each fold, the cell means are freed of all that an additive model explains. What remains is
+noise unless the factors interact. Noise is independent between folds, so the inner product of two
+folds' remainders has the expectation 0 under any additive code, however strong.
 """
 
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import orth
 
-from taskgeom.geometry.balance import Labels
-from taskgeom.geometry.centroids import class_means
-from taskgeom.geometry.design import Design
+from taskgeom.geometry.dataset import Dataset, Values, class_means
 from taskgeom.geometry.dichotomies import additive_code
 
 
 class Interaction(NamedTuple):
-    """Both are (labellings,), and NaN where no two groups have a contrast in common."""
+    """Both are (labellings,), and NaN where no two folds have a contrast in common."""
 
-    share: NDArray[np.float64]  # of the variance between cell means: 0 if additive, at most about 1
-    statistic: NDArray[np.float64]  # scaled so that its null is alike for all labellings
+    share: Values  # of the variance between cell means: 0 if additive, at most about 1
+    statistic: Values  # scaled so that its null is alike for all labellings
 
 
-def interaction(patterns: NDArray[np.floating], design: Design, cells: Labels) -> Interaction:
-    """Measure (trials, features) for each row of ``cells`` (labellings, trials).
+def interaction(data: Dataset) -> Interaction:
+    """Measure how far the cell means are from any additive code.
 
-    The additive model is always the design's own, so a shuffled row tests the interaction alone.
+    The additive model is always of the true labels, so another labelling tests the interaction
+    alone.
     """
-    true_cells = design.cells(design.codes)
+    patterns, design, cells, true_cells = (
+        data.patterns,
+        data.design,
+        data.cells(),
+        data.design.cells,
+    )
     additive = additive_code(design.shape)
     main_effects = orth(additive)
     contrasts = np.eye(len(additive)) - main_effects @ main_effects.T
-    members = [np.flatnonzero(design.groups.codes == g) for g in range(len(design.groups.levels))]
+    members = [np.flatnonzero(data.folds == fold) for fold in np.unique(data.folds)]
     bases = [orth(additive[true_cells[rows]]) for rows in members]
     products, overlaps = np.zeros((2, len(cells)))
     for at, labelling in enumerate(cells):
@@ -45,7 +48,7 @@ def interaction(patterns: NDArray[np.floating], design: Design, cells: Labels) -
             informations.add(own.T @ own)
         products[at], overlaps[at] = remainders.between(), informations.between()
     overlaps[overlaps < 1e-6] = np.nan
-    means = class_means(patterns, true_cells)
+    means = class_means(patterns, true_cells, len(additive))[np.unique(true_cells)]
     spread = ((means - means.mean(axis=0)) ** 2).sum()
     return Interaction(
         products / overlaps * np.trace(contrasts) / (spread or np.nan), products / np.sqrt(overlaps)
@@ -56,10 +59,10 @@ class _CrossSum:
     """The sum of the inner products between different arrays, without keeping them."""
 
     def __init__(self) -> None:
-        self.total: NDArray[np.float64] = np.zeros(())
+        self.total: Values = np.zeros(())
         self.squares = 0.0
 
-    def add(self, array: NDArray[np.float64]) -> None:
+    def add(self, array: Values) -> None:
         self.total = self.total + array
         self.squares += float(np.vdot(array, array))
 

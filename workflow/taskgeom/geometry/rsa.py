@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
-from numpy.typing import NDArray
 
-from taskgeom.geometry.spectrum import ROUNDING
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Values
 
 
 class SimilarityRegression:
@@ -15,18 +14,19 @@ class SimilarityRegression:
     linearly dependent, the coefficients are the smallest that give the best fit.
     """
 
-    def __init__(self, models: Mapping[str, NDArray[np.float64]]) -> None:
+    def __init__(self, models: Mapping[str, Values]) -> None:
         self.names = list(models)
         self.pairs = np.triu(np.ones_like(models[self.names[0]], dtype=bool), 1)
         design = np.array([model[self.pairs] for model in models.values()]).T
         design -= design.mean(axis=0)  # in place of the intercept
         self.solver, self.gram = np.linalg.pinv(design, rtol=1e-10), design.T @ design
 
-    def fit(self, patterns: NDArray[np.float64]) -> dict[str, float]:
-        """Return each coefficient and ``r_squared``, for patterns (conditions, features).
+    def fit(self, data: Dataset, of: str | None = None) -> dict[str, float]:
+        """Return each coefficient and ``r_squared``, for the trials or a factor's mean patterns.
 
         If all pairs are equally alike, the coefficients are 0 and R squared is NaN.
         """
+        patterns = data.conditions(of)
         unit = patterns / np.maximum(np.linalg.norm(patterns, axis=1, keepdims=True), 1e-300)
         cosines = (unit @ unit.T)[self.pairs]
         cosines -= cosines.mean()

@@ -1,135 +1,90 @@
-"""Many linear SVMs on the same trials at once: hinge loss, unpenalised bias, as in libsvm.
+"""The linear SVM as a classifier: it leaves one fold out, and balances the classes."""
 
-With b = y * alpha, each fit minimises b'Kb / 2 - y'b subject to sum(b) = 0 and a box. A trial that
-a fit leaves out has the box [0, 0], so all fits share the Gram matrix K. ADMM moves them close to
-their optima together, at one matrix product per iteration. SMO then finishes each until the
-optimality gap that libsvm measures is under the tolerance. So ADMM sets the speed, not the result.
-"""
-
-from collections.abc import Callable
-from typing import NamedTuple
+import logging
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import eigh
 
-from taskgeom.compiled import Array
-from taskgeom.errors import ConvergenceError
-from taskgeom.geometry.admm import approach
-from taskgeom.geometry.smo import smo
+from taskgeom.geometry.balance import balancing_weights, count_classes, undersample
+from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values
+from taskgeom.geometry.decoding import against_the_rest
+from taskgeom.geometry.solver import svm_for
 
-TOLERANCE = 1e-3  # in units of the margin; scikit-learn's default
-MAX_SMO_STEPS = 10**7  # per fit
-WORKING_SET = 500  # with more trials than this and than features, K is formed for so many at a time
-MAX_WORKING_SETS = 1000
-
-Signs = NDArray[np.int8]  # (fits, trials): 1 or -1 for a class, 0 to leave a trial out
+log = logging.getLogger(__name__)
 
 
-class Fits(NamedTuple):
-    """Fit f decides on pattern x by ``coefficients[f] @ (patterns @ x) + intercepts[f]``."""
-
-    coefficients: NDArray[np.float64]  # (fits, trials)
-    intercepts: NDArray[np.float64]  # (fits,)
+BATCH = 4_000_000  # fits times trials in memory at once
 
 
-def svm_for(
-    train: Array, test: Array, c: float = 1.0, tolerance: float = TOLERANCE
-) -> Callable[[Signs], NDArray[np.float64]]:
-    """Return a function from signs to decision values (fits, test trials).
+@dataclass(frozen=True)
+class LinearSVM:
+    """A `decoding.Classifier`, one against the rest where there are more than two classes.
 
-    ``train`` and ``test`` are (trials, features), and ``c`` is libsvm's C.
+    Each round undersamples the training trials anew. Test trials are weighted to the same end.
+    Folds count by the data's weights. A fold that lacks a class is left out; with no fold left, the
+    accuracy is NaN.
     """
-    if len(train) > max(train.shape[1], WORKING_SET):
-        fit, across = _tall_fitter(train, c, tolerance), [train, test.T]
-    else:
-        fit, across = _gram_fitter(train @ train.T, c, tolerance), [train @ test.T]
 
-    def decide(signs: Signs) -> NDArray[np.float64]:
-        values, intercepts = fit(signs)
-        for factor in across:
-            values = values @ factor
-        return values + intercepts[:, None]
+    rounds: int
+    rng: np.random.Generator
+    c: float = 1.0
+    standardise: bool = False  # z-score each feature by the training trials
+    quiet: bool = False  # leave it to the caller to report the folds that lack a class
 
-    return decide
+    def transfer(
+        self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
+    ) -> Values:
+        """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
+        patterns, folds = data.patterns, data.folds
+        total, weight = np.zeros((2, *tests.shape[:2]))
+        n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
+        size = max(1, BATCH // (self.rounds * n_classes * len(folds)))
+        trained = (train >= 0).any(axis=0)
+        for fold in np.unique(folds):
+            held_out = folds == fold
+            fitted = trained & ~held_out
+            trainable = count_classes(train[:, fitted], n_classes).all(axis=-1)
+            testable = count_classes(tests[..., held_out], n_classes).all(axis=-1)
+            scored = np.asarray(trainable & testable)
+            if not (self.quiet or scored.all()):
+                log.warning("Fold %s lacks a class: %d scores omit it.", fold, (~scored).sum())
+            if not scored.any():
+                continue
+            decide = svm_for(*self._features(patterns[fitted], patterns[held_out]), self.c)
+            share = data.weight(fold)
+            weight += share * scored
+            problems = np.flatnonzero(scored.any(axis=0))
+            for rows in np.split(problems, range(size, len(problems), size)):
+                parts = None if strata is None else strata[rows]
+                signs = self._signs(train[rows], parts, fitted, n_classes)
+                values = decide(signs.reshape(-1, signs.shape[-1])).reshape(*signs.shape[:3], -1)
+                guesses = values.argmax(axis=2) if n_classes > 2 else values[:, :, 0] > 0
+                for test, truth in enumerate(tests[:, rows][..., held_out]):
+                    right = (guesses == truth[:, None]).mean(axis=1)
+                    even = balancing_weights(truth, truth if parts is None else parts[:, held_out])
+                    total[test, rows] += share * scored[test, rows] * (right * even).sum(axis=1)
+        return np.asarray(total / np.where(weight > 0, weight, np.nan))
 
+    def _features(self, train: Patterns, test: Patterns) -> tuple[Patterns, Patterns]:
+        train, test = train.astype(np.float64, copy=False), test.astype(np.float64, copy=False)
+        if self.standardise:
+            mean, sd = train.mean(axis=0), train.std(axis=0)
+            sd[(train == train[0]).all(axis=0)] = np.inf
+            for part in (train, test):  # both are copies
+                part -= mean
+                part /= sd
+        return train, test
 
-def _gram_fitter(gram: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
-    gram = c * _finite(gram)  # in units of C every box is [0, 1] or [-1, 0]
-    # As sum(b) = 0, the mean pattern plays no part.
-    centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
-    values, vectors = _eigenpairs(centred.astype(np.float32), gram.diagonal().max())
-
-    def fit(signs: Signs) -> Fits:
-        y = _targets(signs)
-        b = approach(values, vectors, y, square=True)
-        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, tolerance, MAX_SMO_STEPS)
-        _require_convergence(gaps, tolerance)
-        return Fits(c * b, intercepts)
-
-    return fit
-
-
-def _tall_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
-    mean = _finite(patterns).mean(axis=0)
-    points = np.sqrt(c) * (patterns - mean)
-    values, axes = _eigenpairs(points.T @ points, c * mean @ mean)
-    vectors = points @ (axes / np.sqrt(values))
-
-    def fit(signs: Signs) -> Fits:
-        y = _targets(signs)
-        b = approach(values, vectors, y, square=False)
-        ends = [_finish(points, *row, tolerance) for row in zip(y, b, strict=True)]
-        intercepts, gaps = np.transpose(ends)
-        _require_convergence(gaps, tolerance)
-        return Fits(c * b, intercepts - c * b @ patterns @ mean)
-
-    return fit
-
-
-def _finish(points: Array, y: Array, b: Array, tolerance: float) -> tuple[float, float]:
-    """Run SMO on the trials that most need it, until all are right. Returns intercept and gap."""
-    if abs(excess := b.sum()) > 0.5:  # more than one working set may have room for
-        heavy = b * excess > 0
-        b[heavy] *= 1 - excess / b[heavy].sum()
-    for _ in range(MAX_WORKING_SETS):
-        residual = y - points @ (b @ points)
-        rise = np.where(b < np.maximum(y, 0), residual, -np.inf)
-        fall = np.where(b > np.minimum(y, 0), residual, np.inf)
-        gap = rise.max() - fall.min()
-        if gap < tolerance and abs(b.sum()) < 1e-9:
-            break
-        half = min(WORKING_SET, len(y) - 1) // 2
-        chosen = np.union1d(np.argpartition(-rise, half)[:half], np.argpartition(fall, half)[:half])
-        own, part = points[chosen], b[None, chosen].copy()
-        state = (y[None, chosen].copy(), part, residual[None, chosen].copy(), b.sum() - part.sum())
-        # A working set is seldom the final one, and so is not worth solving to the end.
-        smo(own @ own.T, *state, max(tolerance / 2, gap / 20), MAX_SMO_STEPS // 100)
-        b[chosen] = part[0]
-    return (rise.max() + fall.min()) / 2, gap
-
-
-def _eigenpairs(matrix: Array, size: float) -> tuple[Array, Array]:
-    values, vectors = eigh(matrix, driver="evd", check_finite=False)
-    spanned = values > max(1e-6 * values[-1], 1e-9 * size)
-    return values[spanned], vectors[:, spanned]
-
-
-def _finite(array: Array) -> Array:
-    if not np.isfinite(array).all():
-        raise ValueError("The patterns hold NaN or infinite values.")
-    return array.astype(np.float64, copy=False)
-
-
-def _targets(signs: Signs) -> Array:
-    if not ((signs > 0).any(axis=1) & (signs < 0).any(axis=1)).all():
-        raise ValueError("Every fit needs trials of both classes.")
-    return signs.astype(np.float32, order="C")
-
-
-def _require_convergence(gaps: Array, tolerance: float) -> None:
-    if not (converged := gaps < tolerance).all():
-        raise ConvergenceError(
-            f"{(~converged).sum()} of {len(gaps)} SVMs did not converge: the optimality gap is "
-            f"{gaps.max():.2g}, not under {tolerance:g}. Standardise the patterns or lower C."
-        )
+    def _signs(
+        self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
+    ) -> NDArray[np.int8]:
+        """Return each SVM's side of each fitted trial: (problems, rounds, SVMs, trials)."""
+        labels = labels[:, fitted]
+        if strata is None:
+            chosen = undersample(labels, self.rounds, self.rng)
+        else:
+            even = undersample(np.where(labels >= 0, strata[:, fitted], -1), self.rounds, self.rng)
+            chosen = undersample(np.where(even, labels[:, None], -1), 1, self.rng)[:, :, 0]
+        sides = (2 * against_the_rest(labels, n_classes) - 1).astype(np.int8)
+        return np.asarray(chosen[:, :, None] * sides[:, None])

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from taskgeom.bids.settings import group_rois, group_subjects
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.fmri.layout import published_bold
+from taskgeom.cpro.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
+from taskgeom.errors import listing
+from taskgeom.pfc.sources import published_bold
 from taskgeom.pipeline.config import Config
-from taskgeom.pipeline.sources import list_subjects, uses_bids
-from taskgeom.pipeline.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
-from taskgeom.spelling import listing
+from taskgeom.pipeline.sources import group_rois, group_subjects, list_subjects, uses_bids
 
 
 def training_seconds(recipe: Recipe) -> float:

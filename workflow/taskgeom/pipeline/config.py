@@ -8,11 +8,10 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
-from taskgeom.errors import InputError
-from taskgeom.fmri.rois import default_rois
+from taskgeom.errors import InputError, nearest
+from taskgeom.imaging.rois import default_rois
 from taskgeom.pipeline.sources import check_rois, check_sources
 from taskgeom.resources import ROOT, read_yaml
-from taskgeom.spelling import nearest
 
 Config = dict[str, Any]
 

@@ -1,18 +1,27 @@
-"""Checks on study 2's data sources and ROIs, made before any job starts."""
+"""The data sources and ROIs that a config asks for, checked before any job starts."""
 
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
-from taskgeom.bids.dataset import is_bids
-from taskgeom.bids.settings import group_rois, group_subjects
-from taskgeom.errors import InputError
-from taskgeom.fmri.layout import find_root, published_bold
-from taskgeom.fmri.rois import Roi, default_rois, images_of, resolve_rois
-from taskgeom.inputs.files import require_file
-from taskgeom.spelling import nearest
-from taskgeom.twostage.files import find_records, is_table, published_records
+from taskgeom.errors import InputError, nearest
+from taskgeom.imaging.bids import (
+    find_derivatives,
+    find_subject,
+    functional_files,
+    is_bids,
+    subject_labels,
+)
+from taskgeom.imaging.rois import IMAGE_KEYS, Roi, default_rois, images_of, resolve_rois
+from taskgeom.io.files import require_file
+from taskgeom.pfc.sources import (
+    find_records,
+    find_root,
+    is_table,
+    published_bold,
+    published_records,
+)
 
 WORDS = ("simulated", "published")
 # Each way to define an ROI, and the keys that go with it.
@@ -22,6 +31,20 @@ FORMS = {
     "left": {"right", "labels", "threshold"},
     "right": {"labels", "threshold"},
 }
+
+PATTERN_KEYS = ("task", "space", "derivatives", "select", "method", "lag", "confounds")
+GEOMETRY_KEYS = (
+    *("factors", "group", "where", "blocks", "rounds", "permutations", "standardise"),
+    *("both_nulls", "surrogates", "audit", "measures"),
+)
+INPUTS = (
+    "_bold.nii",
+    "_bold.nii.gz",
+    "_bold.json",
+    "_events.tsv",
+    "_timeseries.tsv",
+    "_regressors.tsv",
+)
 
 
 def check_sources(config: dict[str, Any]) -> None:
@@ -69,7 +92,7 @@ def list_subjects(config: Mapping[str, Any]) -> list[str]:
 
 def _subjects_in(source: Path) -> list[str]:
     if is_table(source):
-        from taskgeom.twostage.table import split_table
+        from taskgeom.pfc.records import split_table
 
         return list(split_table(source))
     return [record.subject for record in find_records(source) if record.in_cohort]
@@ -125,3 +148,40 @@ def _check_form(name: str, roi: Roi) -> None:
         raise InputError(f"The ROI {name} has {form}, and {strays[0]} does not go with that.")
     if {"labels", "threshold"} <= roi.keys():
         raise InputError(f"The ROI {name} has labels and a threshold. Keep one.")
+
+
+def group_rois(config: Mapping[str, Any], subject: str) -> dict[str, Roi]:
+    """Return a participant's ROIs: those of the bids section, each whole, or else the paper's."""
+    rois: dict[str, Roi] = {}
+    for name, roi in config["bids"]["rois"].items():
+        whole = {"bilateral": True} if roi.keys() & {"mask", "atlas"} else {}
+        own = {key: roi[key].replace("{subject}", subject) for key in IMAGE_KEYS if key in roi}
+        rois[name] = whole | roi | own
+    return rois or resolve_rois(config["fmri"])
+
+
+def group_subjects(root: Path, bids: Mapping[str, Any]) -> list[str]:
+    """Return the participants asked for, or all who have the task."""
+    if "subjects" in bids:
+        return list(dict.fromkeys(find_subject(root, label) for label in bids["subjects"]))
+    subjects = [
+        s
+        for s in subject_labels(root)
+        if any("_bold.nii" in f.name for f in input_files(root, s, bids))
+    ]
+    if not subjects:
+        task = f" of the task {bids['task']}" if "task" in bids else ""
+        raise InputError(f"{root} has no BOLD{task}. Check bold and bids.task.")
+    return subjects
+
+
+def input_files(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:
+    """List the files that a participant's patterns may depend on."""
+    derivatives = find_derivatives(root, bids.get("derivatives"), bids.get("space"))
+    files = [f for top in filter(None, [root, derivatives]) for f in functional_files(top, subject)]
+    task = f"task-{bids['task'].removeprefix('task-')}_" if "task" in bids else ""
+    return [
+        f
+        for f in files
+        if f"_{f.name}".endswith(INPUTS) and (task in f.name or "task-" not in f.name)
+    ]

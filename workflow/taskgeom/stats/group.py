@@ -1,6 +1,7 @@
-"""Means, t-tests and correlations across participants or networks. All tests are two-tailed."""
+"""Means and t-tests across participants or networks. All tests are two-tailed."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,13 @@ def describe(table: pd.DataFrame, by: Sequence[str], column: str = "value") -> p
     return groups.agg(mean="mean", sd="std", sem="sem", n="count").reset_index()
 
 
+def critical_t(freedom: Any, level: float = 0.95) -> Any:
+    """Return how many SEMs lie between a mean and either end of its confidence interval."""
+    return stats.t.isf((1 - level) / 2, freedom)
+
+
 def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
-    """Add ``t p`` to the result of `describe`. On differences, this is the paired test.
+    """Add ``t p`` to the result of `describe`. ``null`` is the mean to test against.
 
     Values that all equal the null, as at ceiling, have no t and no p.
     """
@@ -26,7 +32,7 @@ def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
 def estimate(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     """Return `describe` and `t_test` against 0, with ``low high``, the mean's 95% t interval."""
     summary = t_test(describe(table, by))
-    margin = summary["sem"] * stats.t.isf(0.025, summary["n"] - 1)
+    margin = summary["sem"] * critical_t(summary["n"] - 1)
     return summary.assign(low=summary["mean"] - margin, high=summary["mean"] + margin)
 
 
@@ -50,10 +56,6 @@ def fdr(p: ArrayLike) -> NDArray[np.float64]:
     return q
 
 
-def correlate(x: pd.Series, y: pd.Series) -> dict[str, float]:
-    """Return Pearson's ``r p n`` over the index entries that have both values."""
-    pairs = pd.concat([x, y], axis=1).dropna().to_numpy()
-    if len(pairs) < 3 or (np.ptp(pairs, axis=0) == 0).any():
-        return {"r": np.nan, "p": np.nan, "n": len(pairs)}
-    result = stats.pearsonr(*pairs.T)
-    return {"r": result.statistic, "p": result.pvalue, "n": len(pairs)}
+def paired_t(pairs: pd.DataFrame, first: str, second: str, by: Sequence[str]) -> pd.DataFrame:
+    """Return, per group, `describe` and `t_test` of one column less another. A row is a pair."""
+    return t_test(describe(pairs.assign(value=pairs[first] - pairs[second]), by))

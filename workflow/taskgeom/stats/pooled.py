@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
 
-ALPHA = 0.05
+from taskgeom.stats.group import critical_t
+
 BOOTSTRAPS = 400
 
 Signs = NDArray[np.int64]  # (groups, tests): 1 or -1 where the t-test is significant, otherwise 0
@@ -35,7 +35,7 @@ def pooled_rates(
     """
     strata, members, _ = pool.shape
     stratum = np.arange(strata)
-    critical = stats.t.isf(ALPHA / 2, strata - 1)
+    critical = critical_t(strata - 1)
 
     def rate(available: NDArray[np.floating]) -> NDArray[np.float64]:
         drawn = available[stratum, rng.integers(available.shape[1], size=(groups, strata))]

@@ -1,8 +1,20 @@
-"""Least squares on standardised regressors."""
+"""Least squares, by statsmodels."""
 
 import numpy as np
 import pandas as pd
-from statsmodels.regression.linear_model import OLS
+
+
+def least_squares(outcome: pd.Series, design: pd.DataFrame, robust: bool = False) -> pd.DataFrame:
+    """Return ``coefficient se t p low high r_squared``, with a row per column of the design.
+
+    ``low high`` is the 95% interval. ``robust`` errors (HC3) allow for unequal variances.
+    """
+    from statsmodels.regression.linear_model import OLS  # a second, which few jobs need to spend
+
+    fit = OLS(outcome, design).fit(cov_type="HC3" if robust else "nonrobust", use_t=True)
+    low, high = fit.conf_int().to_numpy().T
+    table = {"coefficient": fit.params, "se": fit.bse, "t": fit.tvalues, "p": fit.pvalues}
+    return pd.DataFrame(table).assign(low=low, high=high, r_squared=fit.rsquared)
 
 
 def regress(outcome: pd.Series, regressors: pd.DataFrame) -> pd.DataFrame:
@@ -11,15 +23,12 @@ def regress(outcome: pd.Series, regressors: pd.DataFrame) -> pd.DataFrame:
     A coefficient is the change in the outcome per SD of its regressor. A constant regressor is
     dropped, and its row says so. Too few cases, or a constant outcome, give no fit and a note.
     """
-    varying = regressors.loc[:, regressors.nunique() > 1]
+    varying, columns = regressors.loc[:, regressors.nunique() > 1], ["coefficient", "se", "t", "p"]
     if len(outcome) < varying.shape[1] + 2 or outcome.nunique() < 2:
-        missing = dict.fromkeys(["coefficient", "se", "t", "p", "r_squared"], np.nan)
         note = "constant outcome" if outcome.nunique() < 2 else "too few cases"
-        return pd.DataFrame(missing, regressors.columns).assign(n=len(outcome), note=note)
-    design = ((varying - varying.mean()) / varying.std()).assign(intercept=1.0)
-    fit = OLS(outcome, design).fit()
-    table = pd.DataFrame(
-        {"coefficient": fit.params, "se": fit.bse, "t": fit.tvalues, "p": fit.pvalues}
-    ).reindex(regressors.columns)
+        missing = pd.DataFrame(np.nan, regressors.columns, [*columns, "r_squared"])
+        return missing.assign(n=len(outcome), note=note)
+    fit = least_squares(outcome, ((varying - varying.mean()) / varying.std()).assign(intercept=1.0))
     notes = ["" if name in varying else "constant, so dropped" for name in regressors]
-    return table.assign(r_squared=fit.rsquared, n=len(outcome), note=notes)
+    table = fit.reindex(regressors.columns, columns=columns)
+    return table.assign(r_squared=fit["r_squared"].iloc[0], n=len(outcome), note=notes)

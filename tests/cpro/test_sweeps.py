@@ -1,0 +1,59 @@
+import pytest
+
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.sweeps import MEASURES, Analysis, own_networks, resolve_sweeps
+from taskgeom.resources import RESOURCES, ROOT, read_yaml
+
+CPRO = read_yaml(ROOT / "config/config.yaml")["cpro"]
+PROTOCOL = read_yaml(RESOURCES / "claims.yaml")["sweeps"]
+SPLIT = read_yaml(ROOT / "config/open_points.yaml")["cpro"]["sweeps"]["short_split"]["held_out"]
+OTHER = {
+    "units": 64,
+    "optimiser": "adam",
+    "learning_rate": 0.010000001,
+    "epochs": 5,
+    "context": "first",
+    "input_weights": "gaussian",
+    "stimulus_order": "shuffled",
+    "held_out": SPLIT,
+    "contexts_analysed": "held_out",
+    "centre_ratio": False,
+    "square_ratio": True,
+    "centre_contingency": True,
+    "stimulus_at_rule": "left_out",
+    "folds": 5,
+    "decoding_targets": "features",
+    "classifier": "euclidean",
+    "centre_angles": False,
+}
+
+
+def with_sweep(**changes):
+    return resolve_sweeps({**CPRO, "sweeps": {"mine": changes}})
+
+
+def files(sweep):
+    return [sweep.recipe.name, *(Analysis.of(sweep.settings, m).suffix for m in MEASURES)]
+
+
+def test_the_default_sweeps_are_the_full_protocol():
+    sweeps = resolve_sweeps(CPRO)
+    assert {name: sweep.departures(PROTOCOL) for name, sweep in sweeps.items()} == {
+        name: [] for name in PROTOCOL
+    }
+    assert files(sweeps["main"]) == ["units-128_sgd-0.01_epochs-1000", *[""] * len(MEASURES)]
+
+
+@pytest.mark.parametrize("key", Recipe._fields + Analysis._fields)
+def test_every_setting_gets_its_own_files_and_is_a_departure(key):
+    main, mine = with_sweep(**{key: OTHER[key]}).values()
+    assert files(main) != files(mine)
+    assert (main.recipe == mine.recipe) == (key in Analysis._fields)
+    (departure,) = mine.departures(PROTOCOL)
+    assert key in departure
+
+
+def test_sweeps_share_the_networks_that_they_have_in_common():
+    sweeps = with_sweep(scales=[5.0, 3.0], seeds=11, held_out=CPRO["held_out"][::-1], folds=2)
+    assert [len(networks) for _, networks in own_networks(sweeps.values())] == [50, 22 - 10]
+    assert sweeps["mine"].networks(ends=True)[0] == (3.0, 0)

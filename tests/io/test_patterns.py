@@ -1,0 +1,107 @@
+import pickle
+
+import hdf5storage
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+from scipy.io import savemat
+
+from taskgeom import InputError
+from taskgeom.io.arrays import load_patterns
+
+MATRIX = np.random.default_rng(0).integers(-999, 999, (7, 3)) / 8
+TABLE = pd.DataFrame(MATRIX)
+WRITERS = {
+    "plain.npy": lambda path: np.save(path, MATRIX),
+    "fortran.npy": lambda path: np.save(path, np.asfortranarray(MATRIX).astype(">f4")),
+    "with_labels.npz": lambda path: np.savez_compressed(path, X=MATRIX, y=np.arange(7)),
+    "five.mat": lambda path: savemat(path, {"betas": MATRIX, "n": 7, "note": "text"}),
+    "seven.mat": lambda path: hdf5storage.savemat(str(path), {"betas": MATRIX, "note": "text"}),
+    "bare.csv": lambda path: np.savetxt(path, MATRIX, delimiter=","),
+    "spaces.txt": lambda path: np.savetxt(path, MATRIX),
+    "pandas.csv": TABLE.to_csv,
+    "unnamed.tsv": lambda path: TABLE.to_csv(path, sep="\t", index=False),
+    "named.tsv": lambda path: TABLE.add_prefix("voxel ").to_csv(path, sep="\t", index=False),
+    "german.csv": lambda path: TABLE.to_csv(path, sep=";", decimal=",", encoding="utf-8-sig"),
+    "unicode.TXT": lambda path: TABLE.to_csv(path, sep="\t", encoding="utf-16"),
+}
+
+
+@pytest.mark.parametrize("name", WRITERS)
+def test_every_format_gives_the_same_matrix(tmp_path, name):
+    WRITERS[name](tmp_path / name)
+    np.testing.assert_array_equal(load_patterns(tmp_path / name)[0], MATRIX)
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_a_tensor_may_carry_gradients_and_any_precision(dtype):
+    tensor = torch.arange(6, dtype=dtype, requires_grad=True).reshape(3, 2)
+    assert load_patterns(tensor)[0].tolist() == [[0, 1], [2, 3], [4, 5]]
+
+
+class Marker:
+    """Unpickling this would create a file."""
+
+    def __init__(self, path):
+        self.path = path
+
+    def __reduce__(self):
+        return open, (str(self.path), "w")
+
+
+@pytest.mark.parametrize("name", ["array.npy", "archive.npz", "pickle.npy"])
+def test_nothing_is_unpickled(tmp_path, name):
+    objects = np.full((2, 2), Marker(tmp_path / "marker"))
+    np.save(tmp_path / "array.npy", objects)
+    np.savez(tmp_path / "archive.npz", objects)
+    (tmp_path / "pickle.npy").write_bytes(pickle.dumps(objects))
+    with pytest.raises(InputError, match=f"{name} is damaged, or holds pickled objects"):
+        load_patterns(tmp_path / name)
+    assert not (tmp_path / "marker").exists()
+
+
+@pytest.mark.parametrize("name", ["plain.npy", "with_labels.npz", "five.mat", "seven.mat"])
+def test_a_file_that_is_cut_short_is_named(tmp_path, name):
+    WRITERS[name](path := tmp_path / name)
+    path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
+    with pytest.raises(InputError, match=f"{name} is damaged"):
+        load_patterns(path)
+
+
+def test_several_matrices_need_a_choice(tmp_path):
+    np.savez(path := tmp_path / "two.npz", early=MATRIX, late=-MATRIX)
+    with pytest.raises(InputError, match=r"early \(7, 3\), late \(7, 3\). Choose"):
+        load_patterns(path)
+    with pytest.raises(InputError, match="The nearest is late"):
+        load_patterns(path, "lat")
+    np.testing.assert_array_equal(load_patterns(path, "late")[0], -MATRIX)
+
+
+@pytest.mark.parametrize(
+    ("shape", "message"),
+    [
+        ((100_001, 2), "100,000 trials"),
+        ((2, 500_001), "500,000 features"),
+        ((1000, 400_000), "200,000,000 values"),
+        ((6000, 6000), "5,000 trials or features"),
+        ((20, 10, 8), "choose one time step"),
+    ],
+)
+def test_a_shape_is_refused_before_any_value_is_read(shape, message):
+    with pytest.raises(InputError, match=message):
+        load_patterns(np.broadcast_to(np.float32(0), shape))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("1,5\n3,x\n", "line 2: .* Give numbers"),
+        ("1,5\n3,4,5\n", "line 2: 3 values"),
+        ("", "empty"),
+    ],
+)
+def test_bad_text_names_its_line(tmp_path, text, message):
+    (tmp_path / "bad.csv").write_text(text)
+    with pytest.raises(InputError, match=message):
+        load_patterns(tmp_path / "bad.csv")

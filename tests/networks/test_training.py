@@ -1,0 +1,133 @@
+"""Whole runs: curves, checkpoints and divergence."""
+
+from copy import deepcopy
+
+import numpy as np
+import pytest
+import torch
+
+from taskgeom.cpro.network import initialise, load_network, schedule_of, task_of
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.errors import InputError
+from taskgeom.networks.rnn import RNN, save_network
+from taskgeom.networks.training import Checkpoint, Schedule, Task, train
+
+RECIPE = Recipe(
+    units=16, optimiser="adam", learning_rate=0.001, epochs=3, stimulus_order="shuffled"
+)
+ROUTES = pytest.mark.parametrize(("device", "names"), [(None, "a"), ("cpu", "ab")])
+
+
+class KilledAfterEpoch2(Checkpoint):
+    def save(self, state):
+        super().save(state)
+        if state["epoch"] == 2:
+            raise KeyboardInterrupt
+
+
+def fresh(names):
+    return {name: initialise(16, 1.0, np.random.default_rng(ord(name))) for name in names}
+
+
+def lessons(recipe, evaluate_every):
+    return task_of(recipe, 0), schedule_of(recipe, evaluate_every)
+
+
+def flat(network):
+    return torch.cat([parameter.flatten() for parameter in network.parameters()])
+
+
+@ROUTES
+def test_a_resumed_run_ends_exactly_as_an_unbroken_one(tmp_path, caplog, device, names):
+    caplog.set_level("INFO")
+    unbroken, resumed = fresh(names), fresh(names)
+    expected = train(
+        unbroken, *lessons(RECIPE, 2), Checkpoint(tmp_path / "other.pt", "key"), device
+    )
+    with pytest.raises(KeyboardInterrupt):
+        train(
+            fresh(names),
+            *lessons(RECIPE, 2),
+            KilledAfterEpoch2(tmp_path / "c.pt", "key", 0),
+            device,
+        )
+    assert "epoch 1 of 3" in caplog.text
+    curves = train(resumed, *lessons(RECIPE, 2), Checkpoint(tmp_path / "c.pt", "key"), device)
+    assert "resuming after epoch 2" in caplog.text
+    for name in names:
+        assert torch.equal(flat(resumed[name]), flat(unbroken[name]))
+        assert curves[name].equals(expected[name])
+        losses = curves[name].query("split == 'train'").set_index("epoch")["loss"]
+        assert list(losses.index) == [0, 2, 3]
+        assert losses[3] < losses[0]
+
+
+@pytest.mark.parametrize("kept", [0, 0.001, 0.5, 0.99])
+def test_a_damaged_checkpoint_is_not_resumed(tmp_path, caplog, kept):
+    checkpoint = Checkpoint(tmp_path / "c.pt", "key")
+    checkpoint.save({"weights": torch.ones(1000)})
+    whole = checkpoint.path.read_bytes()
+    checkpoint.path.write_bytes(whole[: int(kept * len(whole))])
+    assert checkpoint.load() is None
+    assert "damaged" in caplog.text
+
+
+def test_a_checkpoint_of_other_settings_is_not_resumed(tmp_path):
+    Checkpoint(tmp_path / "c.pt", "old").save({"epoch": 5})
+    assert Checkpoint(tmp_path / "c.pt", "old").load()["epoch"] == 5
+    assert Checkpoint(tmp_path / "c.pt", "new").load() is None
+
+
+@ROUTES
+def test_saved_weights_load_into_the_module_and_hold_no_more(tmp_path, device, names):
+    networks = fresh(names)
+    train(
+        networks,
+        *lessons(RECIPE._replace(epochs=1), 2),
+        Checkpoint(tmp_path / "c.pt", "key"),
+        device,
+    )
+    save_network(networks["a"], tmp_path / "weights.pt")
+    assert torch.equal(flat(load_network(tmp_path / "weights.pt")), flat(networks["a"]))
+    for tensor in torch.load(tmp_path / "weights.pt").values():
+        assert tensor.untyped_storage().nbytes() == tensor.nbytes
+
+
+@pytest.mark.parametrize("rate", [1e3, 1e30])  # the first stays finite
+def test_divergence_is_reported_and_leaves_nothing_to_average(tmp_path, caplog, rate):
+    networks, recipe = fresh("a"), Recipe(units=16, learning_rate=rate, epochs=3)
+    curve = train(networks, *lessons(recipe, 10), Checkpoint(tmp_path / "c.pt", "key"))["a"]
+    assert "a: DIVERGED in epoch 1" in caplog.text
+    assert curve.groupby("epoch")["accuracy"].count().to_dict() == {0: 2, 1: 0}
+    assert flat(networks["a"]).isnan().all()
+
+
+def test_the_rest_of_an_ensemble_goes_on_when_one_diverges(tmp_path):
+    networks = fresh("ab")
+    networks["a"].readout.bias.data[0] = 1e6
+    curves = train(networks, *lessons(RECIPE, 10), Checkpoint(tmp_path / "c.pt", "key"), "cpu")
+    assert [curve["epoch"].max() for curve in curves.values()] == [1, 3]
+    assert [flat(network).isnan().any() for network in networks.values()] == [True, False]
+
+
+def test_cuda_without_a_gpu_is_a_clear_error(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    with pytest.raises(InputError, match=r"device: cuda needs a GPU.*set device: cpu"):
+        train(fresh("a"), *lessons(RECIPE, 10), Checkpoint(tmp_path / "c.pt", "key"), "cuda")
+
+
+def test_both_routes_learn_another_task_alike(tmp_path):
+    """Which of three cues came first, in four timepoints of five inputs."""
+    rng = np.random.default_rng(0)
+    cues = rng.integers(3, size=(240, 4))
+    trials = np.eye(5, dtype=np.float32)[cues], cues[:, 0]
+    task = Task({"train": trials}, lambda _: np.arange(240).reshape(10, 24))
+    torch.manual_seed(0)
+    start, curves = RNN(inputs=5, units=24, responses=3), []
+    for device in (None, "cpu"):
+        networks, checkpoint = {"a": deepcopy(start)}, Checkpoint(tmp_path / "c.pt", "key")
+        schedule = Schedule("memory", "sgd", 0.1, epochs=30, evaluate_every=1)
+        curves.append(train(networks, task, schedule, checkpoint, device)["a"])
+    assert curves[0]["loss"][1] == pytest.approx(curves[1]["loss"][1], rel=1e-3)
+    for curve in curves:
+        assert curve["accuracy"].iloc[0] < 0.6 < 0.99 < curve["accuracy"].iloc[-1]

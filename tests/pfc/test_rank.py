@@ -1,0 +1,69 @@
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.stats.anova import AnovaRM
+
+from taskgeom.imaging.series import RoiSeries
+from taskgeom.pfc.rank import (
+    CONDITIONS,
+    condition_ranks,
+    participant_ranks,
+    rank_anova,
+    rank_effects,
+)
+from taskgeom.pfc.scans import Scan, event_volumes
+from taskgeom.pfc.simulated_people import simulate_participant
+
+
+@pytest.fixture
+def scan():
+    """White noise, on two sessions whose non-specific trials are halved."""
+    rng = np.random.default_rng(0)
+    trials = simulate_participant(rng).assign(subject="01", behaviour="simulated")
+    trials = trials.query("session < 3 and (goal > 0 or index % 2 == 0)")
+    return Scan(RoiSeries({"V1_L": rng.normal(size=(800, 200))}, [400, 400], True), trials, 2.78, 6)
+
+
+def ranks(scan, equalise="all_conditions"):
+    return participant_ranks(condition_ranks(scan, equalise, np.random.default_rng(0)))
+
+
+def test_trial_counts_show_as_rank_unless_all_conditions_are_equalised(scan):
+    assert rank_effects(ranks(scan)).abs().max(axis=None) < 0.1
+    assert rank_effects(ranks(scan, "per_goal_type"))["goal_type"].item() > 5
+
+
+def test_a_planted_loss_of_dimensions_is_found_in_its_condition(scan):
+    flat = scan.trials.query("goal > 0 and uncertainty == 'high'").index
+    volumes = event_volumes(scan.trials, [400, 400], 2.78, 6).loc[flat, "S2"]
+    scan.series.rois["V1_L"][volumes, 2:] = 0
+    table = condition_ranks(scan, "all_conditions", np.random.default_rng(0)).query("event == 'S2'")
+    table = table.set_index(["goal_type", "uncertainty"])
+    assert 1.5 < table.loc[("specific", "high"), "value"] <= 2
+    others = table.drop(("specific", "high"))
+    assert others["value"].tolist() == pytest.approx((others["trials"] - 1).tolist(), rel=0.05)
+
+
+def test_a_session_without_a_condition_is_left_out_and_logged(scan, caplog):
+    trials = scan.trials.query("not (session == 2 and goal < 0 and uncertainty == 'low')")
+    first = Scan(scan.series, trials.query("session == 1"), 2.78, 6)
+    pd.testing.assert_frame_equal(ranks(Scan(scan.series, trials, 2.78, 6)), ranks(first))
+    assert "Session 2 lacks a condition" in caplog.text
+
+
+def test_the_anova_matches_statsmodels_and_leaves_out_an_incomplete_participant():
+    rng = np.random.default_rng(0)
+    rows = [(f"{n:02d}", "V1", *cell) for n in range(9) for cell in CONDITIONS]
+    table = pd.DataFrame(rows, columns=["subject", "roi", "goal_type", "uncertainty"])
+    table["value"] = rng.normal(size=len(table)) + 2 * (table["goal_type"] == "specific")
+    table.loc[len(table) - 1, "value"] = np.nan
+    ours, complete = rank_anova(table), table[:-4]
+    theirs = AnovaRM(complete, "value", "subject", ["goal_type", "uncertainty"]).fit().anova_table
+    f = theirs["F Value"].to_numpy()
+    np.testing.assert_allclose(
+        ours[["F", "p", "partial_eta2", "n"]].T, [f, theirs["Pr > F"], f / (f + 7), [8] * 3]
+    )
+    # The calibration tests the same effects as contrasts.
+    effects = rank_effects(complete)
+    np.testing.assert_allclose((effects.mean() / effects.sem()) ** 2, f)
+    assert ours["difference"][0] == pytest.approx(2, abs=0.7)

@@ -1,0 +1,93 @@
+# Verdicts on the papers' claims, and on their conclusions under the controls.
+
+from taskgeom.report.claims import in_scope, tables_read
+
+
+rule claims:
+    """Judge the claims of both papers, of their main texts, or of study 2."""
+    input:
+        conclusions=[],
+        claims=RESOURCES / "claims.yaml",
+        tables=lambda wildcards: [table_file(name) for name in claim_tables(scope_of(wildcards))],
+    output:
+        report(RESULTS / "{prefix}claims.tsv", caption="../report/claims.rst", category="Verdicts"),
+    log:
+        LOGS / "{prefix}claims.log",
+    group:
+        "figures"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=80),
+    params:
+        scope=scope_of,
+        tables=lambda wildcards: claim_tables(scope_of(wildcards)),
+        settings=lambda _: {key: config[key] for key in ("twostage", "fmri")},
+    script:
+        "../scripts/verdicts.py"
+
+
+use rule claims as sweep_claims with:
+    input:
+        conclusions=[],
+        claims=RESOURCES / "claims.yaml",
+        tables=lambda wildcards: [
+            table_file(name, wildcards.sweep) for name in claim_tables("sweep")
+        ],
+    output:
+        RESULTS / "{sweep,sweeps/[^/]+/}claims.tsv",
+    log:
+        SWEEP_LOGS / "claims.log",
+    params:
+        scope="sweep",
+        tables=claim_tables("sweep"),
+        settings={},
+
+
+CONTROL_TABLES = list(dict.fromkeys(name for own in CONTROL_FIGURES.values() for name in own))
+
+
+rule conclusions:
+    """Judge the papers' main conclusions under the controls."""
+    input:
+        conclusions=RESOURCES / "conclusions.yaml",
+        claims=RESOURCES / "claims.yaml",
+        tables=lambda _: [table_file(name) for name in conclusion_tables()],
+    output:
+        report(RESULTS / "controls.tsv", caption="../report/conclusions.rst", category="Verdicts"),
+    log:
+        LOGS / "conclusions.log",
+    group:
+        "figures"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=100),
+    params:
+        scope="all",
+        tables=lambda _: conclusion_tables(),
+        settings=lambda _: {key: config[key] for key in ("twostage", "fmri", "controls")},
+    script:
+        "../scripts/verdicts.py"
+
+
+use rule report_page as controls_report with:
+    input:
+        template=Path(workflow.basedir, "report/page.html"),
+        claims=[],
+        conclusions=rules.conclusions.output[0],
+        images=figures(CONTROL_FIGURES, format="png"),
+        tables=[table_file(name) for name in CONTROL_TABLES],
+    output:
+        RESULTS / "controls_report.html",
+    log:
+        LOGS / "controls_report.log",
+    params:
+        tables=CONTROL_TABLES,
+        figures=[
+            {"name": name, "tables": tables, **CAPTIONS[name]}
+            for name, tables in CONTROL_FIGURES.items()
+        ],
+        config=lambda _: config,

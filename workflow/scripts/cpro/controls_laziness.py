@@ -1,0 +1,19 @@
+import job
+
+from taskgeom.cpro.controls import KERNEL_TRIALS, laziness
+from taskgeom.cpro.controls_statistics import summarise_laziness
+from taskgeom.cpro.network import load_network, starting_network
+from taskgeom.cpro.population import gather
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.task import encode, make_trials
+from taskgeom.io.results import write_table
+from taskgeom.seeds import stream
+
+params, recipe = snakemake.params, Recipe.of(snakemake.params.recipe)
+trials = make_trials().sample(KERNEL_TRIALS, random_state=stream(params.seed, "kernel"))
+inputs, tables = encode(trials, recipe.context), []
+for (scale, seed), path in zip(params.networks, snakemake.input, strict=True):
+    start = starting_network(recipe, scale, seed, params.seed)
+    tables.append(laziness(start, load_network(path), inputs))
+
+write_table(summarise_laziness(gather("main", params.networks, tables)), snakemake.output[0])

@@ -1,0 +1,38 @@
+import job
+
+import numpy as np
+import pandas as pd
+
+from taskgeom.cpro.controls import (
+    decoding_with_baselines,
+    dimensionality_by_convention,
+    network_geometry,
+)
+from taskgeom.cpro.network import load_network, starting_network
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.sweeps import Analysis
+from taskgeom.cpro.task import encode, make_trials
+from taskgeom.io.results import write_table
+from taskgeom.networks.rnn import hidden_states
+from taskgeom.seeds import stream
+
+params, output = snakemake.params, snakemake.output
+scale, seed = float(snakemake.wildcards.scale), int(snakemake.wildcards.seed)
+recipe = Recipe.of(params.recipe)
+trials = make_trials(recipe.held_out)
+inputs = encode(trials, recipe.context)
+states = hidden_states(load_network(snakemake.input.weights), inputs)
+
+if np.isnan(states[-1]).any():  # the network diverged
+    for path in output:
+        write_table(pd.DataFrame(columns=["value"]), path)
+else:
+    start = starting_network(recipe, scale, seed, params.seed)
+    rng = stream(params.seed, "controls", seed)  # the same for the two networks of a pair
+    analysis, folds = Analysis(**params.analysis), int(rng.integers(2**63))
+    write_table(
+        decoding_with_baselines(states, hidden_states(start, inputs), trials, analysis, folds),
+        output.decoding,
+    )
+    write_table(dimensionality_by_convention(states, trials), output.dimensionality)
+    write_table(network_geometry(states, trials, params.c, rng), output.geometry)

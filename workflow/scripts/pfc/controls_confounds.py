@@ -1,0 +1,11 @@
+import job
+
+from taskgeom.io.results import inherit, read_table, write_table
+from taskgeom.pfc.controls_bold import label_confounds, shared_volumes
+
+trials, params = read_table(snakemake.input.trials), snakemake.params
+
+write_table(inherit(label_confounds(trials), trials), snakemake.output.confounds)
+write_table(
+    inherit(shared_volumes(trials, params.tr, params.lag), trials), snakemake.output.volumes
+)

@@ -1,0 +1,16 @@
+import job
+
+from taskgeom.io.results import read_table, write_table
+from taskgeom.report.claims import in_scope
+from taskgeom.report.verdicts import CLAIMS, CONCLUSIONS, judge
+from taskgeom.resources import read_yaml
+
+params, files = snakemake.params, snakemake.input
+claims = read_yaml(files.claims)
+kind, listed = (
+    (CONCLUSIONS, read_yaml(files.conclusions)) if files.conclusions else (CLAIMS, claims)
+)
+tables = dict(zip(params.tables, map(read_table, files.tables), strict=True))
+
+verdicts = judge(in_scope(listed, params.scope), tables, claims["protocol"], params.settings, kind)
+write_table(verdicts, snakemake.output[0])

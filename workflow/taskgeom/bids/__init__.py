@@ -1,1 +1,0 @@
-"""From a BIDS dataset to event patterns, and to the geometry of a group."""

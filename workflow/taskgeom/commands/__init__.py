@@ -1,1 +1,0 @@
-"""The subcommands of `taskgeom`. Each imports its libraries only when it runs."""

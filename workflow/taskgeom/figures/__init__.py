@@ -1,1 +1,0 @@
-"""One module per figure. Each reads tables and computes nothing."""

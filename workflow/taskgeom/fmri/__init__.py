@@ -1,1 +1,0 @@
-"""Study 2, BOLD: from images to event patterns to their geometry."""

@@ -1,0 +1,174 @@
+"""What every measure takes: patterns, their design, and the folds to test on."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+Labels = NDArray[np.integer]  # levels from 0, with -1 for a trial that is left out
+Patterns = NDArray[np.floating]
+Values = NDArray[np.float64]
+
+# Single-precision patterns that differ by less than this share of their size are the same pattern.
+ROUNDING = 1e-6
+
+
+class Column(NamedTuple):
+    """A label per trial: ``codes`` (trials,) index ``levels``."""
+
+    name: str
+    codes: Labels
+    levels: list[str]
+
+
+@dataclass(frozen=True)
+class Design:
+    """Each trial's level of each factor. A cell is one combination of levels.
+
+    ``blocks`` (trials,) are the runs of trials that a null must keep whole, if they are known.
+    """
+
+    factors: list[Column]
+    blocks: Labels | None = None
+
+    @classmethod
+    def of(cls, columns: Mapping[str, Any]) -> Self:
+        """Make a factor of each column (trials,), with its levels in order of appearance."""
+        coded = {name: pd.factorize(pd.Series(values)) for name, values in columns.items()}
+        return cls([Column(name, codes, [*map(str, own)]) for name, (codes, own) in coded.items()])
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """Each factor's number of levels."""
+        return {factor.name: len(factor.levels) for factor in self.factors}
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(self.sizes.values())
+
+    @property
+    def codes(self) -> Labels:
+        """(factors, trials)."""
+        return np.array([factor.codes for factor in self.factors])
+
+    @property
+    def cells(self) -> Labels:
+        """Each trial's cell. The last factor changes fastest."""
+        return np.asarray(np.ravel_multi_index(tuple(self.codes), self.shape))
+
+    def where(self, chosen: NDArray[Any]) -> "Design":
+        """Keep some trials, given by a mask or by their numbers."""
+        factors = [factor._replace(codes=factor.codes[chosen]) for factor in self.factors]
+        return Design(factors, None if self.blocks is None else self.blocks[chosen])
+
+    def others(self, factor: str) -> list[str]:
+        """Name all factors but one."""
+        return [name for name in self.sizes if name != factor]
+
+    def complete(self, factor: str) -> NDArray[np.bool_]:
+        """Say in which combinations of the other factors every level of ``factor`` occurs.
+
+        In the rest, the other factors give its level away.
+        """
+        occurs = np.zeros(self.shape, dtype=bool)
+        occurs[tuple(self.codes)] = True
+        return np.ravel(occurs.all(axis=[*self.sizes].index(factor)))
+
+
+@dataclass(frozen=True)
+class Dataset:
+    """Patterns, with their design and folds.
+
+    Args:
+        patterns: (trials, features), all finite.
+        design: The true labels.
+        folds: (trials,), numbers from 0. Each fold is left out of training in turn.
+        weights: How much each fold counts, by its number. Without them, all count equally.
+        labellings: (factors, labellings, trials), to be measured in place of the true labels. A
+            measure returns a value per labelling, so that a whole null takes one call.
+
+    Example:
+        >>> data = Dataset(np.eye(4), Design.of({"hand": ["L", "R", "L", "R"]}), np.arange(4) // 2)
+        >>> data.labels("hand")
+        array([[0, 1, 0, 1]])
+    """
+
+    patterns: Patterns
+    design: Design
+    folds: Labels
+    weights: Mapping[int, float] | None = None
+    labellings: Labels | None = None
+
+    def __post_init__(self) -> None:
+        labels = self.design.factors[0].codes
+        if not len(self.patterns) == len(labels) == len(self.folds):
+            raise ValueError(
+                f"Patterns {self.patterns.shape}, labels {labels.shape} and folds "
+                f"{self.folds.shape} disagree on the number of trials."
+            )
+
+    def labels(self, factor: str) -> Labels:
+        """Return a factor's levels: (labellings, trials)."""
+        at = [*self.design.sizes].index(factor)
+        true = self.design.factors[at].codes[None]
+        return true if self.labellings is None else self.labellings[at]
+
+    def cells(self, factors: Sequence[str] | None = None) -> Labels:
+        """Number the combinations of some factors' levels, or of all: (labellings, trials)."""
+        sizes = self.design.sizes
+        names = sizes if factors is None else factors
+        labels = tuple(map(self.labels, names))
+        return np.asarray(np.ravel_multi_index(labels, [sizes[name] for name in names]))
+
+    def weight(self, fold: int) -> float:
+        """Return how much a fold counts."""
+        return 1.0 if self.weights is None else self.weights[fold]
+
+    def conditions(self, factor: str | None) -> Patterns:
+        """Return the mean pattern of each true level of a factor, or without one, every trial."""
+        if factor is None:
+            return self.patterns
+        column = next(own for own in self.design.factors if own.name == factor)
+        return class_means(self.patterns, column.codes, len(column.levels))
+
+    def where(self, chosen: NDArray[Any]) -> "Dataset":
+        """Keep some trials, given by a mask or by their numbers."""
+        labellings = None if self.labellings is None else self.labellings[..., chosen]
+        design = self.design.where(chosen)
+        return Dataset(self.patterns[chosen], design, self.folds[chosen], self.weights, labellings)
+
+    def compact(self) -> Self:
+        """Centre the patterns, and turn them into at most as many coordinates as trials.
+
+        All distances stay, so a measure of distances and angles no longer slows with the features.
+        """
+        points = self.patterns - self.patterns.mean(axis=0, dtype=np.float64)
+        wide = len(points) < points.shape[1]
+        return replace(self, patterns=np.transpose(np.linalg.qr(points.T, "r")) if wide else points)
+
+
+def class_sums(
+    patterns: Patterns, labels: Labels, n_classes: int, weights: Values | None = None
+) -> tuple[Values, Values]:
+    """Sum (trials, features) by each row of ``labels`` (..., trials), with optional weights.
+
+    Returns the sums (..., n_classes, features) and the classes' sizes (..., n_classes).
+    """
+    rows = labels.reshape(-1, len(patterns))
+    row, trial = np.nonzero(rows >= 0)
+    classes, size = n_classes * row + rows[row, trial], n_classes * len(rows)
+    shares = np.ones(len(trial)) if weights is None else weights.reshape(rows.shape)[row, trial]
+    sums = csr_array((shares, (classes, trial)), shape=(size, len(patterns))) @ patterns
+    shape = (*labels.shape[:-1], n_classes)
+    sizes = np.bincount(classes, shares, size).astype(np.float64)
+    return sums.reshape(*shape, -1), sizes.reshape(shape)
+
+
+def class_means(patterns: Patterns, labels: Labels, n_classes: int) -> Values:
+    """Average as `class_sums` sums. A class without trials has NaN."""
+    sums, sizes = class_sums(patterns, labels, n_classes)
+    return sums / np.where(sizes > 0, sizes, np.nan)[..., None]

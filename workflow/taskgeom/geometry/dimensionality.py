@@ -1,0 +1,82 @@
+"""How many dimensions patterns span, and the angle between the subspaces of two factors."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import subspace_angles
+
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Patterns, Values
+
+
+class Dimensionality(NamedTuple):
+    """Two summaries of one spectrum, scaled to sum to 1. Both are 0 for patterns that are equal."""
+
+    effective_rank: Values  # the exponential of its entropy (Roy and Vetterli, 2007)
+    participation_ratio: Values  # 1 over the sum of its squares
+
+
+class Angle(NamedTuple):
+    degrees: float  # NaN if a subspace is empty
+    components: tuple[int, ...]  # of each subspace
+
+
+def dimensionality(
+    data: Dataset,
+    of: str | None = None,
+    centre: bool = True,
+    squared: bool = True,
+    subsets: Labels | None = None,
+) -> Dimensionality:
+    """Count the dimensions of the trials, or of the means of a factor's levels.
+
+    Args:
+        data: The patterns and their design.
+        of: The factor, if any.
+        centre: Whether to take the mean pattern away first.
+        squared: Whether the spectrum is of squared singular values, which are the covariance's
+            eigenvalues. Study 1's formula takes them unsquared, and gives far larger values.
+        subsets: Row numbers (draws, rows), to measure each draw apart. The results are then
+            (draws,), and otherwise scalars.
+    """
+    rows = data.conditions(of)
+    matrix, varies = _centred(rows if subsets is None else rows[subsets], centre)
+    # The smaller Gram matrix has the squared singular values, at a fraction of an SVD's cost.
+    tall = matrix if matrix.shape[-2] >= matrix.shape[-1] else matrix.mT
+    squares = np.linalg.eigvalsh(tall.mT @ tall)
+    real = squares > squares.shape[-1] * np.finfo(float).eps * squares[..., -1:]
+    spectrum = np.where(real, squares, 0) ** (1 if squared else 0.5)
+    shares = spectrum / np.where(varies, spectrum.sum(axis=-1), np.inf)[..., None]
+    entropy = -(shares * np.log(shares.clip(1e-300))).sum(axis=-1)
+    concentration = np.where(varies, (shares**2).sum(axis=-1), np.inf)
+    return Dimensionality(np.exp(entropy) * varies, 1 / concentration)
+
+
+def smallest_angle(
+    data: Dataset, first: str, second: str, variance: float, centre: bool = True
+) -> Angle:
+    """Return the smallest principal angle between the `principal_subspace` of two factors."""
+    bases = [principal_subspace(data.conditions(f), variance, centre) for f in (first, second)]
+    components = tuple(basis.shape[1] for basis in bases)
+    radians = subspace_angles(*bases).min() if all(components) else np.nan
+    return Angle(float(np.degrees(radians)), components)
+
+
+def principal_subspace(patterns: Patterns, variance: float, centre: bool = True) -> Values:
+    """Return the fewest components that explain a share (0-1) of (conditions, features).
+
+    They are the columns of (features, components). Patterns that do not vary have none.
+    """
+    matrix, varies = _centred(patterns, centre)
+    if not varies:
+        return np.empty((patterns.shape[1], 0))
+    _, singular, directions = np.linalg.svd(matrix, full_matrices=False)
+    explained = np.cumsum(singular**2)
+    return np.asarray(directions[: np.searchsorted(explained, variance * explained[-1]) + 1].T)
+
+
+def _centred(patterns: Patterns, centre: bool) -> tuple[Values, np.ndarray]:
+    """Centre (..., rows, features) on request, and say if more than rounding noise is left."""
+    given = np.asarray(patterns, dtype=np.float64)
+    matrix = given - given.mean(axis=-2, keepdims=True) if centre else given
+    size, left = (np.vecdot(own, own).sum(axis=-1) for own in (given, matrix))
+    return matrix, left > ROUNDING**2 * size

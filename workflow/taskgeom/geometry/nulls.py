@@ -1,0 +1,130 @@
+"""What a measure is set against: shuffled labels, or surrogate patterns with a simpler code."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import null_space
+from scipy.special import gammaln
+
+from taskgeom.geometry.balance import combine, count_classes
+from taskgeom.geometry.dataset import Dataset, Design, Labels, Values
+from taskgeom.geometry.dichotomies import additive_code
+
+BLOCKED_Z = 3  # how far labels must repeat beyond a random order to count as blocked
+NESTED_SHARE = 0.9  # of a factor's blocks, in which another must vary to count as nested
+PIECE = 200  # trials that a surrogate rotates together, at a cost of their cube
+
+
+class Exchange(NamedTuple):
+    """The labels of some factors move between the units of a stratum. Both are (trials,)."""
+
+    factors: list[int]
+    units: Labels
+    strata: Labels
+
+    @property
+    def blocked(self) -> bool:
+        return bool(self.units.max() + 1 < len(self.units))
+
+
+def plan_exchanges(design: Design, groups: Labels, detect_blocks: bool = True) -> list[Exchange]:
+    """Decide how each factor is shuffled. Labels never leave their group, and blocks move whole.
+
+    Given blocks carry the factors that are constant in them. Otherwise a factor whose labels come
+    in runs has those as its blocks. The other factors move trial by trial, within the blocks.
+    """
+    codes, blocks = design.codes, groups
+    exchanges = []
+    if design.blocks is not None:
+        blocks = combine(groups, design.blocks)
+        constant = [f for f, own in enumerate(codes) if combine(blocks, own).max() == blocks.max()]
+        exchanges = [Exchange(constant, blocks, groups)] if constant else []
+    elif detect_blocks:
+        runs = {f: _runs(own, groups) for f, own in enumerate(codes) if _in_blocks(own, groups)}
+        for f in sorted(runs, key=lambda f: runs[f].max()):
+            varies = np.bincount(blocks[_firsts(combine(blocks, codes[f]))]) > 1
+            strata = blocks if varies.mean() >= NESTED_SHARE else groups
+            exchanges.append(Exchange([f], combine(strata, runs[f]), strata))
+            blocks = combine(blocks, runs[f])
+    rest = [f for f in range(len(codes)) if not any(f in each.factors for each in exchanges)]
+    return exchanges + ([Exchange(rest, np.arange(len(groups)), blocks)] if rest else [])
+
+
+def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Generator) -> Labels:
+    """Turn (factors, trials) into n labellings: (factors, n, trials)."""
+    shuffled = np.empty((len(codes), n, codes.shape[1]), dtype=codes.dtype)
+    for factors, units, strata in exchanges:
+        firsts = _firsts(units)
+        donors = np.empty((n, len(firsts)), dtype=np.int64)
+        order = (strata[firsts] + rng.random(donors.shape)).argsort()
+        donors[:, strata[firsts].argsort()] = firsts[order]
+        shuffled[factors] = codes[factors][:, donors[:, units]]
+    return shuffled
+
+
+def p_value(observed: float, null: NDArray[np.floating]) -> float:
+    """Return the share of all labellings, the true one among them, that score at least as high."""
+    null = null[~np.isnan(null)]
+    if np.isnan(observed) or not len(null):
+        return np.nan
+    return float((1 + (null >= observed - 1e-9 * abs(observed)).sum()) / (1 + len(null)))
+
+
+def smallest_p(labels: Labels, exchange: Exchange) -> float:
+    """Return about the share of shuffles that give back a factor's labels, under any names."""
+    firsts, levels = _firsts(exchange.units), int(labels.max()) + 1
+    counts = np.zeros((exchange.strata.max() + 1, levels))
+    np.add.at(counts, (exchange.strata[firsts], labels[firsts]), 1)
+    arrangements = (gammaln(counts.sum(axis=1) + 1) - gammaln(counts + 1).sum(axis=1)).sum()
+    return float(np.exp(min(0, gammaln(levels + 1) - arrangements)))
+
+
+def simpler_models(sizes: Mapping[str, int]) -> dict[str, Values]:
+    """Return the codes (cells, terms) ``additive`` and ``FACTOR only``, given numbers of levels."""
+    code, ends = additive_code(list(sizes.values())), np.cumsum(list(sizes.values()))
+    alone = zip(sizes, np.split(code, ends[:-1], axis=1), strict=True)
+    return {"additive": code} | {f"{name} only": own for name, own in alone}
+
+
+def surrogate(data: Dataset, model: Values, rng: np.random.Generator) -> Dataset:
+    """Keep what one of `simpler_models` explains of the patterns, and scramble the rest.
+
+    In each fold, a random rotation mixes the trials' residuals. Their covariance between features
+    stays, and whatever else they coded turns into noise. If the model is true and the noise is
+    Gaussian and independent between trials, the result is distributed just as the data is.
+    """
+    result, terms = data.patterns.astype(np.float64), model[data.design.cells]
+    for fold in np.unique(data.folds):
+        trials = rng.permutation(np.flatnonzero(data.folds == fold))
+        for rows in np.array_split(trials, max(1, len(trials) // max(PIECE, 4 * terms.shape[1]))):
+            free = null_space(terms[rows].T)
+            rotation, triangle = np.linalg.qr(rng.standard_normal((free.shape[1],) * 2))
+            rotation *= np.sign(triangle.diagonal())  # which makes all rotations equally likely
+            residuals = free.T @ result[rows]
+            result[rows] += free @ (rotation @ residuals - residuals)
+    return replace(data, patterns=result)
+
+
+def _in_blocks(labels: Labels, groups: Labels) -> bool:
+    """A runs test: do neighbours share a label more often than in a random order?"""
+    by_group = np.where(groups == np.arange(groups.max() + 1)[:, None], labels, -1)
+    counts = count_classes(by_group, int(labels.max()) + 1)
+    pairs = len(labels) - len(counts)
+    expected = ((counts * (counts - 1)).sum(axis=1) / counts.sum(axis=1)).sum()
+    repeats = len(labels) - (_runs(labels, groups).max() + 1)
+    return bool(repeats > expected + BLOCKED_Z * np.sqrt(expected * (1 - expected / pairs)))
+
+
+def _runs(labels: Labels, groups: Labels) -> Labels:
+    order = groups.argsort(kind="stable")
+    starts = (np.diff(labels[order]) != 0) | (np.diff(groups[order]) != 0)
+    runs = np.empty(len(labels), dtype=np.int64)
+    runs[order] = np.append(0, starts.cumsum())
+    return runs
+
+
+def _firsts(units: Labels) -> Labels:
+    return np.unique(units, return_index=True)[1]

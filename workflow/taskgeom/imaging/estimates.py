@@ -1,0 +1,82 @@
+"""A pattern per event, from one run.
+
+Throughout, ``bold`` is (steady volumes, voxels), and the result is (events, voxels).
+"""
+
+import numpy as np
+import pandas as pd
+from nilearn.glm.first_level import compute_regressor, make_first_level_design_matrix, mean_scaling
+from nilearn.signal import clean
+from numpy.typing import NDArray
+from scipy.linalg import orth
+
+from taskgeom.errors import InputError
+from taskgeom.imaging.events import Clock, Confounds
+
+Floats = NDArray[np.floating]
+
+GLM_METHODS = ("lsa", "lss")
+RISE = 4.0  # seconds that a scan must last after an onset, for a model to estimate the response
+HIGH_PASS = 1 / 128  # Hz
+MAX_INFLATION = 1e4  # of an estimate's variance by the other events; past it, LSA returns noise
+
+
+def windows(events: pd.DataFrame, clock: Clock, method: str, lag: float) -> NDArray[np.bool_]:
+    """Say which volumes (events, volumes) show each event. One outside the scan has none."""
+    start = clock.position(events["onset"] + (RISE if method in GLM_METHODS else lag))[:, None]
+    volume = np.arange(clock.volumes)
+    if method == "volume":  # the paper's rule, which counts from 1
+        return np.asarray(volume == np.ceil(start) - 1 + (start == 0))
+    end = start + np.round(events["duration"].to_numpy()[:, None] / clock.tr, 6)
+    inside = (volume >= start) & (volume < end)
+    closest = volume == np.floor((start + end) / 2 + 0.5)
+    return np.asarray(np.where(inside.any(axis=1, keepdims=True), inside, closest))
+
+
+def average(bold: Floats, confounds: Confounds, chosen: NDArray[np.bool_]) -> Floats:
+    """Detrend, remove the confounds, z-score, and average the ``chosen`` (events, volumes)."""
+    regressors = confounds.regressors if confounds.regressors.size else None
+    cleaned = clean(
+        bold.astype(np.float64),
+        detrend=True,
+        standardize="zscore_sample",
+        confounds=regressors,
+        standardize_confounds=False,  # they are already
+    )
+    return np.asarray(chosen / chosen.sum(axis=1, keepdims=True) @ cleaned)
+
+
+def glm_weights(events: pd.DataFrame, clock: Clock, confounds: Confounds, method: str) -> Floats:
+    """Return the matrix (events, steady volumes) that takes a time series to its estimates.
+
+    ``lsa`` is one model with a regressor per event. ``lss`` is a model per event, with one more
+    regressor for all others (Mumford et al., 2012). Neither sees a label.
+    """
+    times, steady = clock.times, confounds.steady
+    boxcars = events[["onset", "duration"]].assign(height=1.0).to_numpy()
+    responses = np.array(
+        [compute_regressor(box[:, None], "spm", times)[0][:, 0] for box in boxcars]
+    )
+    drift = make_first_level_design_matrix(times, high_pass=HIGH_PASS).to_numpy()
+    nuisance = orth(np.column_stack([drift[steady], confounds.regressors]))
+    own = responses[:, steady] - responses[:, steady] @ nuisance @ nuisance.T
+    sizes = (own**2).sum(axis=1)
+    if method == "lsa":
+        weights = np.linalg.pinv(own.T, rcond=1e-14)
+    else:
+        rest = own.sum(axis=0) - own
+        apart = own - rest * ((own * rest).sum(axis=1) / (rest**2).sum(axis=1).clip(1e-30))[:, None]
+        weights = apart / (apart**2).sum(axis=1, keepdims=True).clip(1e-30)
+    inflation = sizes * (weights**2).sum(axis=1)
+    if not (np.allclose((weights * own).sum(axis=1), 1) and (inflation < MAX_INFLATION).all()):
+        fix = "Use lss, or remove" if method == "lsa" else "Remove"
+        raise InputError(
+            f"{method} cannot tell the {len(events)} events apart in {steady.sum()} volumes. "
+            f"{fix} rows that repeat another's time."
+        )
+    return np.asarray(weights)
+
+
+def percent_change(bold: Floats) -> Floats:
+    """Scale each voxel by its mean, as nilearn's models do."""
+    return np.asarray(mean_scaling(bold.astype(np.float64))[0])

@@ -1,0 +1,165 @@
+"""What the files beside a run say: its clock, its events and its confounds."""
+
+import json
+import logging
+from collections.abc import Sequence
+from fnmatch import filter as matching
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from nibabel import Nifti1Header
+from numpy.typing import NDArray
+
+from taskgeom.errors import InputError, nearest
+from taskgeom.imaging.runs import Run
+from taskgeom.io.tables import find_column, numbers, read_text, read_user_table
+
+log = logging.getLogger(__name__)
+
+SECONDS = {"sec": 1.0, "msec": 1e-3, "usec": 1e-6, "unknown": 1.0}
+TR_RANGE = (0.02, 30.0)  # seconds
+
+DEFAULT_CONFOUNDS = (
+    "trans_?",
+    "rot_?",
+    "trans_?_derivative1",
+    "rot_?_derivative1",
+    "csf",
+    "white_matter",
+)
+UNSTEADY = "non_steady_state_outlier*"
+
+
+class Clock(NamedTuple):
+    """Volume i, from 0, is at ``start + i * tr`` seconds on the clock of the events."""
+
+    start: float
+    tr: float
+    volumes: int
+
+    @property
+    def times(self) -> NDArray[np.float64]:
+        return self.start + self.tr * np.arange(self.volumes, dtype=np.float64)
+
+    def position(self, seconds: Any) -> NDArray[np.float64]:
+        """Turn times into volumes, rounded so that one on a volume is exactly on it."""
+        return np.round((np.asarray(seconds, dtype=np.float64) - self.start) / self.tr, 6)
+
+
+def read_clock(run: Run, header: Nifti1Header) -> Clock:
+    """Take the TR from the sidecars, or else from the image's header in its own unit."""
+    fields = {k: (v, path) for path in run.sidecars for k, v in _read_sidecar(path).items()}
+    in_header = float(f"{header.get_zooms()[3]:.7g}") * SECONDS.get(header.get_xyzt_units()[1], 0)
+    if "RepetitionTime" in fields:
+        tr, source = (
+            _number("RepetitionTime", *fields["RepetitionTime"]),
+            fields["RepetitionTime"][1],
+        )
+        if abs(tr - in_header) > 1e-3:
+            log.warning(
+                "The header's TR is %g s and the sidecar's %g s. The sidecar wins.", in_header, tr
+            )
+    elif "VolumeTiming" in fields:
+        raise InputError(
+            f"{fields['VolumeTiming'][1]} has VolumeTiming, and taskgeom needs evenly spaced "
+            "volumes. Estimate the patterns elsewhere, and give them to taskgeom geometry."
+        )
+    else:
+        tr, source = in_header, run.bold
+        log.warning("No sidecar has RepetitionTime, so the TR is the header's: %g s.", tr)
+    if not TR_RANGE[0] <= tr <= TR_RANGE[1]:
+        raise InputError(f"{source} gives a TR of {tr:g} s. Set RepetitionTime, in seconds.")
+    start = _number("StartTime", *fields["StartTime"]) if "StartTime" in fields else 0.0
+    return Clock(start, tr, int(header.get_data_shape()[3]))
+
+
+def _read_sidecar(path: Path) -> dict[str, Any]:
+    try:
+        fields = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path} is not valid JSON ({error}). Correct it.") from None
+    if not isinstance(fields, dict):
+        raise InputError(f"{path} holds no keys and values. Correct it.")
+    return fields
+
+
+def _number(key: str, value: Any, source: Path) -> float:
+    try:
+        if np.isfinite(number := float(value)):
+            return number
+    except (TypeError, ValueError):
+        pass
+    raise InputError(f"{source}: {key} is {value!r}. Give a number of seconds.")
+
+
+def fill_durations(events: pd.DataFrame, path: Path) -> pd.DataFrame:
+    """Give an event without a duration the median. As an instant, its estimate would be huge."""
+    known = events["duration"].dropna()
+    if 0 < len(known) < len(events):
+        missing = len(events) - len(known)
+        log.warning("%s: %d events without a duration get the median.", path.name, missing)
+    return events.fillna({"duration": known.median() if len(known) else 0.0})
+
+
+def read_events(path: Path) -> pd.DataFrame:
+    """Return the events in order. Onsets and durations are seconds, and the rest stays text."""
+    table = read_user_table(path, ["onset", "duration"])
+    if len(twice := table.columns[table.columns.duplicated()]):
+        raise InputError(f"{path} has two columns named {twice[0]}. Rename one.")
+    times = {"onset": numbers(table, "onset", path), "duration": np.nan}
+    if find_column(table, "duration"):
+        times["duration"] = numbers(table, "duration", path)
+    events = table.rename(columns={find_column(table, name): name for name in times}).assign(
+        **times
+    )
+    if (negative := events["duration"] < 0).any():
+        raise InputError(f"{path}, line {negative.idxmax()}: the duration is negative. Correct it.")
+    if (missing := events["onset"].isna()).any():
+        log.warning("%s: dropped %d events without an onset.", path.name, missing.sum())
+    return events[~missing].sort_values("onset", kind="stable")
+
+
+class Confounds(NamedTuple):
+    """Volumes before the steady state keep their place in time, and enter no estimate."""
+
+    steady: NDArray[np.bool_]  # (volumes,)
+    regressors: NDArray[np.float64]  # (steady volumes, confounds), each with mean 0 and SD 1
+    scrubbed: NDArray[np.bool_]  # (steady volumes,): a regressor of its own leaves nothing of it
+
+
+def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confounds:
+    """Take the columns that match ``asked``, which may hold * and ?, or else the default ones."""
+    if run.confounds is None:
+        if asked:
+            raise InputError(f"{run.bold} has no desc-confounds table. Give the derivatives.")
+        return Confounds(np.ones(volumes, bool), np.empty((volumes, 0)), np.zeros(volumes, bool))
+    path, table = run.confounds, read_user_table(run.confounds)
+    if len(table) != volumes:
+        raise InputError(
+            f"{path} has {len(table)} rows, and {run.bold.name} {volumes} volumes. If the image "
+            "was trimmed, give fMRIPrep's own, since the onsets count from its first volume."
+        )
+    for pattern in asked or ():
+        if matching(table.columns, pattern):
+            continue
+        if "*" not in pattern:
+            raise InputError(
+                f"{path} has no column {pattern}. The nearest is {nearest(pattern, table.columns)}."
+            )
+        log.warning("%s has no column like %s.", path.name, pattern)  # a run may have no outlier
+
+    def columns(patterns: Sequence[str]) -> pd.DataFrame:
+        names = [name for pattern in patterns for name in matching(table.columns, pattern)]
+        return pd.DataFrame({name: numbers(table, name, path) for name in names}, table.index)
+
+    steady = ~(columns([UNSTEADY]) > 0).any(axis=1).to_numpy()
+    chosen = columns(DEFAULT_CONFOUNDS if asked is None else asked)[steady]
+    if asked is None and chosen.columns.empty:
+        log.warning("The confounds table has none of the default columns. Name yours.")
+    chosen = chosen.loc[:, chosen.std() > 0]
+    # A derivative has no first value, and the mean is the one that explains nothing.
+    regressors = ((chosen - chosen.mean()) / chosen.std()).fillna(0).to_numpy(float)
+    marks = chosen.fillna(0).to_numpy(float) != 0
+    return Confounds(steady, regressors, marks[:, marks.sum(axis=0) == 1].any(axis=1))

@@ -1,0 +1,77 @@
+"""Group statistics of the participants' geometry."""
+
+import logging
+from pathlib import Path
+
+import pandas as pd
+
+from taskgeom.errors import InputError, listing
+from taskgeom.imaging.bids import same_label
+from taskgeom.io.tables import as_numbers, column, find_column, numbers, read_user_table
+from taskgeom.stats.correlation import correlate
+from taskgeom.stats.effects import prevalence
+from taskgeom.stats.group import describe, fdr, t_test
+
+log = logging.getLogger(__name__)
+
+KEYS = ["roi", "measure", "target"]
+ID_COLUMNS = ("participant_id", "subject")
+MAX_SCORES = 20
+
+
+def per_participant(masks: pd.DataFrame) -> pd.DataFrame:
+    """Average the hemispheres. ``p`` is for an effect in either, by Bonferroni's bound."""
+    own = masks.groupby(["subject", *KEYS], sort=False)
+    p = (own["p"].min() * own["p"].count()).clip(upper=1)
+    return own[["value", "chance"]].mean().assign(p=p).reset_index()
+
+
+def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
+    """Test each value against the participant's own chance level. ``q`` is over the ROIs.
+
+    The columns of `prevalence` follow, which need each participant's own p.
+    """
+    known = participants.assign(chance=participants["chance"].where(participants["value"].notna()))
+    excess = t_test(describe(known.assign(value=known["value"] - known["chance"]), KEYS))
+    table = describe(known, KEYS).assign(chance=describe(known, KEYS, "chance")["mean"])
+    table = table.join(excess[["t", "p"]])
+    shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
+    return table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr)).join(shares)
+
+
+def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
+    """Return the numeric columns of a table with a row per participant, indexed by ``subjects``."""
+    table = read_user_table(path, ID_COLUMNS)
+    key = next(filter(None, (find_column(table, name) for name in ID_COLUMNS)), ID_COLUMNS[0])
+    labels = column(table, key, path).dropna().str.removeprefix("sub-")
+    lines = {s: [line for line, own in labels.items() if same_label(own, s)] for s in subjects}
+    if twice := [subject for subject, own in lines.items() if len(own) > 1]:
+        raise InputError(f"{path} has several rows for sub-{twice[0]}. Give one per participant.")
+    if absent := [subject for subject, own in lines.items() if not own]:
+        if len(absent) == len(subjects):
+            raise InputError(f"{path} has none of sub-{listing(subjects, 3)}. Correct its {key}.")
+        log.warning("%s has no row for sub-%s.", path, listing(absent))
+    # A column of mostly numbers is a score, and any other entry in it is then a slip.
+    names = [
+        name
+        for name in table.columns.drop(key)
+        if 2 * as_numbers(column(table, name, path)).count() > table[name].count()
+    ]
+    if not 1 <= len(names) <= MAX_SCORES:
+        raise InputError(
+            f"{path} has {len(names)} columns of numbers. Give from 1 to {MAX_SCORES}."
+        )
+    rows = {subject: own[0] for subject, own in lines.items() if own}
+    scores = pd.DataFrame({name: numbers(table, name, path) for name in names})
+    return scores.loc[list(rows.values())].set_axis(list(rows))
+
+
+def score_correlations(participants: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Correlate each measure with each score across participants. ``q`` is over the ROIs."""
+    participants = participants[participants["measure"] != "surrogate"]  # shattering, again
+    table = pd.DataFrame(
+        {**dict(zip(KEYS, key, strict=True)), "score": name, **correlate(own["value"], values)}
+        for key, own in participants.set_index("subject").groupby(KEYS, sort=False)
+        for name, values in scores.items()
+    )
+    return table.assign(q=table.groupby([*KEYS[1:], "score"])["p"].transform(fdr))

@@ -1,0 +1,135 @@
+"""One participant's event patterns in some masks."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from nibabel import Nifti1Header
+from numpy.typing import NDArray
+
+from taskgeom.errors import InputError
+from taskgeom.imaging.bids import find_derivatives, find_subject
+from taskgeom.imaging.estimates import GLM_METHODS, average, glm_weights, percent_change, windows
+from taskgeom.imaging.events import fill_durations, read_clock, read_confounds, read_events
+from taskgeom.imaging.extraction import mask_runs
+from taskgeom.imaging.images import Image
+from taskgeom.imaging.masks import make_masks
+from taskgeom.imaging.rois import Roi
+from taskgeom.imaging.runs import Run, find_runs
+
+log = logging.getLogger(__name__)
+
+NATIVE_SPACES = ("T1w", "T2w", "anat", "individual", "func", "boldref", "run", "scanner", "orig")
+SPARE_VOLUMES = 5  # beyond the confounds; with fewer, cleaning leaves next to nothing
+
+
+@dataclass(frozen=True)
+class Request:
+    """What to read and how. docs/own-data.md explains the fields."""
+
+    task: str | None = None
+    space: str | None = None
+    derivatives: str | None = None
+    select: Mapping[str, str] = field(default_factory=dict)
+    method: str = "average"
+    lag: float = 6.1
+    confounds: Sequence[str] | None = None
+
+
+@dataclass(frozen=True)
+class EventPatterns:
+    """Rows are events, in order of run and then of onset."""
+
+    patterns: dict[str, NDArray[np.float32]]  # (events, voxels) per mask
+    labels: pd.DataFrame
+    voxels: dict[str, Image]  # those behind the columns, in C order
+    simulated: bool
+
+
+def extract_patterns(
+    root: Path, subject: str | None, rois: Mapping[str, Roi], request: Request
+) -> EventPatterns:
+    """Read each run once, and estimate a pattern for each of its events in each mask."""
+    subject = find_subject(root, subject)
+    derivatives = find_derivatives(root, request.derivatives, request.space)
+    named = {"task": request.task, "space": request.space}
+    select = {key: value.removeprefix(f"{key}-") for key, value in named.items() if value}
+    runs = find_runs(root, derivatives, subject, {**select, **request.select})
+    if any("atlas" in roi for roi in rois.values()):
+        _require_mni(runs[0])
+    masks = make_masks(rois)
+    if derivatives and request.confounds is None and not all(run.confounds for run in runs):
+        log.warning("Some runs have no desc-confounds table, and nothing is removed from them.")
+    events = [read_events(run.events) for run in runs]  # before the slow part
+    masked = mask_runs([run.bold for run in runs], masks)
+    estimated = [
+        _estimate(run, own, header, {name: bold[at] for name, bold in masked.rois.items()}, request)
+        for at, (run, own, header) in enumerate(zip(runs, events, masked.headers, strict=True))
+    ]
+    if not (estimated := [pair for pair in estimated if len(pair[0])]):
+        raise InputError(
+            f"No event of {runs[0].events} or the other runs is in the scan. Give onsets in "
+            "seconds."
+        )
+    patterns = {
+        name: np.vstack([own[name] for _, own in estimated], dtype=np.float32) for name in masks
+    }
+    labels = pd.concat([table for table, _ in estimated], ignore_index=True)
+    return EventPatterns(patterns, labels, masked.voxels, masked.simulated)
+
+
+def _require_mni(run: Run) -> None:
+    if run.space in NATIVE_SPACES:
+        raise InputError(
+            f"{run.bold} is in the participant's own space, and the atlas in MNI space. Choose an "
+            "MNI space, or give a mask."
+        )
+    if not (run.space or "").startswith("MNI"):
+        log.warning("The atlas is in MNI space. Check that %s is too.", run.bold.name)
+
+
+def _estimate(
+    run: Run,
+    events: pd.DataFrame,
+    header: Nifti1Header,
+    bold: Mapping[str, NDArray[np.float32]],
+    request: Request,
+) -> tuple[pd.DataFrame, dict[str, NDArray[np.floating]]]:
+    clock = read_clock(run, header)
+    asked = [] if list(request.confounds or []) == ["none"] else request.confounds
+    confounds = read_confounds(run, clock.volumes, asked)
+    steady = confounds.steady
+    if steady.sum() < confounds.regressors.shape[1] + SPARE_VOLUMES:
+        raise InputError(
+            f"{run.bold} has {steady.sum()} steady volumes for {confounds.regressors.shape[1]} "
+            "confounds. Take fewer confounds, or move the run away."
+        )
+    timed = fill_durations(events, run.events)
+    chosen = windows(timed, clock, request.method, request.lag)[:, steady]
+    if request.method not in GLM_METHODS:
+        chosen &= ~confounds.scrubbed
+    elif 0 < (timed["duration"] == 0).sum() < len(timed):
+        log.warning("Some events last 0 s, and their estimates are on a far larger scale.")
+    if not (shown := chosen.any(axis=1)).all():
+        log.warning(
+            "%s: dropped %d events that peak after the last volume, or on an unusable one.",
+            *(run.events.name, (~shown).sum()),
+        )
+    events, chosen = events[shown], chosen[shown]
+    own = {"run": run.name, **({"session": run.session} if run.session else {})}
+    labels = events.rename(columns={name: f"events_{name}" for name in own}).assign(**own)
+    if events.empty:
+        log.warning("%s has no event to estimate, and its run is left out.", run.events.name)
+        return labels, {}
+    if request.method not in GLM_METHODS:
+        return labels, {
+            name: average(part[steady], confounds, chosen) for name, part in bold.items()
+        }
+    try:
+        weights = glm_weights(timed[shown], clock, confounds, request.method)
+    except InputError as error:
+        raise InputError(f"{run.events}: {error}") from None
+    return labels, {name: weights @ percent_change(part[steady]) for name, part in bold.items()}

@@ -1,1 +1,0 @@
-"""Readers of users' own files, as people really save them."""

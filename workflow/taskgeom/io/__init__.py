@@ -1,0 +1,1 @@
+"""Files: users' tables and arrays, the workflow's own tables, and downloads."""

@@ -1,0 +1,218 @@
+"""From a user's table of labels to a design, with warnings about what may mislead."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from itertools import product
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from taskgeom.errors import InputError, listing, nearest
+from taskgeom.geometry.dataset import Column, Design
+from taskgeom.geometry.nulls import Exchange, smallest_p
+from taskgeom.io.tables import BLANK, MISSING, as_numbers, column, numbers, read_user_table
+
+log = logging.getLogger(__name__)
+
+MAX_FACTORS, MAX_LEVELS, MAX_CELLS, MAX_GROUPS = 8, 200, 1000, 1000
+MAX_CONFOUNDS, BINS = 20, 5
+RESERVED = ("linear", "nonlinear")  # the other targets of shattering
+
+
+def load_labels(labels: Any, wanted: Sequence[str]) -> tuple[pd.DataFrame, str]:
+    """Return a table of text from a file, a DataFrame or a dict, and what to call it."""
+    if isinstance(labels, str | PathLike):
+        path = Path(labels).expanduser()
+        return read_user_table(path, wanted), str(path)
+    try:
+        columns = (
+            labels
+            if isinstance(labels, pd.DataFrame)
+            else {
+                name: values.tolist() if hasattr(values, "tolist") else values
+                for name, values in dict(labels).items()
+            }
+        )
+        table = pd.DataFrame(columns).reset_index(drop=True)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"labels is no table ({error}). Give a DataFrame or a path.") from None
+    text = table.astype(object).map(lambda cell: str(cell).strip(BLANK))
+    text = text.mask(table.isna() | text.isin(MISSING)).astype("str")
+    return text.rename(columns=lambda name: str(name).strip(BLANK)), "labels"
+
+
+def select_trials(
+    table: pd.DataFrame, names: Sequence[str], where: Mapping[str, Sequence[Any]], source: str
+) -> NDArray[np.bool_]:
+    """Say which rows have one of the values of ``where``, and a value in each named column."""
+    chosen = np.ones(len(table), dtype=bool)
+    for name, values in where.items():
+        texts = column(table, name, source)
+        asked = pd.Series([str(value).strip() for value in values], dtype="str")
+        for value, key in zip(asked, _keys(asked), strict=True):
+            if key not in set(_keys(texts)):
+                raise InputError(
+                    f"{source}: {name} is never {value}. The nearest is "
+                    f"{nearest(value, texts.dropna())}."
+                )
+        chosen &= _keys(texts).isin(_keys(asked)).to_numpy()
+    for name in names:
+        missing = chosen & column(table, name, source).isna().to_numpy()
+        if missing.any():
+            log.warning(
+                "%s: dropped %d trials whose %s is empty or n/a.", source, missing.sum(), name
+            )
+        chosen &= ~missing
+    return chosen
+
+
+def _keys(texts: pd.Series) -> pd.Series:
+    """One spelling for one value: of 1, 01 and 1.0, and of TRUE and True."""
+    # Long codes would lose digits as floats, and a comma may part two codes.
+    values = as_numbers(texts).where((texts.str.len() < 16) & ~texts.str.contains(",", na=False))
+    words = texts.mask(texts.str.lower().isin(["true", "false"]), texts.str.lower())
+    return words.str.normalize("NFC").mask(values.notna(), (values + 0.0).astype("str"))
+
+
+def make_design(
+    table: pd.DataFrame, factors: Sequence[str], group: str, blocks: str | None, source: str
+) -> tuple[Design, Column]:
+    """Code the design and groups of the chosen trials, and refuse what cannot be measured."""
+    if not 1 <= len(factors) <= MAX_FACTORS:
+        raise InputError(f"There are {len(factors)} factors. Name from 1 to {MAX_FACTORS}.")
+    if len({column(table, name, source).name for name in (*factors, group)}) <= len(factors):
+        raise InputError("A column is named twice among the factors and the group. Name each once.")
+    if taken := [name for name in factors if name in RESERVED]:
+        raise InputError(f"A factor cannot be called {taken[0]}, like a dichotomy. Rename it.")
+    groups = _code(table, group, MAX_GROUPS, source)
+    design = Design(
+        [_code(table, name, MAX_LEVELS, source) for name in factors],
+        None if blocks is None else _code(table, blocks, len(table), source).codes,
+    )
+    if (cells := np.prod(design.shape, dtype=float)) > MAX_CELLS:
+        raise InputError(
+            f"{source}: the factors have {' × '.join(map(str, design.shape))} = {cells:.0f} cells, "
+            f"and the limit is {MAX_CELLS}. Take fewer factors, or fewer levels with --where."
+        )
+    for factor in design.factors:
+        seen = pd.crosstab(groups.codes, factor.codes) > 0
+        if (rare := seen.sum() < 2).any():
+            raise InputError(
+                f"{source}: {factor.name} is {listing(np.array(factor.levels)[rare])} in only one "
+                f"{group}, so it cannot be both learnt and tested. Correct it, or use --where."
+            )
+        if not seen.all(axis=1).any():
+            raise InputError(
+                f"{source}: no {group} has every level of {factor.name}, so no fold can test it. "
+                "Group by a column whose groups hold them all."
+            )
+    return design, groups
+
+
+def make_confounds(
+    table: pd.DataFrame, names: Sequence[str], design: Sequence[str], source: str
+) -> list[Column]:
+    """Code columns to audit. Numbers go into up to BINS quantiles, and missing is a level too."""
+    if len(names) > MAX_CONFOUNDS:
+        raise InputError(f"There are {len(names)} columns to audit. Name up to {MAX_CONFOUNDS}.")
+    confounds = {}
+    for name in names:
+        texts = column(table, name, source)
+        if texts.name in [column(table, own, source).name for own in design]:
+            raise InputError(f"{name} is a factor or the group, so it is balanced already.")
+        keys, values = _keys(texts), as_numbers(texts)
+        if keys.nunique() > BINS and 2 * values.count() > texts.count():
+            ranks = numbers(table, name, source).rank(pct=True)
+            keys = np.ceil(BINS * ranks).astype("str")
+        texts = pd.DataFrame({name: keys.fillna("n/a")})
+        confounds[name] = coded = _code(texts, name, MAX_LEVELS, source)
+        if lone := [coded.levels[i] for i in np.flatnonzero(np.bincount(coded.codes) == 1)]:
+            log.warning(
+                "%s: only one trial has %s = %s, so it cannot be matched. Check the spelling.",
+                *(source, name, listing(lone)),
+            )
+    return list(confounds.values())
+
+
+def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
+    """Number the levels as they first appear, so that their spelling changes no result."""
+    texts = column(table, name, source)
+    codes, _ = pd.factorize(_keys(texts))
+    levels = texts.groupby(codes).first().tolist()
+    if not 2 <= len(levels) <= limit:
+        raise InputError(
+            f"{source}: {name} has {len(levels)} different values ({listing(levels, 3)}), and "
+            f"needs from 2 to {limit}. Choose another column, or bin a continuous one."
+        )
+    folded = pd.Series([" ".join(level.casefold().split()) for level in levels])
+    if (alike := folded.duplicated(keep=False)).any():
+        log.warning(
+            "%s: %s counts %s as different.", source, name, listing(np.array(levels)[alike])
+        )
+    return Column(name, codes, levels)
+
+
+def warn_of_leaks(
+    matrix: NDArray[np.float64], table: pd.DataFrame, factors: list[str], source: str
+) -> None:
+    """Warn if a feature of (trials, features) is a copy of a label."""
+    for name in factors:
+        values = as_numbers(column(table, name, "labels")).to_numpy()
+        if (matrix == values[:, None]).all(axis=0).any():
+            log.warning("%s has a feature that is the label %s itself. Remove it.", source, name)
+
+
+def warn_of_gaps(design: Design, groups: Column) -> None:
+    """Warn of cells that are missing or rare."""
+    for factor in design.factors:
+        if not (complete := design.complete(factor.name)).all():
+            log.warning(
+                "%s is confounded: only %d of the %d combinations of the other factors have all "
+                "its levels. Decoding uses those alone, but shattering may reflect the others.",
+                *(factor.name, complete.sum(), len(complete)),
+            )
+    if gaps := _gaps(design, groups):
+        group, cells = next(iter(gaps.items()))
+        log.warning(
+            "%s %s lacks %s. Groups with a gap: %s. Each is left out of the scores that it lacks "
+            "a class for.",
+            *(groups.name, group, listing(cells, 4), listing(gaps)),
+        )
+    counts = np.unique(design.cells, return_counts=True)[1]
+    if 3 * counts.min() < np.median(counts):
+        log.warning(
+            "The rarest cell has %d trials and the typical one %d. Decoders learn from equally "
+            "many of each, so consider leaving the rare level out.",
+            *(counts.min(), np.median(counts)),
+        )
+
+
+def _gaps(design: Design, groups: Column) -> dict[str, list[str]]:
+    """Name the cells that each group lacks, for those that lack any."""
+    names = np.array([" × ".join(cell) for cell in product(*(f.levels for f in design.factors))])
+    occurs = np.zeros((len(groups.levels), len(names)), dtype=bool)
+    occurs[groups.codes, design.cells] = True
+    rows = zip(groups.levels, occurs, strict=True)
+    return {group: names[~own].tolist() for group, own in rows if not own.all()}
+
+
+def warn_of_null(design: Design, exchanges: list[Exchange]) -> None:
+    """Say which factors move in blocks, and which have too few orders for a small p."""
+    for exchange in exchanges:
+        for factor in (design.factors[f] for f in exchange.factors):
+            if exchange.blocked:
+                log.warning(
+                    "%s comes in %d blocks, which the null keeps whole. If the rows are only "
+                    "sorted, and not in order of time, set blocks to none.",
+                    *(factor.name, exchange.units.max() + 1),
+                )
+            if (floor := smallest_p(factor.codes, exchange)) > 0.01:
+                log.warning(
+                    "%s has so few orders that its decoding cannot reach p < %.2g.",
+                    factor.name,
+                    floor,
+                )

@@ -1,0 +1,230 @@
+"""Exact backpropagation through time that computes each distinct hidden state once.
+
+Trials that have seen the same inputs so far are in the same state, so a batch is a tree of input
+histories. A C-PRO batch has 673 nodes where a plain loop computes 1,280 states, and only four of
+its ten timepoints need a full-size matrix product. Layer norm and ReLU are fused around those,
+and silent units are skipped.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from taskgeom.compiled import Array, aligned_zeros, kernel
+from taskgeom.networks.products import HEIGHT, multiply, transpose
+
+EPSILON = 1e-5  # torch.nn.LayerNorm's
+# Neighbouring nodes are alike, so a few of them leave far more units silent than all do. The
+# forward pass takes a tile's HEIGHT at a time, and the weight gradient what stays in the L1 cache.
+BLOCK = 32
+
+
+class Tree(NamedTuple):
+    """Nodes are numbered timepoint by timepoint."""
+
+    start: Array  # (timepoints + 1,) the first node of each timepoint
+    parent: Array  # (nodes,) the node before, counted from the start of its timepoint
+    shown: Array  # (nodes,) the row of `inputs` that a node receives
+    inputs: Array  # (distinct inputs, inputs)
+    targets: Array  # (leaves, responses) the share of the batch that ends here with this response
+
+
+def index_inputs(inputs: Array) -> tuple[Array, Array]:
+    """Turn (trials, timepoints, inputs) into its distinct vectors, and row numbers into those."""
+    flat = np.ascontiguousarray(inputs).reshape(-1, inputs.shape[-1])
+    as_bytes = flat.view(f"V{flat.itemsize * flat.shape[1]}").ravel()
+    _, first, shown = np.unique(as_bytes, return_index=True, return_inverse=True)
+    return flat[first], shown.reshape(inputs.shape[:2])
+
+
+def make_tree(distinct: Array, shown: Array, responses: Array, n_responses: int) -> Tree:
+    """Merge the histories ``shown`` (trials, timepoints) from `index_inputs`, with responses."""
+    used, shown = np.unique(shown, return_inverse=True)
+    node = np.zeros(len(responses), dtype=np.int64)
+    start, histories = [0], []
+    for now in shown.T:
+        found, node = np.unique(node * len(used) + now, return_inverse=True)
+        start.append(start[-1] + len(found))
+        histories.append(found)
+    targets = np.zeros((start[-1] - start[-2], n_responses), dtype=distinct.dtype)
+    np.add.at(targets, (node, responses), 1 / len(responses))
+    parents, rows = np.divmod(np.concatenate(histories), len(used))
+    return Tree(
+        np.array(start), parents.astype(np.uint32), rows.astype(np.uint32), distinct[used], targets
+    )
+
+
+class Weights(NamedTuple):
+    """A network's parameters, or their gradients, in the order of `RNN.parameters()`."""
+
+    input: Array  # (units, inputs)
+    bias: Array  # (units,)
+    recurrent: Array  # (units, units) from, to: the transpose of PyTorch's
+    gain: Array  # (units,)
+    shift: Array  # (units,)
+    readout: Array  # (responses, units)
+    readout_bias: Array  # (responses,)
+
+
+class Scratch(NamedTuple):
+    """Per-node buffers. Allocating them afresh at every step would cost page faults."""
+
+    state: Array  # (nodes, units) after the ReLU
+    normed: Array  # (nodes, units) after centring and scaling, before gain and shift
+    inverse_sd: Array  # (nodes,)
+    passed: Array  # (leaves, units) what one timepoint passes to the next; later, its gradient
+    d_state: Array  # (leaves, units) the gradient of one timepoint's states
+    transposed: Array  # (units, units) the recurrent weights, for the backward pass
+    total: Array  # (units,) the activity of some nodes
+    firing: Array  # (units,) the units that are active in them
+
+
+def make_scratch(trees: list[Tree], weights: Weights) -> Scratch:
+    """Allocate buffers that fit the largest of the trees."""
+    nodes, leaves = max(len(t.parent) for t in trees), max(len(t.targets) for t in trees)
+    units, dtype = len(weights.bias), weights.bias.dtype
+    shapes = [(nodes, units)] * 2 + [(nodes,)] + [(leaves, units)] * 2 + [(units, units)]
+    reals = [aligned_zeros(shape, dtype) for shape in [*shapes, (units,)]]
+    return Scratch._make([*reals, np.zeros(units, np.int64)])
+
+
+@kernel
+def _activate(weights: Weights, tree: Tree, scratch: Scratch, drive: Array, t: int) -> None:
+    """Add input to recurrent drive, normalise and rectify, for the nodes of one timepoint."""
+    h, z, inverse_sd, passed = scratch[:4]
+    gain, shift = weights.gain, weights.shift
+    real, units = gain.dtype.type, len(gain)
+    per_unit = real(1 / units)
+    # Rows are indexed, not sliced: counting references to slices would double the time.
+    for node in range(tree.start[t], tree.start[t + 1]):
+        parent, shown = tree.parent[node], tree.shown[node]
+        mean = variance = real(0)
+        for j in range(units):
+            total = passed[parent, j] + drive[shown, j]
+            z[node, j] = total
+            mean += total
+        mean *= per_unit
+        for j in range(units):
+            centred = z[node, j] - mean
+            z[node, j] = centred
+            variance += centred * centred
+        inverse_sd[node] = real(1) / np.sqrt(variance * per_unit + real(EPSILON))
+    for node in range(tree.start[t], tree.start[t + 1]):
+        scale = inverse_sd[node]
+        for j in range(units):
+            normed = z[node, j] * scale
+            z[node, j] = normed
+            activation = normed * gain[j] + shift[j]
+            h[node, j] = real(0) if activation < 0 else activation
+
+
+@kernel
+def _activate_backward(
+    weights: Weights, tree: Tree, scratch: Scratch, gradients: Weights, d_drive: Array, t: int
+) -> None:
+    """Undo `_activate`: sum the gradient in `scratch.d_state` into each node's parent and input."""
+    h, z, inverse_sd, d_passed, d = scratch[:5]
+    gain, d_gain, d_shift = weights.gain, gradients.gain, gradients.shift
+    real, units = gain.dtype.type, len(gain)
+    per_unit = real(1 / units)
+    for row in range(tree.start[t + 1] - tree.start[t]):
+        node = tree.start[t] + row
+        parent, shown, scale = tree.parent[node], tree.shown[node], inverse_sd[node]
+        mean = along = real(0)
+        for j in range(units):
+            active, normed = d[row, j] * real(h[node, j] > 0), z[node, j]
+            d_normed = active * gain[j]
+            d_gain[j] += active * normed
+            d_shift[j] += active
+            d[row, j] = d_normed
+            mean += d_normed
+            along += d_normed * normed
+        mean, along = mean * per_unit, along * per_unit
+        for j in range(units):
+            d_total = (d[row, j] - mean - z[node, j] * along) * scale
+            d_passed[parent, j] += d_total
+            d_drive[shown, j] += d_total
+
+
+@kernel
+def _firing_units(state: Array, first: int, last: int, scratch: Scratch) -> Array:
+    """List the units that are not zero in some row of ``state[first:last]``."""
+    total, firing = scratch.total, scratch.firing
+    total.fill(0)
+    for node in range(first, last):
+        for j in range(len(total)):
+            total[j] += state[node, j]
+    count = np.uint64(0)
+    for j in range(len(total)):  # without a branch, which could not be predicted
+        firing[count] = j
+        count += np.uint64(total[j] != 0)
+    return firing[:count]
+
+
+@kernel
+def _cross_entropy(logits: Array, targets: Array, bias: Array, d_bias: Array) -> float:
+    """Return the loss. Logits (leaves, responses) come without bias and leave as gradients."""
+    loss = 0.0
+    for leaf in range(len(logits)):
+        top, total, share = -np.inf, 0.0, 0.0
+        for k in range(len(bias)):
+            logits[leaf, k] += bias[k]
+            top = max(top, logits[leaf, k])
+        for k in range(len(bias)):
+            loss += targets[leaf, k] * (top - logits[leaf, k])
+            logits[leaf, k] = np.exp(logits[leaf, k] - top)
+            total += logits[leaf, k]
+            share += targets[leaf, k]
+        loss += share * np.log(total)
+        for k in range(len(bias)):
+            logits[leaf, k] = share * logits[leaf, k] / total - targets[leaf, k]
+            d_bias[k] += logits[leaf, k]
+    return loss
+
+
+@kernel
+def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Weights) -> float:
+    """Return a batch's mean cross-entropy, and write its gradients into ``gradients``."""
+    state, _, _, passed, d_state, transposed = scratch[:6]
+    start, last, units = tree.start, len(tree.start) - 2, len(weights.bias)
+    drive = np.dot(tree.inputs, weights.input.T)
+    for row in range(len(drive)):
+        for j in range(units):
+            drive[row, j] += weights.bias[j]
+    every = np.arange(max(units, len(passed)))
+
+    passed[0].fill(0)
+    for t in range(last + 1):
+        before = state[start[max(t - 1, 0)] : start[t]]  # no rows at t = 0
+        first = 0
+        while first < len(before):
+            stop = first + HEIGHT if len(before) - first >= HEIGHT + 4 else len(before)
+            firing = _firing_units(before, first, stop, scratch)
+            multiply(before, weights.recurrent, passed, every[first:stop], firing, False)
+            first = stop
+        _activate(weights, tree, scratch, drive, t)
+
+    for summed in (gradients.gain, gradients.shift, gradients.readout_bias):
+        summed.fill(0)
+    leaves = state[start[last] : start[last + 1]]
+    logits = np.dot(leaves, weights.readout.T)
+    loss = _cross_entropy(logits, tree.targets, weights.readout_bias, gradients.readout_bias)
+    np.dot(logits.T, leaves, gradients.readout)
+    np.dot(logits, weights.readout, d_state[: len(leaves)])
+
+    d_drive = np.zeros_like(drive)
+    gradients.recurrent.fill(0)
+    transpose(weights.recurrent, transposed)
+    for t in range(last, -1, -1):
+        before = state[start[max(t - 1, 0)] : start[t]]
+        nodes = every[: len(before)]
+        passed[: len(before)].fill(0)
+        _activate_backward(weights, tree, scratch, gradients, d_drive, t)
+        multiply(passed, transposed, d_state, nodes, every[:units], False)
+        for first in range(0, len(before), BLOCK):
+            stop = min(first + BLOCK, len(before))
+            firing = _firing_units(before, first, stop, scratch)
+            multiply(before.T, passed, gradients.recurrent, firing, nodes[first:stop], True)
+    np.dot(d_drive.T, tree.inputs, gradients.input)
+    np.dot(np.ones(len(d_drive), d_drive.dtype), d_drive, gradients.bias)
+    return loss

@@ -1,0 +1,102 @@
+"""Gradient steps for one network on one core: the fast path."""
+
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+
+from taskgeom.compiled import Array, aligned_zeros, kernel
+from taskgeom.networks.backprop import Weights, backpropagate, index_inputs, make_scratch, make_tree
+from taskgeom.networks.rnn import RNN
+
+BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
+# The moments of a silent unit decay into subnormal numbers, which many processors handle slowly.
+# Beside EPSILON, anything this small moves no weight.
+NEGLIGIBLE = 1e-32
+
+
+class Trainer:
+    """Updates a network in place, by ``sgd`` or ``adam``.
+
+    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,).
+    """
+
+    def __init__(
+        self,
+        network: RNN,
+        inputs: NDArray[np.floating],
+        responses: NDArray[np.int64],
+        optimiser: str,
+        learning_rate: float,
+    ) -> None:
+        parameters = list(network.parameters())
+        ends = np.cumsum([parameter.numel() for parameter in parameters])
+
+        def views(flat: Array) -> Weights:
+            parts = zip(np.split(flat, ends[:-1]), parameters, strict=True)
+            return Weights(*(part.reshape(parameter.shape) for part, parameter in parts))
+
+        # Weights, gradients and Adam's two moments are flat, so that an update is one loop.
+        self.flat = [aligned_zeros((ends[-1],), inputs.dtype) for _ in range(4)]
+        self.weights, self.gradients = views(self.flat[0]), views(self.flat[1])
+        as_in_torch = self.weights._replace(recurrent=self.weights.recurrent.T)
+        for parameter, weight in zip(parameters, as_in_torch, strict=True):
+            parameter.data = torch.from_numpy(weight).copy_(parameter.data)
+        self.distinct, self.shown = index_inputs(inputs)
+        self.responses, self.optimiser, self.learning_rate = responses, optimiser, learning_rate
+        self.batches, self.steps = np.empty(0, np.int64), 0
+
+    def epoch(self, batches: NDArray[np.int64]) -> NDArray[np.float64]:
+        """Step on each row of trial numbers. Returns the mean loss before the steps, shape (1,)."""
+        if not np.array_equal(batches, self.batches):
+            self.batches, choices = batches.copy(), len(self.weights.readout)
+            self.trees = [
+                make_tree(self.distinct, self.shown[batch], self.responses[batch], choices)
+                for batch in batches
+            ]
+            self.scratch = make_scratch(self.trees, self.weights)
+        weights, gradients, mean, square = self.flat
+        loss = 0.0
+        for tree in self.trees:
+            loss += backpropagate(self.weights, tree, self.scratch, self.gradients)
+            self.steps += 1
+            if self.optimiser == "adam":
+                adam_step(weights, gradients, mean, square, self.learning_rate, self.steps)
+            else:
+                sgd_step(weights, gradients, self.learning_rate)
+        return np.array([loss / len(batches)])
+
+    def state_dict(self) -> dict[str, Any]:
+        """Return all that the next epoch depends on."""
+        return {"flat": torch.from_numpy(np.array(self.flat)), "steps": self.steps}
+
+    def load_state_dict(self, state: dict[str, Any]) -> None:
+        """Go back to a `state_dict`."""
+        for ours, saved in zip(self.flat, state["flat"].numpy(), strict=True):
+            ours[:] = saved
+        self.steps = state["steps"]
+
+
+@kernel
+def sgd_step(weights: Array, gradients: Array, rate: float) -> None:
+    """Subtract ``rate`` times the gradient."""
+    step = weights.dtype.type(rate)
+    for i in range(len(weights)):
+        weights[i] -= step * gradients[i]
+
+
+@kernel
+def adam_step(
+    weights: Array, gradients: Array, mean: Array, square: Array, rate: float, count: int
+) -> None:
+    """Take step number ``count``, from 1, and update the gradients' running mean and square."""
+    real = weights.dtype.type
+    step, unbias = real(rate / (1 - BETA1**count)), real((1 - BETA2**count) ** -0.5)
+    for i in range(len(weights)):
+        gradient = gradients[i]
+        first = real(BETA1) * mean[i] + real(1 - BETA1) * gradient
+        second = real(BETA2) * square[i] + real(1 - BETA2) * gradient * gradient
+        weights[i] -= step * first / (np.sqrt(second) * unbias + real(EPSILON))
+        mean[i] = real(0) if abs(first) < real(NEGLIGIBLE) else first
+        square[i] = real(0) if second < real(NEGLIGIBLE) else second

@@ -1,0 +1,157 @@
+"""A training run: epochs, learning curves, progress, checkpoints and divergence."""
+
+import logging
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from pickle import UnpicklingError
+from time import monotonic
+from typing import Any, NamedTuple, Protocol
+
+import numpy as np
+import pandas as pd
+import torch
+from numpy.typing import NDArray
+
+from taskgeom.logs import progress
+from taskgeom.networks.rnn import RNN, evaluate
+
+log = logging.getLogger(__name__)
+
+# Layer norm can keep a runaway network finite for long. Guessing among four costs 1.39 nats.
+RUNAWAY_LOSS = 100.0
+
+
+class Task(NamedTuple):
+    """What there is to learn.
+
+    ``splits`` have inputs (trials, timepoints, inputs) and responses (trials,). The one named
+    ``train`` is learnt, and all are scored. ``batches`` deals its trial numbers into an array
+    (batches, trials), given the epoch. ``histories`` may speed up an `Ensemble`.
+    """
+
+    splits: Mapping[str, tuple[NDArray[np.float32], NDArray[np.int64]]]
+    batches: Callable[[int], NDArray[np.int64]]
+    histories: Sequence[int] | None = None
+
+
+class Schedule(NamedTuple):
+    """How it is learnt. ``optimiser`` is ``sgd`` or ``adam``, and ``name`` appears in messages."""
+
+    name: str
+    optimiser: str
+    learning_rate: float
+    epochs: int
+    evaluate_every: int
+
+
+class Checkpoint(NamedTuple):
+    """``key`` stands for the settings and the code. A state saved under another is not resumed."""
+
+    path: Path
+    key: str
+    seconds: float = 20  # between saves
+
+    def save(self, state: dict[str, Any]) -> None:
+        """Replace the file in one move, so that a kill leaves the last state whole."""
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        partial = self.path.with_suffix(".part")
+        torch.save({"key": self.key, **state}, partial)
+        os.replace(partial, self.path)
+
+    def load(self) -> dict[str, Any] | None:
+        """Return the saved state, or None if there is none to go on from."""
+        if not self.path.exists():
+            return None
+        try:
+            state: dict[str, Any] = torch.load(self.path, map_location="cpu", weights_only=True)
+        except (OSError, EOFError, RuntimeError, UnpicklingError):
+            log.warning("%s is damaged, so training starts afresh.", self.path)
+            return None
+        if state.get("key") != self.key:
+            log.warning("%s is from other settings or code, so training starts afresh.", self.path)
+            return None
+        return state
+
+    def remove(self) -> None:
+        """Delete the state, once the results are written."""
+        for path in (self.path, self.path.with_suffix(".part")):
+            path.unlink(missing_ok=True)
+
+
+class Learner(Protocol):
+    """A `Trainer` or an `Ensemble`."""
+
+    def epoch(self, batches: NDArray[np.int64]) -> NDArray[np.float64]: ...
+    def state_dict(self) -> dict[str, Any]: ...
+    def load_state_dict(self, state: dict[str, Any]) -> None: ...
+
+
+def make_learner(
+    networks: Sequence[RNN], task: Task, schedule: Schedule, device: str | None
+) -> Learner:
+    """Return an ensemble on the device, or without a device the fast path for one network."""
+    lessons = (*task.splits["train"], schedule.optimiser, schedule.learning_rate)
+    # Each route loads only its own code: the environment for a GPU has no numba.
+    if device is None:
+        from taskgeom.networks.trainer import Trainer
+
+        (network,) = networks
+        return Trainer(network, *lessons)
+    from taskgeom.networks.ensemble import Ensemble
+
+    return Ensemble(networks, *lessons, device, task.histories)
+
+
+def train(
+    networks: Mapping[str, RNN],
+    task: Task,
+    schedule: Schedule,
+    checkpoint: Checkpoint,
+    device: str | None = None,
+) -> dict[str, pd.DataFrame]:
+    """Train named networks in place. Returns ``epoch split loss accuracy`` for each.
+
+    A network diverges when an epoch's mean loss is not under RUNAWAY_LOSS. Its curve then ends at
+    that epoch with missing values, and its weights are NaN, so that nothing can use them unawares.
+    """
+    learner = make_learner(list(networks.values()), task, schedule, device)
+    who = f"{len(networks)} networks" if device else next(iter(networks))
+    title, epochs = f"{schedule.name}, {who}", schedule.epochs
+    curves: dict[str, list[tuple[int, str, float, float]]] = {name: [] for name in networks}
+    learning, first = list(networks), 0
+    if saved := checkpoint.load():
+        learner.load_state_dict(saved["learner"])
+        curves, learning, first = saved["curves"], saved["learning"], saved["epoch"] + 1
+        progress.info("%s: resuming after epoch %d", title, saved["epoch"])
+
+    last_saved, epochs_since = monotonic(), 0
+    for epoch in range(first, epochs + 1):
+        losses = dict.fromkeys(networks, 0.0)
+        if epoch > 0:
+            losses = dict(zip(networks, learner.epoch(task.batches(epoch)), strict=True))
+        for name in learning.copy():
+            if not losses[name] < RUNAWAY_LOSS:
+                progress.warning("%s, %s: DIVERGED in epoch %d", schedule.name, name, epoch)
+                curves[name] += [(epoch, split, np.nan, np.nan) for split in task.splits]
+                learning.remove(name)
+            elif epoch % schedule.evaluate_every == 0 or epoch == epochs:
+                for split, trials in task.splits.items():
+                    loss, accuracy = evaluate(networks[name], *trials)
+                    log.info("%s, epoch %d: %s accuracy %.3f", name, epoch, split, accuracy)
+                    curves[name].append((epoch, split, loss, accuracy))
+        if not learning:
+            break
+        epochs_since += 1
+        if (elapsed := monotonic() - last_saved) >= checkpoint.seconds:
+            state = {"epoch": epoch, "curves": curves, "learning": learning}
+            checkpoint.save({**state, "learner": learner.state_dict()})
+            left = (epochs - epoch) * elapsed / epochs_since / 60
+            progress.info("%s: epoch %d of %d, %.1f min left", title, epoch, epochs, left)
+            last_saved, epochs_since = monotonic(), 0
+
+    for name in networks.keys() - learning:
+        for parameter in networks[name].parameters():
+            parameter.data.fill_(torch.nan)
+    columns = ["epoch", "split", "loss", "accuracy"]
+    return {name: pd.DataFrame(rows, columns=columns) for name, rows in curves.items()}

@@ -1,0 +1,1 @@
+"""Study 2's figures. The function ``draw_NAME`` takes the tables that NAME.pdf shows."""

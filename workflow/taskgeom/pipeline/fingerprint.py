@@ -1,0 +1,75 @@
+"""The code behind a file, and its digest. Neither Snakemake nor numba's cache follows imports."""
+
+import ast
+import hashlib
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+PACKAGE = Path(__file__).resolve().parents[1]
+# No result depends on these.
+PLUMBING = ("errors.py", "logs.py", "pipeline/fingerprint.py")
+EMPTY: tuple[Any, ...] = (None, [])
+EMPTY_TEXT = ("Constant", [("value", "")])
+
+
+class Source(NamedTuple):
+    code: str  # without comments, docstrings or layout
+    imports: list[str]  # dotted names. `from a import b` gives both a and a.b.
+
+
+@cache
+def fingerprint(path: Path, package: Path = PACKAGE, skip: tuple[str, ...] = ()) -> str:
+    """Digest the `sources` of a file. The result is the same under every version of Python."""
+    codes = sorted(source.code for source in sources(path, package, skip))
+    return hashlib.sha256("\0".join(codes).encode()).hexdigest()[:20]
+
+
+@cache
+def sources(path: Path, package: Path = PACKAGE, skip: tuple[str, ...] = ()) -> list[Source]:
+    """Read a file and all that it imports from the package.
+
+    Imports of the files ``skip``, given from the package's folder, are not followed.
+    """
+    skipped = {package / name for name in (*PLUMBING, *skip)}
+    found: dict[Path, Source] = {}
+    pending = [path]
+    while pending:
+        if (file := pending.pop()) not in found and file not in skipped:
+            found[file] = _read(file)
+            ours = [name for name in found[file].imports if name.startswith(f"{package.name}.")]
+            files = (package.parent / f"{name.replace('.', '/')}.py" for name in ours)
+            pending += filter(Path.is_file, files)
+    return list(found.values())
+
+
+def module_name(file: Path) -> str:
+    """Return the name by which a file of the package is imported."""
+    return ".".join(file.relative_to(PACKAGE.parent).with_suffix("").parts)
+
+
+@cache
+def _read(file: Path) -> Source:
+    imports: list[str] = []
+
+    def plain(node: Any) -> Any:
+        """Leave out what is empty, since that is where Python's versions differ."""
+        if isinstance(node, list):
+            return [plain(item) for item in node if not _is_inert(item)]
+        if not isinstance(node, ast.AST):
+            return node
+        if isinstance(node, ast.Import):
+            imports.extend(alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            imports.extend([f"{node.module}", *(f"{node.module}.{a.name}" for a in node.names)])
+        fields = {name: plain(v) for name, v in vars(node).items() if name in node._fields}
+        if isinstance(node, ast.JoinedStr):
+            fields["values"] = [part for part in fields["values"] if part != EMPTY_TEXT]
+        return type(node).__name__, sorted(item for item in fields.items() if item[1] not in EMPTY)
+
+    return Source(ascii(plain(ast.parse(file.read_text(encoding="utf-8")))), imports)
+
+
+def _is_inert(node: Any) -> bool:
+    """A statement that is only a constant, as a docstring is."""
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)

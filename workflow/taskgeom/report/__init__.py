@@ -1,0 +1,1 @@
+"""The papers' claims, the verdicts on them, and the report's page."""

@@ -1,1 +1,0 @@
-"""Study 2, behaviour: people and agents in the two-stage task."""
