@@ -5,5 +5,5 @@ dependencies:
   - numpy=2.4.6
   - pandas=3.0.6
   - scipy=1.17.1
-  - h5py=3.16.0
+  - pymatreader=1.3.2
   - pyyaml=6.0.3

@@ -69,6 +69,13 @@ def test_a_file_that_is_cut_short_is_named(tmp_path, name):
         load_patterns(path)
 
 
+@pytest.mark.parametrize("save", [savemat, hdf5storage.savemat])
+@pytest.mark.parametrize("shape", [(7, 1), (1, 7)])
+def test_a_single_feature_or_trial_keeps_its_axis_in_a_mat_file(tmp_path, save, shape):
+    save(str(path := tmp_path / "thin.mat"), {"patterns": MATRIX[:, 0].reshape(shape)})
+    np.testing.assert_array_equal(load_patterns(path)[0], MATRIX[:, 0].reshape(shape), strict=True)
+
+
 def test_several_matrices_need_a_choice(tmp_path):
     np.savez(path := tmp_path / "two.npz", early=MATRIX, late=-MATRIX)
     with pytest.raises(InputError, match=r"early \(7, 3\), late \(7, 3\). Choose"):

@@ -5,6 +5,7 @@ from scipy.stats import zscore
 from taskgeom.errors import InputError
 from taskgeom.imaging.rois import default_rois
 from taskgeom.imaging.series import RoiSeries
+from taskgeom.io.matlab import read_pattern
 from taskgeom.pfc.published import read_series
 from taskgeom.pfc.sources import find_root, published_bold
 from tests.pfc.standins import MARKS, roi_file, save, subj, write_standins
@@ -108,6 +109,16 @@ def test_a_bad_file_is_named(root, damage, cause):
 def test_behaviour_of_another_length_is_refused(root, sessions, cause):
     with pytest.raises(InputError, match=f"sub-07.*{cause}"):
         read(root, sessions=sessions)
+
+
+@pytest.mark.parametrize("version", ["7", "7.3"])
+def test_a_pattern_of_one_voxel_is_found_alone_and_beside_an_empty_cell(tmp_path, version):
+    voxel = np.arange(5.0)[None]
+    alone, beside = subj(epi_z=voxel), subj(gone=voxel, epi_z=voxel)
+    beside["subj"]["patterns"][0, 0] = np.empty((0, 0))
+    for contents in (alone, beside):
+        save(path := tmp_path / "roi.mat", contents, version)
+        np.testing.assert_array_equal(read_pattern(path, "epi_z"), voxel, strict=True)
 
 
 def test_the_folder_may_be_given_from_above_or_below(tmp_path, series):
