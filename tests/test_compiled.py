@@ -6,6 +6,8 @@ import pytest
 
 from taskgeom.resources import ROOT
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 import hashlib
 import numpy as np
@@ -22,7 +24,6 @@ for result in (learner.weights.recurrent, our_decisions(*make_fold(45, rounds=3)
 """
 
 
-@pytest.mark.slow
 def test_the_job_that_compiles_gets_the_same_bits_as_later_ones(tmp_path):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     command = [sys.executable, "-c", PROGRAM]

@@ -28,6 +28,15 @@ def test_the_command_prints_the_functions_table(taskgeom, data):
     assert not messages
 
 
+def test_measures_limits_the_table_and_the_figure(taskgeom, data):
+    table, _ = taskgeom(*COMMAND, "--factors", "a", "b", "--measures", "ccgp", "--out", "out")
+    pd.testing.assert_frame_equal(
+        table, measure_geometry(*data, ["a", "b"], "run", measures="ccgp")
+    )
+    assert table["measure"].tolist() == ["ccgp", "ccgp"]
+    assert "Decoding" not in PdfReader("out/geometry.pdf").pages[0].extract_text()
+
+
 def test_out_holds_the_table_and_a_figure_in_which_names_stay_text(taskgeom, data):
     name = r"=$\bad{$/.."
     data[1].rename(columns={"a": name}).to_csv("y.csv", index=False)

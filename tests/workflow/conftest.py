@@ -1,20 +1,14 @@
 import shutil
 
 import pytest
-from filelock import FileLock
 
-from tests.workflow.running import copy_project, shared_folder, snakemake
+from tests.workflow.running import built_once, copy_project, snakemake
 
 
 @pytest.fixture(scope="session")
 def finished(tmp_path_factory):
     """One run of the whole DAG, which all workers share. Tests only read it."""
-    folder = shared_folder(tmp_path_factory) / "my results"
-    with FileLock(folder.with_suffix(".lock")):
-        if not (folder / "results/report.html").exists():
-            folder.mkdir(exist_ok=True)
-            snakemake(folder, "all")
-    return folder
+    return built_once(tmp_path_factory, "my results", lambda folder: snakemake(folder, "all"))
 
 
 @pytest.fixture

@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from filelock import FileLock
 from pypdf import PdfReader
 
 from taskgeom.imaging.series import RoiSeries
@@ -55,6 +56,17 @@ def shared_folder(tmp_path_factory):
     """Return the temporary folder that all of pytest's workers have in common."""
     base = tmp_path_factory.getbasetemp()
     return base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+
+
+def built_once(tmp_path_factory, name, build):
+    """Return a folder that the first worker to ask fills, by calling ``build`` on it."""
+    folder = shared_folder(tmp_path_factory) / name
+    with FileLock(folder.with_suffix(".lock")):
+        if not (done := folder.with_suffix(".done")).exists():
+            folder.mkdir(exist_ok=True)
+            build(folder)
+            done.touch()
+    return folder
 
 
 def copy_project(root):

@@ -1,13 +1,16 @@
 """The targets `controls` and `calibration`, at the smallest size that they allow."""
 
+import numpy as np
 import pytest
-from filelock import FileLock
 
 from taskgeom.io.results import read_table
-from tests.workflow.running import jobs, shared_folder, snakemake, text_of
+from taskgeom.pfc.records import write_simulated_record
+from taskgeom.pfc.simulated_people import simulate_participant
+from tests.workflow.running import built_once, jobs, snakemake, text_of
 
 COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transitions never stick
 SMALLER = (
+    "behaviour=records",
     "cpro={seeds: 2, contexts_analysed: held_out}",
     "fmri={omit_rois: [vlPFC, dlPFC, preSMA, ACC, V1, HPC, vStr]}",
 )
@@ -15,12 +18,14 @@ SMALLER = (
 
 @pytest.fixture(scope="module")
 def beyond(tmp_path_factory):
-    folder = shared_folder(tmp_path_factory) / "beyond"
-    with FileLock(folder.with_suffix(".lock")):
-        if not folder.exists():
-            folder.mkdir()
-            snakemake(folder, "controls", "calibration", "--config", *SMALLER)
-    return folder
+    def build(folder):
+        (folder / "records").mkdir(exist_ok=True)
+        for n in (1, 2, 3):  # two sessions of the five
+            trials = simulate_participant(np.random.default_rng(n)).query("session < 3")
+            write_simulated_record(trials, folder / f"records/sub-0{n}.mat")
+        snakemake(folder, "controls", "calibration", "--config", *SMALLER)
+
+    return built_once(tmp_path_factory, "beyond", build)
 
 
 def test_the_calibration_builds_on_the_records_alone(copy):

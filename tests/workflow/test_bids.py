@@ -1,18 +1,21 @@
 """A group on a task of its own, from BIDS to figures."""
 
+import shutil
+
 import pandas as pd
 import pytest
 
 from taskgeom.io.results import read_table
 from tests.imaging.study import write_group
-from tests.workflow.running import jobs, snakemake, text_of
+from tests.workflow.running import built_once, jobs, snakemake, text_of
 
 
 @pytest.fixture(scope="module")
 def group(tmp_path_factory):
-    folder = write_group(tmp_path_factory.mktemp("own data"))
-    snakemake(folder, configfile="own.yaml")
-    return folder
+    def build(folder):
+        snakemake(write_group(folder), configfile="own.yaml")
+
+    return built_once(tmp_path_factory, "own data", build)
 
 
 def test_the_group_tests_find_the_planted_code_alone(group):
@@ -49,6 +52,16 @@ def test_a_change_of_design_reads_no_image_again(group):
     planned = jobs(snakemake(group, "-n", *change, configfile="own.yaml"))
     assert planned["bids_geometry"] == 4
     assert "bids_patterns" not in planned
+
+
+@pytest.mark.slow
+def test_a_choice_of_measures_gives_their_rows_and_panels(group, tmp_path):
+    copy = shutil.copytree(group, tmp_path / "copy")
+    snakemake(copy, "--config", "bids={measures: [ccgp, dimensionality]}", configfile="own.yaml")
+    part, whole = (read_table(own / "results/tables/bids_geometry.tsv") for own in (copy, group))
+    asked = whole["measure"].isin(["ccgp", "effective_rank", "participation_ratio"])
+    assert part.equals(whole[asked].reset_index(drop=True))
+    assert "Decoding" not in text_of(copy, "bids_geometry")
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def test_a_bad_config_stops_before_any_job(tmp_path, setting, message):
     assert not (tmp_path / "results").exists()
 
 
+@pytest.mark.slow
 def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
     (tmp_path / "records").mkdir()
     record = tmp_path / "records/sub-03_Secretname.mat"
@@ -41,6 +42,7 @@ def test_a_damaged_record_stops_the_run_and_is_named(tmp_path):
     assert list(tmp_path.rglob("*.tsv")) == []
 
 
+@pytest.mark.slow
 def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
     # Without the column of trials, this job writes two tables and then fails on the third.
     for table in (copy / NETWORKS).glob("*/dimensionality.tsv"):
@@ -79,6 +81,7 @@ if not os.path.exists("killed"):
     assert (tmp_path / DICHOTOMIES).read_bytes() == (finished / DICHOTOMIES).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_truncated_table_is_named_and_once_deleted_is_made_again(finished, copy):
     # Cut at the end of a row, where a reader sees nothing wrong.
     table, target = copy / NETWORKS / "scale-3.0_seed-1/rsa.tsv", "results/tables/cpro_rsa.tsv"
@@ -91,6 +94,7 @@ def test_a_truncated_table_is_named_and_once_deleted_is_made_again(finished, cop
     assert (copy / target).read_bytes() == (finished / target).read_bytes()
 
 
+@pytest.mark.slow
 def test_a_write_that_finds_no_room_leaves_nothing_and_says_what_to_do(project, tmp_path):
     script = project / SCRIPT
     limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\nwrite_table("
@@ -100,6 +104,7 @@ def test_a_write_that_finds_no_room_leaves_nothing_and_says_what_to_do(project, 
     assert not (tmp_path / DICHOTOMIES).exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("code", "message"),
     [("import absent", "No module named 'absent'"), ("import os; os.abort()", "Aborted")],

@@ -63,6 +63,7 @@ def test_the_report_opens_with_the_verdicts_and_holds_everything(finished, visit
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
 
 
+@pytest.mark.slow
 def test_users_text_stays_text(copy, visit):
     text = "</pre><img id=planted src=x><script>alert(1)</script> & {{ 6 * 7 }}"
     (copy / "mine.yaml").write_text(yaml.safe_dump({"gpu_partition": text}))
@@ -73,6 +74,7 @@ def test_users_text_stays_text(copy, visit):
     assert yaml.safe_load(page.locator("pre").inner_text())["gpu_partition"] == text
 
 
+@pytest.mark.slow
 def test_snakemakes_report_has_the_same_captions(copy, visit):
     snakemake(copy, "all", "--report", "snakemake.html")
     results = visit(copy / "snakemake.html").evaluate("Object.values(results)")

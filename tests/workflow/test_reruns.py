@@ -65,6 +65,7 @@ def test_a_switch_is_refused_where_snakemake_has_lost_its_history(finished, copy
     assert "set results to another folder" in output
 
 
+@pytest.mark.slow
 def test_a_job_starts_no_more_threads_than_its_rule_declares(project, tmp_path):
     append(
         project / "workflow/scripts/pfc/dichotomies.py",

@@ -42,6 +42,7 @@ def test_a_users_sweep_shares_networks_and_counts_those_that_diverge(copy):
         assert notice in " ".join(text_of(copy, figure, "sweeps/mine/").split())
 
 
+@pytest.mark.slow
 def test_an_ensemble_is_one_job_and_gives_the_same_networks(finished, tmp_path):
     table = "results/tables/cpro_accuracy.tsv"
     output = snakemake(tmp_path, table, "--config", "cpro={ensemble: true}")

@@ -99,6 +99,7 @@ def test_quick_is_the_same_dag_and_a_run_says_what_it_will_do(tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_an_excluded_participant_enters_no_table_and_changes_nobody_elses(finished, copy):
     scores = read_table(finished / "results/tables/pfc_participants.tsv").set_index("subject")
     worst, second = scores["optimality"].nsmallest(2).items()
