@@ -136,7 +136,7 @@ def test_an_ensemble_trains_each_network_as_if_alone(device, context, optimiser)
 @given(
     m=st.integers(0, 20),
     k=st.integers(0, 20),
-    n=st.integers(1, 50),
+    n=st.integers(1, 90),
     transposed=st.booleans(),
     add=st.booleans(),
 )

@@ -7,7 +7,7 @@ over rows and terms that are known to be zero.
 
 from typing import Any
 
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -16,17 +16,19 @@ from taskgeom.compiled import Array, kernel
 
 # A tile of 6 x 16 single-precision sums takes 12 of the 16 vector registers of AVX2.
 HEIGHT, WIDTH = 6, 16
+# Those of AVX-512 hold twice as much. Each sum keeps its order, so the result is the same.
+DOUBLE = bool(binding.get_host_cpu_features().get("avx512f"))
 
 
-def _tile(height: int) -> Any:
-    """Build `multiply` for ``rows[i:i+height]`` and WIDTH columns from j, in vector code."""
+def _tile(height: int, width: int = WIDTH) -> Any:
+    """Build `multiply` for ``rows[i:i+height]`` and ``width`` columns from j, in vector code."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         kinds, (add, i, j) = signature.args, arguments[5:]
         arrays = [context.make_array(kinds[n])(context, builder, arguments[n]) for n in range(5)]
         a, b, c, rows, terms = zip(kinds, arrays, strict=False)
-        vector = ir.VectorType(context.get_data_type(kinds[0].dtype), WIDTH)
-        first_lane = ir.VectorType(ir.IntType(32), WIDTH)(None)
+        vector = ir.VectorType(context.get_data_type(kinds[0].dtype), width)
+        first_lane = ir.VectorType(ir.IntType(32), width)(None)
 
         def entry(array: Any, *index: Any) -> Any:
             return cgutils.get_item_pointer(context, builder, array[0], array[1], index)
@@ -66,6 +68,7 @@ def _tile(height: int) -> Any:
 
 
 _six_rows, _four_rows, _one_row = map(_tile, (HEIGHT, 4, 1))
+_six_long_rows = _tile(HEIGHT, 2 * WIDTH)
 
 
 @kernel
@@ -80,8 +83,11 @@ def multiply(a: Array, b: Array, c: Array, rows: Array, terms: Array, add: bool)
     if m % 6 in (2, 3) and sixes:
         sixes -= 6
     fours = m - (m - sixes) % 4
+    doubled = n - n % (2 * WIDTH) if DOUBLE else 0
     for i in range(0, sixes, 6):
-        for j in range(0, tiled, WIDTH):
+        for j in range(0, doubled, 2 * WIDTH):
+            _six_long_rows(a, b, c, rows, terms, add, i, j)
+        for j in range(doubled, tiled, WIDTH):
             _six_rows(a, b, c, rows, terms, add, i, j)
     for i in range(sixes, fours, 4):
         for j in range(0, tiled, WIDTH):

@@ -16,6 +16,7 @@ EMPTY_TEXT = ("Constant", [("value", "")])
 class Source(NamedTuple):
     code: str  # without comments, docstrings or layout
     imports: list[str]  # dotted names. `from a import b` gives both a and a.b.
+    eager: list[str]  # those of them that are not inside a function
 
 
 @cache
@@ -50,7 +51,7 @@ def module_name(file: Path) -> str:
 
 @cache
 def _read(file: Path) -> Source:
-    imports: list[str] = []
+    imports: list[tuple[str, int]] = []  # with the column that they start in
 
     def plain(node: Any) -> Any:
         """Leave out what is empty, since that is where Python's versions differ."""
@@ -59,15 +60,17 @@ def _read(file: Path) -> Source:
         if not isinstance(node, ast.AST):
             return node
         if isinstance(node, ast.Import):
-            imports.extend(alias.name for alias in node.names)
+            imports.extend((alias.name, node.col_offset) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            imports.extend([f"{node.module}", *(f"{node.module}.{a.name}" for a in node.names)])
+            names = [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
+            imports.extend((name, node.col_offset) for name in names)
         fields = {name: plain(v) for name, v in vars(node).items() if name in node._fields}
         if isinstance(node, ast.JoinedStr):
             fields["values"] = [part for part in fields["values"] if part != EMPTY_TEXT]
         return type(node).__name__, sorted(item for item in fields.items() if item[1] not in EMPTY)
 
-    return Source(ascii(plain(ast.parse(file.read_text(encoding="utf-8")))), imports)
+    code = ascii(plain(ast.parse(file.read_text(encoding="utf-8"))))
+    return Source(code, [name for name, _ in imports], [name for name, at in imports if not at])
 
 
 def _is_inert(node: Any) -> bool:

@@ -51,7 +51,7 @@ def preload(scripts: Iterable[Path]) -> None:
 
 
 def _libraries(script: Path) -> set[str]:
-    names = {name for source in sources(script) for name in source.imports}
+    names = {name for source in sources(script) for name in source.eager}
     names |= {late for name in names for late in LOADED_ON_USE.get(name, [])}
     return {name for name in names if name.split(".")[0] not in ("job", "taskgeom")}
 

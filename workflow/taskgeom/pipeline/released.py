@@ -9,7 +9,7 @@ from collections.abc import Iterable
 
 # Fingerprints of training code that gives the first release's weights, to the bit.
 TRAINS_ALIKE = {
-    "2c452de8fdbfa0a262fb",  # one network at a time
+    "705b67d2b5bfe5d467b1",  # one network at a time
     "9b599293a16155189036",  # in ensembles
 }
 # The first release's own are shorter. They vary with the version of Python, and so are not listed.
