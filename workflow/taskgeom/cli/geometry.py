@@ -42,7 +42,7 @@ def describe(parser: ArgumentParser) -> None:
     add("--audit", nargs="+", default=[], metavar="COLUMN", help="confounds to balance in turn")
     add("--no-standardise", action="store_true", help="do not z-score the features for decoding")
     add("--variable", metavar="NAME", help="the matrix, in a .npz or .mat file with several")
-    add("--seed", type=int, default=0, metavar="N", help="of every random draw_geometry (0)")
+    add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
     add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")
 
 
