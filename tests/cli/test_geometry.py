@@ -1,4 +1,5 @@
 from pathlib import Path
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -72,3 +73,23 @@ def test_haxbys_reference_accuracies_from_bids(taskgeom, haxby, kinds, reference
         "geometry", "patterns.npy", "labels.tsv", "--factors", "trial_type", *options
     )
     assert round(by_name(table)["decoding", "trial_type"], 4) == reference
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+def test_letters_that_the_font_lacks_get_one_message(taskgeom, data):
+    data[1].rename(columns={"a": "条件"}).to_csv("y.csv", index=False)
+    table, messages = taskgeom(*COMMAND, "--factors", "条件", "--out", "out")
+    assert table["target"][0] == "条件"
+    assert messages.count("\n") == messages.count("font lacks 件, 条") == 1
+
+
+@pytest.mark.parametrize(
+    ("function", "error", "message"),
+    [
+        ("taskgeom.api.load_patterns", MemoryError(), "not enough memory"),
+        ("taskgeom.plotting.style.render", OSError("9 requested and 5 written"), "no room"),
+    ],
+)
+def test_a_lack_of_memory_or_disk_is_named(taskgeom, data, monkeypatch, function, error, message):
+    monkeypatch.setattr(function, Mock(side_effect=error))
+    assert message in taskgeom(*COMMAND, "--factors", "a", "--out", "out", status=2)[1]

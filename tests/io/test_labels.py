@@ -82,3 +82,31 @@ def test_too_many_levels_or_cells_are_refused(levels, message):
     labels = {"a": trial % levels, "b": trial % 40, "run": trial // 201}
     with pytest.raises(InputError, match=message):
         measure(labels, rng.random((402, 2)))
+
+
+def test_codes_that_are_one_number_are_pointed_out(caplog):
+    measure(LABELS.assign(a=np.where(LABELS["a"], "1.2", np.where(LABELS["b"], "1.1", "1.10"))))
+    assert "as one number" in caplog.text
+
+
+def test_an_index_in_another_order_is_pointed_out(caplog):
+    measure(patterns=pd.DataFrame(PATTERNS))
+    assert not caplog.text
+    measure(LABELS.sort_values(["run", "a"]), pd.DataFrame(PATTERNS))
+    assert "one index in different orders" in caplog.text
+
+
+def test_columns_may_be_numbered():
+    numbered = measure_geometry(PATTERNS, LABELS.set_axis([0, 1, 5], axis=1), [0, 1], 5, rounds=2)
+    assert numbered["value"].equals(measure()["value"])
+
+
+@pytest.mark.parametrize("name", ["factors", "group", "blocks", "audit", "measures", "where"])
+def test_values_in_place_of_a_name_are_refused(name):
+    with pytest.raises(InputError, match=name):
+        measure_geometry(PATTERNS, LABELS, **{"factors": "a", "group": "run", name: PATTERNS})
+
+
+def test_no_measure_depends_on_a_features_offset():
+    moved = measure(patterns=PATTERNS + np.geomspace(1, 1e9, PATTERNS.shape[1]))
+    pd.testing.assert_frame_equal(moved, measure(), atol=1e-4)

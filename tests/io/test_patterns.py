@@ -6,6 +6,7 @@ import pandas as pd
 import pytest
 import torch
 from scipy.io import savemat
+from scipy.sparse import csc_matrix
 
 from taskgeom import InputError
 from taskgeom.io.arrays import load_patterns
@@ -18,6 +19,11 @@ WRITERS = {
     "with_labels.npz": lambda path: np.savez_compressed(path, X=MATRIX, y=np.arange(7)),
     "five.mat": lambda path: savemat(path, {"betas": MATRIX, "n": 7, "note": "text"}),
     "seven.mat": lambda path: hdf5storage.savemat(str(path), {"betas": MATRIX, "note": "text"}),
+    "sparse.mat": lambda path: savemat(path, {"spikes": csc_matrix(MATRIX)}),
+    "r.txt": lambda path: (
+        TABLE.add_prefix("V").set_axis([*"abcdefg"]).to_csv(path, sep=" ", index_label=False)
+    ),
+    "titled.txt": lambda path: np.savetxt(path, MATRIX, header="My study", comments=""),
     "bare.csv": lambda path: np.savetxt(path, MATRIX, delimiter=","),
     "spaces.txt": lambda path: np.savetxt(path, MATRIX),
     "pandas.csv": TABLE.to_csv,
@@ -105,6 +111,8 @@ def test_a_shape_is_refused_before_any_value_is_read(shape, message):
     [
         ("1,5\n3,x\n", "line 2: .* Give numbers"),
         ("1,5\n3,4,5\n", "line 2: 3 values"),
+        ("0.5\t7\n1,234\t8\n", "line 2: the comma in 1,234 may mark thousands"),
+        ("999\t7\n1,234\t8\n", "line 2: the comma in 1,234 may mark thousands"),
         ("", "empty"),
     ],
 )
@@ -112,3 +120,33 @@ def test_bad_text_names_its_line(tmp_path, text, message):
     (tmp_path / "bad.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         load_patterns(tmp_path / "bad.csv")
+
+
+@pytest.mark.parametrize(
+    "text", ["101,234;99,125\n102,500;98,750\n", "101,234;99,125\n102,5;98,75\n"]
+)
+def test_decimal_commas_stay_decimals_where_nothing_speaks_against_it(tmp_path, text):
+    (tmp_path / "bold.csv").write_text(text)
+    assert load_patterns(tmp_path / "bold.csv")[0].tolist() == [[101.234, 99.125], [102.5, 98.75]]
+
+
+def test_trial_numbers_with_gaps_are_no_feature(tmp_path, caplog):
+    table = pd.concat([TABLE, TABLE]).set_axis(np.arange(14) ** 2).add_prefix("V")
+    table.to_csv(tmp_path / "kept.csv", index_label="trial")
+    np.testing.assert_array_equal(load_patterns(tmp_path / "kept.csv")[0], table)
+    assert "numbers the rows" in caplog.text
+
+
+@pytest.mark.parametrize("save", [savemat, hdf5storage.savemat])
+def test_a_struct_is_named(tmp_path, save):
+    save(str(path := tmp_path / "cosmo.mat"), {"ds": {"samples": MATRIX}})
+    with pytest.raises(InputError, match="holds the struct ds, and patterns must be a matrix"):
+        load_patterns(path)
+
+
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
+def test_scipys_matrices_become_plain_arrays():
+    for given in (csc_matrix(MATRIX), csc_matrix(MATRIX).todense()):
+        found, _ = load_patterns(given)
+        assert type(found) is np.ndarray
+        np.testing.assert_array_equal(found, MATRIX)

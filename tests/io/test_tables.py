@@ -40,6 +40,7 @@ def test_a_table_as_people_save_it_reads_as_the_clean_one(tmp_path, how):
         (b'kind\tonset\n"Hello\t1\nhe."\t2\n', "quotation mark is not closed"),
         (b"kind,onset\na,1\nb,c,2\n", "line 3: 3 fields, under a header of 2"),
         (b"kind;onset\na;1,234\n", "line 2: onset is '1,234'"),
+        (b"kind;onset\na;0.5\nb;2,5\nc;1,234\n", "line 4: onset is '1,234'"),
         (b"kind,onset\na,1\nb,2 s\n", "line 3: onset is '2 s'"),
         (b"kind,onset,onset\na,1,2\n", "two columns named onset"),
         (b"kind,onsets\na,1\n", "The nearest is onsets"),
@@ -51,6 +52,11 @@ def test_an_unclear_table_gets_its_cause(tmp_path, content, message):
     (path := tmp_path / "table.csv").write_bytes(content)
     with pytest.raises(InputError, match=rf"table\.csv.*{message}"):
         numbers(read_user_table(path, ["kind", "onset"]), "onset", path)
+
+
+def test_semicolons_in_the_cells_of_a_comma_separated_file_part_nothing(tmp_path):
+    (path := tmp_path / "table.csv").write_text("keys,onset\nf;j,1\nj;f,2\nf;f;j,3\n")
+    assert read_user_table(path, ["keys"])["keys"].tolist() == ["f;j", "j;f", "f;f;j"]
 
 
 def test_a_spreadsheet_computes_no_label():

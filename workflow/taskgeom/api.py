@@ -1,7 +1,7 @@
 """The geometry of a user's own patterns."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Integral
 from pathlib import Path
@@ -26,6 +26,7 @@ from taskgeom.io.labels import (
     warn_of_gaps,
     warn_of_leaks,
     warn_of_null,
+    warn_of_order,
 )
 
 log = logging.getLogger(__name__)
@@ -89,7 +90,8 @@ def measure_geometry(
     _require_count("rounds", 1 if rounds is None else rounds, 1, MAX_ROUNDS)
     _require_count("permutations", permutations, 0, MAX_PERMUTATIONS)
     _require_count("seed", seed, 0, 2**63)
-    factors, audit = _names(factors), _names(audit)
+    factors, audit = _names("factors", factors), _names("audit", audit)
+    group, blocks = _name("group", group), _name("blocks", blocks)
     measures = _measures(measures, len(factors), surrogates)
     if both_nulls and not permutations:
         raise InputError(
@@ -97,7 +99,11 @@ def measure_geometry(
         )
     if surrogates and len(factors) < 2:
         raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
-    where = {name: np.atleast_1d(np.array(v, object)).tolist() for name, v in (where or {}).items()}
+    if not isinstance(where, Mapping | None):
+        raise InputError(f"where is {where!r:.60}. Give a dict, like {{'kind': ['face']}}.")
+    where = {
+        str(name): np.atleast_1d(np.array(v, object)).tolist() for name, v in (where or {}).items()
+    }
     block_column = None if blocks in ("auto", "none") else blocks
     needed = [*factors, group, *filter(None, [block_column])]
 
@@ -113,6 +119,7 @@ def measure_geometry(
             f"{patterns_name} has the shape {matrix.shape} and {labels_name} {table.shape}, but "
             f"both need the same trials as rows. {fix}"
         )
+    warn_of_order(patterns, labels)
     chosen = select_trials(table, needed, where, labels_name)
     matrix, chosen = _clean(matrix, chosen, patterns_name)
     design, groups = make_design(table[chosen], factors, group, block_column, labels_name)
@@ -135,8 +142,15 @@ def measure_geometry(
     return pd.concat([result, controls], ignore_index=True) if rows else result
 
 
-def _names(names: str | Sequence[str]) -> list[str]:
-    return [names] if isinstance(names, str) else [str(name) for name in names]
+def _name(argument: str, value: Any) -> str:
+    if not isinstance(value, str | Integral):  # pandas numbers the columns that have no name
+        raise InputError(f"{argument} takes names, and not a {type(value).__name__}. Give a name.")
+    return str(value)
+
+
+def _names(argument: str, values: Any) -> list[str]:
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return [_name(argument, value) for value in (values if several else [values])]
 
 
 def _measures(asked: str | Sequence[str] | None, factors: int, surrogates: bool) -> list[str]:
@@ -145,7 +159,7 @@ def _measures(asked: str | Sequence[str] | None, factors: int, surrogates: bool)
         return possible
     meanings = {name: [name] for name in MEASURES} | {"dimensionality": [*Dimensionality._fields]}
     chosen = []
-    for name in _names(asked):
+    for name in _names("measures", asked):
         if name.lower() not in meanings:
             raise InputError(
                 f"{name} is not a measure. The nearest is {nearest(name, meanings)}, among "

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 
+OUT_OF_MEMORY = "There is not enough memory. Give fewer trials or features, or allow more."
+
 
 class InputError(ValueError):
     """Bad input. The message names the file or key, the cause and the fix."""

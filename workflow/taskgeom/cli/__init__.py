@@ -6,7 +6,7 @@ import os
 import sys
 
 from taskgeom.cli import behaviour, geometry, patterns
-from taskgeom.errors import InputError
+from taskgeom.errors import OUT_OF_MEMORY, InputError
 from taskgeom.logs import messages_to
 from taskgeom.resources import ROOT
 
@@ -52,6 +52,9 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
     except InputError as error:
         print(f"taskgeom: {error}", file=sys.stderr)
+        return 2
+    except MemoryError:
+        print(f"taskgeom: {OUT_OF_MEMORY}", file=sys.stderr)
         return 2
     except BrokenPipeError:  # the reader, such as head, has seen enough
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -46,7 +46,8 @@ def write_folder(folder: Path, writers: Mapping[str, Callable[[Path], object]]) 
         for name, part in parts.items():
             part.replace(folder / name)
     except OSError as error:
-        raise InputError(f"{folder} cannot be written: {error.strerror}. Make room.") from None
+        cause = error.strerror or "there is no room"  # NumPy reports that without its number
+        raise InputError(f"{folder} cannot be written: {cause}. Make room.") from None
     finally:
         for part in parts.values():
             if part.exists():

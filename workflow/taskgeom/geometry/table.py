@@ -175,12 +175,14 @@ class Geometry:
 
     def _dimensionality(self, permutations: int) -> Iterator[tuple[Row, float]]:
         """Labels play no part here. The null shuffles each feature apart, and p is for fewer."""
-        rng, features = stream(self.seed, "features"), np.ascontiguousarray(self.data.patterns.T)
+        # Beside a large offset, the variance would pass for the rounding of single precision.
+        data = replace(self.data, patterns=self.data.patterns - self.data.patterns.mean(axis=0))
+        rng, features = stream(self.seed, "features"), np.ascontiguousarray(data.patterns.T)
         nulls = [
-            dimensionality(replace(self.data, patterns=rng.permuted(features, axis=1).T))
+            dimensionality(replace(data, patterns=rng.permuted(features, axis=1).T))
             for _ in range(max(CHANCE_SHUFFLES, permutations))
         ]
-        values = dimensionality(self.data)._asdict()
+        values = dimensionality(data)._asdict()
         for (name, value), null in zip(values.items(), np.transpose(nulls), strict=True):
             row = (name, "all", float(value), null[:CHANCE_SHUFFLES].mean())
             yield row, p_value(-value, -null[:permutations])

@@ -4,19 +4,20 @@ import logging
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
 from taskgeom.errors import InputError, listing, nearest
 from taskgeom.io.files import require_file
-from taskgeom.io.matlab import list_variables, read_matrix
-from taskgeom.io.tables import MISSING, NUMBER, read_rows
+from taskgeom.io.matlab import list_variables, other_variables, read_matrix
+from taskgeom.io.tables import MISSING, NUMBER, THOUSANDS, read_rows
 
 MAX_TRIALS, MAX_FEATURES = 100_000, 500_000
 MAX_VALUES = 200_000_000
@@ -27,6 +28,7 @@ Shape = tuple[int, ...]
 log = logging.getLogger(__name__)
 
 INDEX_HEADINGS = ("", "Unnamed: 0")
+MANY_ROWS = 10  # in fewer, a feature may well rise by chance
 
 
 def load_patterns(patterns: Any, variable: str | None = None) -> tuple[NDArray[Any], str]:
@@ -39,8 +41,10 @@ def load_patterns(patterns: Any, variable: str | None = None) -> tuple[NDArray[A
         check_shape(tuple(getattr(patterns, "shape", (1, 1))), source)
         if hasattr(patterns, "detach"):  # a PyTorch tensor, on any device and in any precision
             patterns = patterns.detach().cpu().double()
+        if issparse(patterns):
+            patterns = patterns.toarray()
         try:
-            matrix = np.ma.filled(np.ma.asarray(patterns, dtype=np.float64), np.nan)
+            matrix = np.asarray(np.ma.filled(np.ma.asarray(patterns, dtype=np.float64), np.nan))
         except (TypeError, ValueError) as error:
             raise InputError(f"patterns is no matrix of numbers ({error}). Give one.") from None
     check_shape(matrix.shape, source)
@@ -73,9 +77,15 @@ def _read(path: Path, variable: str | None) -> NDArray[Any]:
     require_file(path)
     suffix = path.suffix.lower()
     if suffix == ".mat":
-        return read_matrix(path, _choose(list_variables(path), variable, path))
+        shapes, others = list_variables(path), other_variables(path)
+        if unread := {n: kind for n, kind in others.items() if n == variable or not shapes}:
+            raise InputError(
+                f"{path} holds {listing(f'the {kind} {name}' for name, kind in unread.items())}, "
+                "and patterns must be a matrix. In MATLAB, save it as a variable of its own."
+            )
+        return read_matrix(path, _choose(shapes, variable, path))
     if suffix in (".csv", ".tsv", ".txt"):
-        return read_matrix_text(path, check_shape)
+        return _read_text(path)
     if suffix not in (".npy", ".npz"):
         raise InputError(
             f"{path} is not .npy, .npz, .mat, .csv or .tsv. Save it with numpy.save; for images, "
@@ -83,11 +93,14 @@ def _read(path: Path, variable: str | None) -> NDArray[Any]:
         )
     try:
         if not zipfile.is_zipfile(path):
+            with open(path, "rb") as file:
+                check_shape(_npy_shape(file), path)
             return np.asarray(np.lib.format.open_memmap(path, "r"))
         with zipfile.ZipFile(path) as archive:
-            shapes = {n.removesuffix(".npy"): _npy_shape(archive, n) for n in archive.namelist()}
-            with archive.open(f"{_choose(shapes, variable, path)}.npy") as file:
-                return np.lib.format.read_array(file, allow_pickle=False)
+            names = {name.removesuffix(".npy"): name for name in archive.namelist()}
+            shapes = {key: _npy_shape(archive.open(name)) for key, name in names.items()}
+            with archive.open(names[_choose(shapes, variable, path)]) as member:
+                return np.lib.format.read_array(member, allow_pickle=False)
     except InputError:
         raise
     except (ValueError, KeyError, EOFError, zipfile.BadZipFile, zlib.error) as error:
@@ -97,11 +110,10 @@ def _read(path: Path, variable: str | None) -> NDArray[Any]:
         ) from None
 
 
-def _npy_shape(archive: zipfile.ZipFile, name: str) -> Shape:
-    with archive.open(name) as file:
-        first = np.lib.format.read_magic(file) == (1, 0)
-        read = np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0
-        return read(file)[0]
+def _npy_shape(file: IO[bytes]) -> Shape:
+    first = np.lib.format.read_magic(file) == (1, 0)
+    read = np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0
+    return read(file)[0]
 
 
 def _choose(shapes: Mapping[str, Shape], variable: str | None, path: Path) -> str:
@@ -118,9 +130,7 @@ def _choose(shapes: Mapping[str, Shape], variable: str | None, path: Path) -> st
     return variable
 
 
-def read_matrix_text(
-    path: Path, check_shape: Callable[[tuple[int, int], str], None]
-) -> NDArray[np.float64]:
+def _read_text(path: Path) -> NDArray[np.float64]:
     """Return (rows, columns), with NaN for a missing value. The shape is checked as it grows."""
     lines, heading = read_rows(path), [""]
     for first in lines:
@@ -129,10 +139,16 @@ def read_matrix_text(
         heading = first[1]
     else:
         raise InputError(f"{path} holds no row of numbers. Give trials × features.")
+    if len(heading) == len(first[1]) - 1 > 1 and _form(first[1][0]) == "whole":
+        log.warning("%s: the first column has no heading, so it names the rows, as in R.", path)
+        heading = ["", *heading]
     has_names = len(heading) == len(first[1]) and heading[0] in INDEX_HEADINGS and any(heading)
 
     rows: list[NDArray[np.float64]] = []
+    forms: dict[str, tuple[int, str]] = {}  # where each way to write a number first occurs
     for number, fields in chain([first], lines):
+        for field in fields[has_names:]:
+            forms.setdefault(_form(field), (number, field))
         try:
             rows.append(np.array([*map(_plain, fields[has_names:])], dtype=np.float64))
         except ValueError as error:
@@ -146,11 +162,30 @@ def read_matrix_text(
                 "Give each trial all its features."
             )
         check_shape((len(rows), len(rows[0])), f"By line {number}, {path}")
+    if "unclear" in forms and ("point" in forms or ("whole" in forms and "comma" not in forms)):
+        number, field = forms["unclear"]
+        raise InputError(
+            f"{path}, line {number}: the comma in {field} may mark thousands. Write plain "
+            "numbers, such as 1234.5."
+        )
     matrix = np.array(rows)
-    if len(matrix) > 2 and (np.diff(matrix[:, 0]) == 1).all():
+    if _numbers_the_rows(matrix[:, 0]):
         log.warning("%s: the first column numbers the rows, and is no feature.", path)
         return matrix[:, 1:]
     return matrix
+
+
+def _form(field: str) -> str:
+    if "," in field:
+        return "unclear" if re.fullmatch(THOUSANDS, field) else "comma"
+    return "point" if "." in field else "missing" if field in MISSING else "whole"
+
+
+def _numbers_the_rows(values: NDArray[np.float64]) -> bool:
+    """Whole numbers that rise, with gaps where trials were dropped."""
+    steps = np.diff(values)
+    rising = len(values) >= MANY_ROWS and (values == values.round()).all() and (steps > 0).all()
+    return bool(rising or (len(values) > 2 and (steps == 1).all()))
 
 
 def _plain(field: str) -> str:

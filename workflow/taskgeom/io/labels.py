@@ -45,6 +45,17 @@ def load_labels(labels: Any, wanted: Sequence[str]) -> tuple[pd.DataFrame, str]:
     return text.rename(columns=lambda name: str(name).strip(BLANK)), "labels"
 
 
+def warn_of_order(patterns: Any, labels: Any) -> None:
+    """Rows are paired by position, which two DataFrames may contradict."""
+    if isinstance(patterns, pd.DataFrame) and isinstance(labels, pd.DataFrame):
+        ours, theirs = patterns.index, labels.index
+        if set(ours) == set(theirs) and not ours.equals(theirs):
+            log.warning(
+                "The patterns and the labels have one index in different orders, and their rows "
+                "are paired by position. To pair them by index, give labels.loc[patterns.index]."
+            )
+
+
 def select_trials(
     table: pd.DataFrame, names: Sequence[str], where: Mapping[str, Sequence[Any]], source: str
 ) -> NDArray[np.bool_]:
@@ -148,6 +159,12 @@ def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
             f"{source}: {name} has {len(levels)} different values ({listing(levels, 3)}), and "
             f"needs from 2 to {limit}. Choose another column, or bin a continuous one."
         )
+    for _, spellings in texts[as_numbers(texts) % 1 > 0].groupby(_keys(texts)).unique().items():
+        if len(spellings) > 1:  # they may be codes, as for item 10 of list 1
+            log.warning(
+                "%s: %s counts %s as one number. If they differ, put a letter before each level.",
+                *(source, name, listing(spellings)),
+            )
     folded = pd.Series([" ".join(level.casefold().split()) for level in levels])
     if (alike := folded.duplicated(keep=False)).any():
         log.warning(

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from pymatreader import read_mat, whosmat
+from scipy.sparse import issparse
 
 from taskgeom.errors import InputError
 
 MAX_GIGABYTES = 2
-NUMERIC = ("double", "single", "int", "uint", "logical")
+NUMERIC = ("double", "single", "int", "uint", "logical", "sparse")
 
 
 def list_variables(path: Path) -> dict[str, tuple[int, ...]]:
@@ -21,12 +22,19 @@ def list_variables(path: Path) -> dict[str, tuple[int, ...]]:
         return {name: shape for name, shape, kind in whosmat(path) if kind.startswith(NUMERIC)}
 
 
+def other_variables(path: Path) -> dict[str, str]:
+    """Return the class of each other variable, such as struct or cell."""
+    with _reading(path):
+        return {name: kind for name, _, kind in whosmat(path) if not kind.startswith(NUMERIC)}
+
+
 def read_matrix(path: Path, name: str) -> NDArray[Any]:
     """Return a numeric variable, with its rows and columns as in MATLAB."""
     shape, matrix = list_variables(path).get(name), None
     if shape:
         with _reading(path):
-            matrix = np.reshape(read_mat(path, [name])[name], shape)  # it drops axes of length 1
+            found = read_mat(path, [name])[name]  # without its axes of length 1
+            matrix = np.reshape(found.toarray() if issparse(found) else found, shape)
     return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.")
 
 

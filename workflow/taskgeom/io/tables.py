@@ -23,6 +23,7 @@ MISSING = ("", "n/a", "N/A", "NA", "NaN", "nan", "#N/A")
 MAX_ROWS = 1_000_000
 FORMULA = "=+-@\t\r"  # a spreadsheet computes a cell that starts with one of these
 NUMBER = r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?"
+THOUSANDS = r"-?[1-9]\d{0,2},\d{3}"  # or a number with three decimals
 
 
 def read_text(path: Path) -> str:
@@ -73,8 +74,16 @@ def _delimiter(lines: list[str]) -> str:
     """Take the first delimiter that most lines have outside quotation marks."""
     bare = [re.sub(r'"[^"]*"', "x", line).strip(" \n") for line in lines]
     for delimiter in DELIMITERS:
-        if 2 * sum(delimiter in line for line in bare) > len(bare):
-            return delimiter
+        having = [at for at, line in enumerate(bare) if delimiter in line]
+        if 2 * len(having) > len(bare):
+            # Under a header that commas part, a semicolon belongs to a value.
+            above, first = bare[having[0] - 1] if having[0] else "", bare[having[0]]
+            under_commas = delimiter == ";" and above.count(",") == first.count(",") > 0
+            return (
+                ","
+                if under_commas and all("," in line for line in bare[having[0] :])
+                else delimiter
+            )
     return "\t"
 
 
@@ -144,10 +153,11 @@ def numbers(table: pd.DataFrame, name: str, source: object) -> pd.Series:
     """Return a column of numbers, with NaN for a missing one."""
     texts = column(table, name, source)
     values = as_numbers(texts)
-    commas = texts[texts.str.contains(",", na=False)]
-    # 1,234 is a decimal only if some other cell has a comma that cannot mark thousands.
-    unclear = commas.str.fullmatch(r"-?[1-9]\d{0,2},\d{3}").all()
-    bad = (values.isna() & texts.notna()) | (texts.index.isin(commas.index) & unclear)
+    thousands = texts.str.fullmatch(THOUSANDS, na=False)
+    # 1,234 is a decimal only if another cell's comma cannot mark thousands, and none has a point.
+    decimal_commas = (texts.str.contains(",", na=False) & ~thousands).any()
+    unclear = not decimal_commas or texts.str.contains(".", regex=False, na=False).any()
+    bad = (values.isna() & texts.notna()) | (thousands & unclear)
     if bad.any():
         raise InputError(
             f"{source}, line {bad.idxmax()}: {name} is {texts[bad].iloc[0]!r}. Write a plain "

@@ -1,7 +1,9 @@
 """The look that all figures share, and the parts of their diagrams."""
 
+import logging
 import re
 import textwrap
+import warnings
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -10,8 +12,13 @@ import matplotlib as mpl
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties, findfont, get_font
+from matplotlib.text import Text
 
+from taskgeom.errors import listing
 from taskgeom.io.results import simulated_parts
+
+log = logging.getLogger(__name__)
 
 # Okabe and Ito's colours, which readers with any common colour blindness can tell apart.
 BLUE, VERMILION, GREEN, ORANGE = "#0072B2", "#D55E00", "#009E73", "#E69F00"
@@ -44,11 +51,19 @@ Point = tuple[float, float]
 
 def render(draw: Callable[..., Figure], tables: Mapping[str, Any], *paths: str | Path) -> None:
     """Draw in the shared style, and save as PDF or PNG. Equal tables give equal bytes."""
-    with mpl.rc_context(SETTINGS):
+    with mpl.rc_context(SETTINGS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not")
         figure = draw(**tables)
         for path in paths:
             figure.savefig(path, metadata={"CreationDate": None})
             figure.set_layout_engine("none")  # the next file keeps this layout
+        font = get_font(findfont(FontProperties()))
+    shown = "".join(text.get_text() for text in figure.findobj(Text))
+    if lacking := sorted({c for c in shown if not (c.isspace() or font.get_char_index(ord(c)))}):
+        log.warning(
+            "The figure's font lacks %s, which show as boxes. The table has the names whole.",
+            listing(lacking),
+        )
 
 
 def canvas(height: float, caption: str) -> Figure:
