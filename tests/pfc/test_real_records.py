@@ -104,3 +104,11 @@ def test_the_authors_other_files_are_passed_over_unless_a_record_is_missing(fold
     (ours / "sub-07_fmri_info.mat").unlink()
     with pytest.raises(InputError, match="is not one of the authors' records"):
         find_records(ours)
+
+
+def test_all_of_a_second_cohort_is_read_though_some_records_mark_their_blocks(real_data):
+    trials = pd.concat(map(read_record, find_records(real_data / "two-stage-heo/mat")))
+    assert (trials["subject"].nunique(), len(trials)) == (39, 12_728)
+    assert trials[["timeout1", "timeout2"]].sum(axis=None) == 194
+    scores = under_specific_goals(score_participants(trials))
+    assert round(scores["versatility"].corr(scores["optimality"]), 3) == 0.786

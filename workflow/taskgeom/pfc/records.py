@@ -34,6 +34,7 @@ COLUMNS = {
     "goal": 17,
 }
 TIME_ROW, CODE_ROW, TIMEOUT_CODE = 3, 6, -99
+BLOCK_END_CODE = 123123  # some records log the end of each block, which is no event of a trial
 ONSETS = [f"onset_{event}" for event in LOGGED]
 TIMEOUTS = {"timeout1": LOGGED.index("a1"), "timeout2": LOGGED.index("a2")}
 LAYOUT = [
@@ -108,6 +109,8 @@ def _read_session(session: int, choices: Any, log: Any) -> pd.DataFrame:
     require(((values == values.round()) & (np.abs(values) < 1e6)).all(axis=1), "a code is missing")
     trials = decode_choices(pd.DataFrame(values.astype(np.int64), columns=list(COLUMNS)), require)
 
+    if len(log) == N_ROWS:
+        log = log[:, log[CODE_ROW] != BLOCK_END_CODE]
     if log.shape != (N_ROWS, len(LOGGED) * len(trials)):
         raise fault(f"{EVENT_LOG} is {log.shape}, not {(N_ROWS, len(LOGGED) * len(trials))}")
     in_order = np.isfinite(log[TIME_ROW]) & (log[TIME_ROW] >= np.append(0, log[TIME_ROW, :-1]))
