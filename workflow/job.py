@@ -15,7 +15,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
-from taskgeom.errors import InputError
+from taskgeom.errors import OUT_OF_MEMORY, InputError
 from taskgeom.logs import echo, log_to
 from taskgeom.pipeline import receipts
 
@@ -53,6 +53,8 @@ def _fail(kind: type[BaseException], error: BaseException, _: TracebackType | No
         print(f"taskgeom: no room to write {outputs[0]}. {advice}", file=terminal, flush=True)
     if isinstance(error, InputError):
         print(f"taskgeom: {error}", file=sys.stderr)
+    elif isinstance(error, MemoryError):
+        print(f"taskgeom: {OUT_OF_MEMORY}", file=sys.stderr)
     else:
         traceback.print_exception(error)
 

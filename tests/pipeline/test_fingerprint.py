@@ -36,3 +36,16 @@ def test_plumbing_and_skipped_files_do_not_count(tmp_path, name, skip):
         for x in "ab"
     )
     assert before == after
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        {"library/first.py": "from .second import x"},
+        {"library/first.py": "from . import second"},
+        {"script.py": "from library import x", "library/__init__.py": "from .second import x"},
+    ],
+)
+def test_code_counts_that_a_relative_import_or_a_package_passes_on(tmp_path, route):
+    edit = {"library/second.py": "x = 2"}
+    assert digest(tmp_path / "a", FILES | route) != digest(tmp_path / "b", FILES | route | edit)

@@ -7,6 +7,7 @@ from pathlib import Path
 from taskgeom.cpro.sweeps import control_sweeps, resolve_sweeps
 from taskgeom.errors import InputError
 from taskgeom.imaging.rois import resolve_rois
+from taskgeom.io.files import stamps
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config
 from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint, module_name

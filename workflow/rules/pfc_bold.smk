@@ -6,6 +6,7 @@ from taskgeom.imaging.rois import images_of
 PARTICIPANT = RESULTS / "pfc/participants/sub-{subject}"
 SERIES = PARTICIPANT / "series.npz"
 FINENESS = (3 / FMRI["simulation"]["voxel_size"]) ** 3  # voxels, against those of the default grid
+MASK_FILES = [path for roi in ROIS.values() for path in images_of(roi).values()]
 
 
 wildcard_constraints:
@@ -15,7 +16,7 @@ wildcard_constraints:
 rule pfc_masks:
     """Cut the ROIs out of the AAL atlases, or of the user's images."""
     input:
-        [path for roi in ROIS.values() for path in images_of(roi).values()],
+        MASK_FILES,
     output:
         masks=directory(RESULTS / "pfc/masks"),
         table=TABLES / "pfc_rois.tsv",
@@ -29,6 +30,7 @@ rule pfc_masks:
         **needs(seconds=4, megabytes=280),
     params:
         rois=lambda _: list(ROIS.items()),  # a list, since their order counts too
+        contents=stamps(MASK_FILES),
         applied=config["bold"] == "simulated",  # the authors' series come ready cut
     script:
         "../scripts/pfc/masks.py"
@@ -102,6 +104,7 @@ else:
             **needs(seconds=120, megabytes=2500),
         params:
             root=str(BOLD),
+            contents=lambda wildcards: "" if DOWNLOADED else stamps(bold_files(wildcards)),
             rois=list(ROIS),
             names=[published_bold()["rois"][name] for name in ROIS],  # so that a change reruns it
         script:

@@ -18,7 +18,8 @@ elif config["behaviour"] == "published":
     RECORDS, CHECKSUMS = DOWNLOADS / "records", {}
     RECORDS_READY = rules.pfc_download_records.output[0]
 elif is_table(Path(config["behaviour"])):
-    RECORDS, RECORDS_READY, CHECKSUMS = Path(config["behaviour"]), config["behaviour"], {}
+    RECORDS, RECORDS_READY = Path(config["behaviour"]), config["behaviour"]
+    CHECKSUMS = stamps([RECORDS])
 else:
     RECORDS, RECORDS_READY = Path(config["behaviour"]), []
     CHECKSUMS = {record.subject: record.sha256 for record in find_records(RECORDS)}

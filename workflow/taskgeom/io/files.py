@@ -1,8 +1,12 @@
-"""What every reader asks of a file first."""
+"""What every reader asks of a user's file first, and whether it has changed."""
 
+import hashlib
+from collections.abc import Iterable
 from pathlib import Path
 
 from taskgeom.errors import InputError
+
+SMALL = 1_000_000  # bytes
 
 
 def require_file(path: Path, max_megabytes: float = float("inf")) -> None:
@@ -22,3 +26,15 @@ def require_file(path: Path, max_megabytes: float = float("inf")) -> None:
         raise InputError(f"{path} is empty. Save or copy it again.")
     if size > max_megabytes * 10**6:
         raise InputError(f"{path} is over the limit of {max_megabytes:g} MB. Give a smaller file.")
+
+
+def stamps(paths: Iterable[str | Path]) -> str:
+    """Digest some files, to tell when one is replaced. Snakemake notices only a later date.
+
+    A large file goes by its size and date, since reading all images would stall every run.
+    """
+    digest = hashlib.sha256()
+    for path in filter(Path.is_file, map(Path, paths)):
+        size, date = path.stat().st_size, path.stat().st_mtime
+        digest.update(path.read_bytes() if size <= SMALL else f"{size} {date:.0f}".encode())
+    return digest.hexdigest()[:16]

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -38,10 +39,16 @@ def sources(path: Path, package: Path = PACKAGE, skip: tuple[str, ...] = ()) -> 
     while pending:
         if (file := pending.pop()) not in found and file not in skipped:
             found[file] = _read(file)
-            ours = [name for name in found[file].imports if name.startswith(f"{package.name}.")]
-            files = (package.parent / f"{name.replace('.', '/')}.py" for name in ours)
-            pending += filter(Path.is_file, files)
+            pending += (own for name in found[file].imports for own in _files(name, file, package))
     return list(found.values())
+
+
+def _files(name: str, importer: Path, package: Path) -> Iterator[Path]:
+    """Find a module of the package, or the __init__.py that may pass its names on."""
+    parts, dots = name.lstrip(".").split("."), len(name) - len(name.lstrip("."))
+    if dots or parts[0] == package.name:
+        place = (importer.parents[dots - 1] if dots else package.parent).joinpath(*parts)
+        yield from filter(Path.is_file, [place.with_suffix(".py"), place / "__init__.py"])
 
 
 def module_name(file: Path) -> str:
@@ -62,7 +69,8 @@ def _read(file: Path) -> Source:
         if isinstance(node, ast.Import):
             imports.extend((alias.name, node.col_offset) for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            names = [f"{node.module}", *(f"{node.module}.{alias.name}" for alias in node.names)]
+            dots, module = "." * node.level, [node.module] if node.module else []
+            names = [dots + ".".join(module + own) for own in ([], *([a.name] for a in node.names))]
             imports.extend((name, node.col_offset) for name in names)
         fields = {name: plain(v) for name, v in vars(node).items() if name in node._fields}
         if isinstance(node, ast.JoinedStr):

@@ -53,7 +53,7 @@ def preload(scripts: Iterable[Path]) -> None:
 def _libraries(script: Path) -> set[str]:
     names = {name for source in sources(script) for name in source.eager}
     names |= {late for name in names for late in LOADED_ON_USE.get(name, [])}
-    return {name for name in names if name.split(".")[0] not in ("job", "taskgeom")}
+    return {name for name in names if name.split(".")[0] not in ("", "job", "taskgeom")}
 
 
 def _fork(script: Any, file: str, edit: bool = False) -> None:
