@@ -57,7 +57,7 @@ def test_an_interrupted_set_up_starts_again_and_a_finished_one_does_not(set_up):
 def test_a_python_that_is_too_old_is_named(set_up):
     root, call = set_up
     output = call(status=2, OLD="1")
-    assert "needs Python 3.11 or later" in output
+    assert "needs Python 3.11 to 3.14" in output
     assert "python is: Python 3.9.2" in output
     assert not (root / ".venv").exists()
 
