@@ -9,9 +9,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from nibabel.affines import from_matvec
-from nilearn.glm.first_level import FirstLevelModel
+from nilearn.glm.first_level import FirstLevelModel, compute_regressor
 from nilearn.maskers import NiftiMasker
 
+from taskgeom.imaging.estimates import glm_weights
+from taskgeom.imaging.events import Clock, Confounds
 from taskgeom.imaging.patterns import Request, extract_patterns
 from tests.imaging.datasets import (
     AFFINE,
@@ -331,3 +333,82 @@ def test_sessions_tasks_and_participants_are_told_apart(patterns):
     assert labels["run"].unique().tolist() == ["ses-a", "ses-b"]
     assert len(patterns("--subject", "02")[0]) == 36
     assert "has no events.tsv" in patterns("--subject", 1, "--task", "rest", status=2)
+
+
+def test_a_negative_duration_counts_as_missing(patterns):
+    clean, *_ = patterns("--method", "lsa")
+    write_tsv(EVENTS, events().assign(duration=[-0.004] + [4] * 11))
+    found, _, messages = patterns("--method", "lsa")
+    np.testing.assert_array_equal(found, clean)
+    assert "line 2: a negative duration" in messages
+
+
+def test_a_heading_in_another_case_is_the_same_column(patterns):
+    _, clean, _ = patterns()
+    second = Path(str(EVENTS).replace("run-01", "run-02"))
+    second.write_text(second.read_text().replace("a\t", "A\t", 1))
+    pd.testing.assert_frame_equal(patterns()[1], clean)
+
+
+def test_a_confound_without_values_is_named(patterns):
+    preprocess()
+    table = {"csf": np.nan, "rot_x": np.arange(83) ** 2}
+    write_tsv(FMRIPREP / "sub-01_task-game_run-1_desc-confounds_timeseries.tsv", table)
+    assert "has no values of csf" in patterns("--derivatives")[2]
+
+
+def test_phase_images_are_passed_over_and_combined_echoes_find_their_events(patterns):
+    clean, *_ = patterns()
+    preprocess()
+    for path in [*BOLD.parent.glob("*.nii.gz")]:
+        write_image(Path(str(path).replace("_bold", "_part-phase_bold")), -values(path))
+        path.rename(str(path).replace("_bold", "_part-mag_bold"))
+    np.testing.assert_array_equal(patterns()[0], clean)
+    for path in [*BOLD.parent.glob("*events.tsv")]:
+        shutil.copy(path, str(path).replace("_events", "_echo-1_events"))
+        path.rename(str(path).replace("_events", "_echo-2_events"))
+    np.testing.assert_array_equal(patterns("--derivatives")[0], clean)
+
+
+def test_an_atlas_inherits_its_names_from_the_top_of_its_dataset(patterns):
+    clean, *_ = patterns()
+    image = FMRIPREP / "sub-01_task-game_desc-aseg_dseg.nii.gz"
+    write_image(image, np.indices(SHAPE)[0])
+    write_tsv(FMRIPREP.parents[1] / "desc-aseg_dseg.tsv", {"index": [1], "name": ["pole"]})
+    write_tsv(FMRIPREP.parents[1] / "desc-aparcaseg_dseg.tsv", {"index": [2], "name": ["pole"]})
+    np.testing.assert_array_equal(patterns("--regions", "pole", mask=image)[0], clean[:, 6:12])
+
+
+def test_an_empty_region_and_a_childrens_template_are_refused(taskgeom, patterns):
+    command = ("patterns", "data", "--out", "out", "--atlas", "AAL3", "--regions", "Caudate")
+    assert "no voxel of Thalamus_L" in taskgeom(*command, "Thalamus", status=2)[1]
+    preprocess("space-MNIInfant")
+    assert "children's template" in taskgeom(*command, "--derivatives", status=2)[1]
+
+
+@pytest.mark.parametrize("method", ["lsa", "lss"])
+def test_rows_of_rest_are_pointed_out_and_can_be_the_baseline(patterns, method):
+    clean, *_ = patterns("--method", method)
+    starts, ends = np.append(0, events()["onset"] + 4), np.append(events()["onset"], 160)
+    rest = pd.DataFrame({"onset": starts, "duration": ends - starts, "a": "rest"})
+    write_tsv(EVENTS, pd.concat([events(), rest]))
+    assert "no baseline" in patterns("--method", method)[2]
+    found, _, messages = patterns("--method", method, "--baseline", "a=rest")
+    np.testing.assert_array_equal(found, clean)
+    assert "baseline" not in messages
+    assert "The nearest is rest" in patterns("--baseline", "a=rset", status=2)
+
+
+def test_close_events_get_a_warning_from_lsa_alone(patterns):
+    write_tsv(EVENTS, {"onset": 10 + 2.5 * np.arange(40), "duration": 1})
+    assert "lsa inflates an estimate's variance" in patterns("--method", "lsa")[2]
+    assert "inflates" not in patterns("--method", "lss")[2]
+
+
+@pytest.mark.parametrize("method", ["lsa", "lss"])
+def test_an_event_that_peaks_after_the_scan_is_not_taken_for_its_neighbour(method):
+    clock, table = Clock(0, 1, 100), pd.DataFrame({"onset": [20, 50, 92, 96], "duration": 2})
+    bold = compute_regressor(table.assign(height=1).to_numpy().T, "spm", clock.times)[0]
+    confounds = Confounds(np.ones(100, bool), np.empty((100, 0)), np.zeros(100, bool))
+    weights = glm_weights(table, np.arange(4) < 3, clock, confounds, method)
+    np.testing.assert_allclose(weights @ bold, np.ones((3, 1)), atol=1e-6)

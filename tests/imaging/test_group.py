@@ -42,7 +42,6 @@ def test_scores_meet_participants_by_label_and_not_by_row(masks, tmp_path, caplo
     [
         ("1,2\n01,3", "several rows for sub-01"),
         ("7,2", "has none of sub-01"),
-        ("1,2\n2,3\n3,4o", "line 4: speed is '4o'"),
         ("1,fast", "0 columns of numbers"),
     ],
 )
@@ -50,3 +49,19 @@ def test_bad_scores_get_their_cause(tmp_path, rows, message):
     (tmp_path / "scores.csv").write_text(f"subject,speed\n{rows}\n")
     with pytest.raises(InputError, match=message):
         read_scores(tmp_path / "scores.csv", SUBJECTS)
+
+
+def test_a_score_that_is_no_number_costs_that_cell_alone(tmp_path, caplog):
+    (tmp_path / "scores.csv").write_text("subject,age,recall\n1,67,8\n2,89+,5\n3,73,7\n")
+    scores = read_scores(tmp_path / "scores.csv", SUBJECTS[:3])
+    np.testing.assert_array_equal(scores, [[67, 8], [np.nan, 5], [73, 7]])
+    assert "line 3: age is '89+'" in caplog.text
+
+
+def test_a_participant_with_other_levels_is_named(masks, caplog):
+    masks = masks.assign(measure="decoding", target="kind", chance=0.5)
+    group_tests(per_participant(masks))
+    assert not caplog.text
+    masks.loc[masks["subject"] == "03", "chance"] = 1 / 3
+    group_tests(per_participant(masks))
+    assert "sub-03 has another number of levels of kind" in caplog.text

@@ -1,5 +1,6 @@
 """A group on a task of its own, from BIDS to figures."""
 
+import os
 import shutil
 
 import pandas as pd
@@ -75,3 +76,22 @@ def test_a_choice_of_measures_gives_their_rows_and_panels(group, tmp_path):
 def test_a_bad_setting_stops_before_any_job(group, setting, message):
     arguments = ("--config", f"bids={setting}")
     assert message in snakemake(group, *arguments, configfile="own.yaml", status=2)
+
+
+def test_a_participant_without_derivatives_is_left_out_and_named(tmp_path):
+    study = write_group(tmp_path) / "my study"
+    for subject in ("01", "02", "04"):
+        shutil.copytree(study / f"sub-{subject}", study / f"derivatives/fmriprep/sub-{subject}")
+    settings = ("--config", "bids={derivatives: fmriprep}")
+    output = snakemake(tmp_path, "-n", *settings, configfile="own.yaml")
+    assert jobs(output)["bids_patterns"] == 3
+    assert "LEFT OUT   sub-p3" in output
+
+
+def test_an_input_that_is_replaced_by_an_older_file_reruns_its_job(group, tmp_path):
+    copy = shutil.copytree(group, tmp_path / "copy")
+    assert "Nothing to be done" in snakemake(copy, "-n", configfile="own.yaml")
+    events = next(copy.glob("my study/sub-02/func/*events.tsv"))
+    events.write_text(events.read_text().replace("\n0", "\n1"))
+    os.utime(events, (1e9, 1e9))
+    assert jobs(snakemake(copy, "-n", configfile="own.yaml"))["bids_patterns"] == 1

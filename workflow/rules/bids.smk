@@ -29,6 +29,7 @@ rule bids_patterns:
         ),
     params:
         root=str(DATASET),
+        contents=lambda wildcards: stamps(bids_inputs(wildcards)),
         rois=lambda wildcards: list(group_rois(config, wildcards.participant).items()),
         request=lambda _: {key: BIDS[key] for key in PATTERN_KEYS if key in BIDS},
     script:
@@ -100,6 +101,8 @@ if "scores" in BIDS:
         threads: 1
         resources:
             **needs(seconds=3, megabytes=150),
+        params:
+            contents=stamps([BIDS["scores"]]),
         script:
             "../scripts/bids/correlate.py"
 

@@ -167,7 +167,7 @@ properties:
     properties:
       factors: &names {description: a list of names, type: array, items: *name}
       group: *name
-      where: {description: a list of values for each column, type: object, additionalProperties: {<<: *names, minItems: 1}}
+      where: &values {description: a list of values for each column, type: object, additionalProperties: {<<: *names, minItems: 1}}
       rois: *rois
       scores: {description: "a table's path, without braces", type: string, pattern: '^[^{}]+$'}
       subjects: {<<: *names, minItems: 1}
@@ -178,6 +178,7 @@ properties:
       method: {description: "volume, average, lsa or lss", enum: [volume, average, lsa, lss]}
       lag: *lag
       confounds: *names
+      baseline: *values
       rounds: *rounds
       permutations: {description: a whole number from 0 to 100000, type: integer, minimum: 0, maximum: 100000}
       blocks: *name

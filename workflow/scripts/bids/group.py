@@ -3,6 +3,7 @@ import job
 from taskgeom.imaging.group import group_tests, per_participant
 from taskgeom.io.results import inherit, read_tables, write_table
 
+job.echo("group")
 masks = read_tables(snakemake.input)
 participants = per_participant(masks)
 

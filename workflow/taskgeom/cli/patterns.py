@@ -55,6 +55,14 @@ def describe(parser: ArgumentParser) -> None:
         help="how an event becomes a pattern (average)",
     )
     add(
+        "--baseline",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="COLUMN=A,B",
+        help="rows that are no events, such as rest: they get no pattern and no regressor",
+    )
+    add(
         "--lag",
         type=float,
         default=6.1,
@@ -83,7 +91,7 @@ def run(options: Namespace) -> None:
     select = {key: ",".join(values) for key, values in by_key(options.select).items()}
     request = Request(
         *(options.task, options.space, options.derivatives, select),
-        *(options.method, options.lag, options.confounds),
+        *(options.method, options.lag, options.confounds, by_key(options.baseline)),
     )
     found = extract_patterns(options.dataset, options.subject, {name: roi}, request)
     (patterns,), (voxels,) = found.patterns.values(), found.voxels.values()

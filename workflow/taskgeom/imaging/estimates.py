@@ -3,6 +3,8 @@
 Throughout, ``bold`` is (steady volumes, voxels), and the result is (events, voxels).
 """
 
+import logging
+
 import numpy as np
 import pandas as pd
 from nilearn.glm.first_level import compute_regressor, make_first_level_design_matrix, mean_scaling
@@ -13,12 +15,21 @@ from scipy.linalg import orth
 from taskgeom.errors import InputError
 from taskgeom.imaging.events import Clock, Confounds
 
+log = logging.getLogger(__name__)
+
 Floats = NDArray[np.floating]
 
 GLM_METHODS = ("lsa", "lss")
 RISE = 4.0  # seconds that a scan must last after an onset, for a model to estimate the response
 HIGH_PASS = 1 / 128  # Hz
 MAX_INFLATION = 1e4  # of an estimate's variance by the other events; past it, LSA returns noise
+HIGH_INFLATION = 5  # a usual bound for collinear regressors
+LEAD = 24.0  # seconds before the first volume from which nilearn models an event
+MOST_COVERED = 0.9
+NO_BASELINE = (
+    "The events cover nearly the whole run, so the model has no baseline to measure them against. "
+    "If some rows are rest or delay, name them as the baseline: --baseline trial_type=rest."
+)
 
 
 def windows(events: pd.DataFrame, clock: Clock, method: str, lag: float) -> NDArray[np.bool_]:
@@ -46,13 +57,18 @@ def average(bold: Floats, confounds: Confounds, chosen: NDArray[np.bool_]) -> Fl
     return np.asarray(chosen / chosen.sum(axis=1, keepdims=True) @ cleaned)
 
 
-def glm_weights(events: pd.DataFrame, clock: Clock, confounds: Confounds, method: str) -> Floats:
-    """Return the matrix (events, steady volumes) that takes a time series to its estimates.
+def glm_weights(
+    events: pd.DataFrame, wanted: NDArray[np.bool_], clock: Clock, confounds: Confounds, method: str
+) -> Floats:
+    """Return the matrix (wanted events, steady volumes) that takes a time series to its estimates.
 
     ``lsa`` is one model with a regressor per event. ``lss`` is a model per event, with one more
-    regressor for all others (Mumford et al., 2012). Neither sees a label.
+    regressor for all others (Mumford et al., 2012). Neither sees a label. An event that is not
+    ``wanted`` stays in the model, or its neighbours would take up its response.
     """
     times, steady = clock.times, confounds.steady
+    near = wanted | (events["onset"] < times[-1]) & (events["onset"] > times[0] - LEAD)
+    events, wanted = events[near], wanted[near]
     boxcars = events[["onset", "duration"]].assign(height=1.0).to_numpy()
     responses = np.array(
         [compute_regressor(box[:, None], "spm", times)[0][:, 0] for box in boxcars]
@@ -60,21 +76,37 @@ def glm_weights(events: pd.DataFrame, clock: Clock, confounds: Confounds, method
     drift = make_first_level_design_matrix(times, high_pass=HIGH_PASS).to_numpy()
     nuisance = orth(np.column_stack([drift[steady], confounds.regressors]))
     own = responses[:, steady] - responses[:, steady] @ nuisance @ nuisance.T
-    sizes = (own**2).sum(axis=1)
     if method == "lsa":
         weights = np.linalg.pinv(own.T, rcond=1e-14)
     else:
         rest = own.sum(axis=0) - own
         apart = own - rest * ((own * rest).sum(axis=1) / (rest**2).sum(axis=1).clip(1e-30))[:, None]
         weights = apart / (apart**2).sum(axis=1, keepdims=True).clip(1e-30)
-    inflation = sizes * (weights**2).sum(axis=1)
+    own, weights = own[wanted], weights[wanted]
+    inflation = (own**2).sum(axis=1) * (weights**2).sum(axis=1)
+    covered = _covered(events, times) > MOST_COVERED
     if not (np.allclose((weights * own).sum(axis=1), 1) and (inflation < MAX_INFLATION).all()):
         fix = "Use lss, or remove" if method == "lsa" else "Remove"
         raise InputError(
-            f"{method} cannot tell the {len(events)} events apart in {steady.sum()} volumes. "
-            f"{fix} rows that repeat another's time."
+            f"{method} cannot tell the {len(own)} events apart in {steady.sum()} volumes. "
+            + (NO_BASELINE if covered else f"{fix} rows that repeat another's time.")
+        )
+    if covered:
+        log.warning(NO_BASELINE)
+    elif (typical := np.median(inflation)) > HIGH_INFLATION:
+        log.warning(
+            "The events follow so closely that %s inflates an estimate's variance about %.0f "
+            "times.%s",
+            *(method, float(f"{typical:.1g}"), " Use lss." * (method == "lsa")),
         )
     return np.asarray(weights)
+
+
+def _covered(events: pd.DataFrame, times: Floats) -> float:
+    """Return the share of the volumes that lie within some event."""
+    start = events["onset"].to_numpy()[:, None]
+    inside = (times >= start) & (times < start + events["duration"].to_numpy()[:, None])
+    return float(inside.any(axis=0).mean())
 
 
 def percent_change(bold: Floats) -> Floats:

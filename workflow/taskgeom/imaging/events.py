@@ -12,7 +12,7 @@ import pandas as pd
 from nibabel import Nifti1Header
 from numpy.typing import NDArray
 
-from taskgeom.errors import InputError, nearest
+from taskgeom.errors import InputError, listing, nearest
 from taskgeom.imaging.runs import Run
 from taskgeom.io.tables import find_column, numbers, read_text, read_user_table
 
@@ -115,10 +115,23 @@ def read_events(path: Path) -> pd.DataFrame:
         **times
     )
     if (negative := events["duration"] < 0).any():
-        raise InputError(f"{path}, line {negative.idxmax()}: the duration is negative. Correct it.")
+        line = negative.idxmax()
+        log.warning("%s, line %d: a negative duration counts as missing.", path.name, line)
+        events["duration"] = events["duration"].mask(negative)
     if (missing := events["onset"].isna()).any():
         log.warning("%s: dropped %d events without an onset.", path.name, missing.sum())
     return events[~missing].sort_values("onset", kind="stable")
+
+
+def with_one_spelling(tables: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    """Spell each heading as the first run that has it does, whatever the case in the others."""
+    headings: list[str] = []
+    renamed = []
+    for table in tables:
+        own = {find_column(table, name): name for name in headings if name not in table}
+        renamed.append(table.rename(columns={k: v for k, v in own.items() if k not in headings}))
+        headings += [name for name in renamed[-1] if name not in headings]
+    return renamed
 
 
 class Confounds(NamedTuple):
@@ -158,6 +171,8 @@ def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confo
     chosen = columns(DEFAULT_CONFOUNDS if asked is None else asked)[steady]
     if asked is None and chosen.columns.empty:
         log.warning("The confounds table has none of the default columns. Name yours.")
+    if len(empty := chosen.columns[chosen.isna().all()]):
+        log.warning("%s has no values of %s, so that is not removed.", path.name, listing(empty))
     chosen = chosen.loc[:, chosen.std() > 0]
     # A derivative has no first value, and the mean is the one that explains nothing.
     regressors = ((chosen - chosen.mean()) / chosen.std()).fillna(0).to_numpy(float)

@@ -32,6 +32,14 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     The columns of `prevalence` follow, which need each participant's own p.
     """
     known = participants.assign(chance=participants["chance"].where(participants["value"].notna()))
+    chances = known[known["measure"] == "decoding"].groupby("target")["chance"]
+    for factor, chance in chances:
+        if (odd := (chance - chance.mode().min()).abs() > 1e-6).any():
+            log.warning(
+                "sub-%s has another number of levels of %s than the rest, so accuracies with "
+                "different chance levels are averaged. Choose the levels with bids.where.",
+                *(listing(known["subject"][chance.index[odd]].unique()), factor),
+            )
     excess = t_test(describe(known.assign(value=known["value"] - known["chance"]), KEYS))
     table = describe(known, KEYS).assign(chance=describe(known, KEYS, "chance")["mean"])
     table = table.join(excess[["t", "p"]])
@@ -51,7 +59,7 @@ def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
         if len(absent) == len(subjects):
             raise InputError(f"{path} has none of sub-{listing(subjects, 3)}. Correct its {key}.")
         log.warning("%s has no row for sub-%s.", path, listing(absent))
-    # A column of mostly numbers is a score, and any other entry in it is then a slip.
+    # A column of mostly numbers is a score, and any other entry in it is a slip, or an age of 89+.
     names = [
         name
         for name in table.columns.drop(key)
@@ -62,6 +70,14 @@ def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
             f"{path} has {len(names)} columns of numbers. Give from 1 to {MAX_SCORES}."
         )
     rows = {subject: own[0] for subject, own in lines.items() if own}
+    for name in names:
+        if (odd := as_numbers(table[name]).isna() & table[name].notna()).any():
+            line = odd.idxmax()
+            log.warning(
+                "%s, line %d: %s is %r, which is no number and counts as missing.",
+                *(path, line, name, table[name][line]),
+            )
+            table[name] = table[name].mask(odd)
     scores = pd.DataFrame({name: numbers(table, name, path) for name in names})
     return scores.loc[list(rows.values())].set_axis(list(rows))
 

@@ -1,5 +1,6 @@
 """ROI masks: from the AAL atlases or a user's images, on disk, and on the BOLD's grid."""
 
+import glob
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
@@ -20,6 +21,8 @@ from taskgeom.io.tables import column, numbers, read_user_table
 
 Voxels = NDArray[np.bool_]
 Affine = NDArray[np.float64]
+
+BIDS_DEPTH = 4  # folders from a file up to its dataset's top: func, session, participant, top
 
 
 @cache
@@ -58,6 +61,12 @@ def _from_atlas(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
                 f"The nearest is {nearest(region, known)}."
             )
     named = [r + side for r in roi["regions"] for side in ("", "_L", "_R") if r + side in numbers]
+    if empty := [region for region in named if not (labels == numbers[region]).any()]:
+        raise InputError(
+            f"The ROI {name}: {roi['atlas']} has no voxel of {empty[0]}. It divides the thalamus "
+            "into regions named Thal_*, and the anterior cingulate into ACC_*. Name those, or "
+            "take the atlas AAL."
+        )
     for sides in ["LR"] if roi.get("bilateral") else ["L", "R"]:
         chosen = [numbers[r] for r in named if sides == "LR" or r.endswith(f"_{sides}")]
         yield sides, np.isin(labels, chosen), affine
@@ -131,6 +140,7 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
     found = [int(label) for label in labels if str(label).isdecimal()]
     if names:
         path = image.with_name(re.sub(r"\.(nii|img|hdr)(\.gz)?$", "", image.name) + ".tsv")
+        path = path if path.is_file() else _inherited(path)
         if not path.is_file():
             raise InputError(
                 f"{image} has no table to look {names[0]} up in. Give the label's number, or add "
@@ -145,6 +155,16 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
                 )
             found += own.astype(int).tolist()
     return found
+
+
+def _inherited(table: Path) -> Path:
+    """By BIDS's inheritance, a table further up applies if its name is made of this one's parts."""
+    parts = table.stem.split("_")
+    for folder in table.absolute().parents[:BIDS_DEPTH]:
+        above = sorted(folder.glob(f"*{glob.escape(parts[-1])}.tsv"), key=lambda p: -len(p.name))
+        if fitting := [path for path in above if set(path.stem.split("_")) <= set(parts)]:
+            return fitting[0]
+    return table
 
 
 def save_masks(masks: Mapping[str, Image], folder: Path) -> None:

@@ -13,16 +13,24 @@ from numpy.typing import NDArray
 from taskgeom.errors import InputError
 from taskgeom.imaging.bids import find_derivatives, find_subject
 from taskgeom.imaging.estimates import GLM_METHODS, average, glm_weights, percent_change, windows
-from taskgeom.imaging.events import fill_durations, read_clock, read_confounds, read_events
+from taskgeom.imaging.events import (
+    fill_durations,
+    read_clock,
+    read_confounds,
+    read_events,
+    with_one_spelling,
+)
 from taskgeom.imaging.extraction import mask_runs
 from taskgeom.imaging.images import Image
 from taskgeom.imaging.masks import make_masks
 from taskgeom.imaging.rois import Roi
 from taskgeom.imaging.runs import Run, find_runs
+from taskgeom.io.labels import select_trials
 
 log = logging.getLogger(__name__)
 
 NATIVE_SPACES = ("T1w", "T2w", "anat", "individual", "func", "boldref", "run", "scanner", "orig")
+CHILDRENS_SPACES = ("MNIInfant", "MNIPediatricAsym")
 SPARE_VOLUMES = 5  # beyond the confounds; with fewer, cleaning leaves next to nothing
 
 
@@ -37,6 +45,7 @@ class Request:
     method: str = "average"
     lag: float = 6.1
     confounds: Sequence[str] | None = None
+    baseline: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -63,7 +72,8 @@ def extract_patterns(
     masks = make_masks(rois)
     if derivatives and request.confounds is None and not all(run.confounds for run in runs):
         log.warning("Some runs have no desc-confounds table, and nothing is removed from them.")
-    events = [read_events(run.events) for run in runs]  # before the slow part
+    events = with_one_spelling([read_events(run.events) for run in runs])  # before the slow part
+    events = _without_baseline(events, request.baseline, f"The events of sub-{subject}")
     masked = mask_runs([run.bold for run in runs], masks)
     estimated = [
         _estimate(run, own, header, {name: bold[at] for name, bold in masked.rois.items()}, request)
@@ -81,11 +91,28 @@ def extract_patterns(
     return EventPatterns(patterns, labels, masked.voxels, masked.simulated)
 
 
+def _without_baseline(
+    tables: list[pd.DataFrame], baseline: Mapping[str, Sequence[str]], source: str
+) -> list[pd.DataFrame]:
+    """Drop the rows that stand for no event, so that a model measures the others against them."""
+    rows = pd.concat(tables, ignore_index=True).astype("str")
+    kept = np.ones(len(rows), dtype=bool)
+    for name, values in baseline.items():
+        kept &= ~select_trials(rows, [], {name: values}, source)
+    parts = np.split(kept, np.cumsum([len(table) for table in tables])[:-1])
+    return [table[own] for table, own in zip(tables, parts, strict=True)]
+
+
 def _require_mni(run: Run) -> None:
     if run.space in NATIVE_SPACES:
         raise InputError(
             f"{run.bold} is in the participant's own space, and the atlas in MNI space. Choose an "
             "MNI space, or give a mask."
+        )
+    if run.space in CHILDRENS_SPACES:
+        raise InputError(
+            f"{run.bold} is in a children's template, and the atlas is of adults. Give a mask in "
+            f"{run.space}."
         )
     if not (run.space or "").startswith("MNI"):
         log.warning("The atlas is in MNI space. Check that %s is too.", run.bold.name)
@@ -113,7 +140,8 @@ def _estimate(
         chosen &= ~confounds.scrubbed
     elif 0 < (timed["duration"] == 0).sum() < len(timed):
         log.warning("Some events last 0 s, and their estimates are on a far larger scale.")
-    if not (shown := chosen.any(axis=1)).all():
+    shown = np.asarray(chosen.any(axis=1))
+    if not shown.all():
         log.warning(
             "%s: dropped %d events that peak after the last volume, or on an unusable one.",
             *(run.events.name, (~shown).sum()),
@@ -129,7 +157,7 @@ def _estimate(
             name: average(part[steady], confounds, chosen) for name, part in bold.items()
         }
     try:
-        weights = glm_weights(timed[shown], clock, confounds, request.method)
+        weights = glm_weights(timed, shown, clock, confounds, request.method)
     except InputError as error:
         raise InputError(f"{run.events}: {error}") from None
     return labels, {name: weights @ percent_change(part[steady]) for name, part in bold.items()}

@@ -73,9 +73,8 @@ def find_runs(
     ]
     runs = []
     for image in images:
-        if not (
-            events := _applying(raw, image, "events.tsv") or _applying(own, image, "events.tsv")
-        ):
+        events = _applying(raw, image, "events.tsv") or _applying(own, image, "events.tsv")
+        if not (events := events or _of_any_echo(raw, image)):
             raise InputError(
                 f"{root} has no events.tsv for {image.path.name}. Add it, or give the raw dataset "
                 "with this folder as its derivatives."
@@ -133,6 +132,8 @@ def _choose_images(files: Sequence[File], select: Mapping[str, str], whose: str)
                     f"{whose} has no BOLD with {key}-{label}. It has {listing(offered)}."
                 )
         images = [image for image in images if _has(image, key, value)]
+    if "part" not in select and any(_has(image, "part", "mag") for image in images):
+        images = [image for image in images if not _has(image, "part", "phase,real,imag")]
     for keys, what in ((["task"], "tasks"), (list(VERSION.values()), "versions of its BOLD")):
         if len(names := sorted({_describe(image, keys) or "plain" for image in images})) > 1:
             raise InputError(
@@ -183,6 +184,13 @@ def _applying(files: Sequence[File], image: File, kind: str) -> list[Path]:
         if rank == next_rank:
             raise InputError(f"{first} and {second.name} both fit {image.path.name}. Keep one.")
     return [path for _, path in ranked]
+
+
+def _of_any_echo(files: Sequence[File], image: File) -> list[Path]:
+    """An image that combines its echoes takes their events, which are the same for all."""
+    echoes = sorted({file.entities["echo"] for file in files if "echo" in file.entities})
+    singles = (File(image.path, image.entities | {"echo": echo}, image.kind) for echo in echoes)
+    return next(filter(None, (_applying(files, single, "events.tsv") for single in singles)), [])
 
 
 def _plain(file: File) -> File:

@@ -8,7 +8,13 @@ from taskgeom.cpro.sweeps import MAIN, Sweep, own_networks, resolve_sweeps
 from taskgeom.errors import listing
 from taskgeom.pfc.sources import published_bold
 from taskgeom.pipeline.config import Config
-from taskgeom.pipeline.sources import group_rois, group_subjects, list_subjects, uses_bids
+from taskgeom.pipeline.sources import (
+    group_rois,
+    group_subjects,
+    list_subjects,
+    unprocessed,
+    uses_bids,
+)
 
 
 def training_seconds(recipe: Recipe) -> float:
@@ -40,8 +46,10 @@ def banner(config: Config, cores: int) -> str:
     """Say which data a run uses, about how long it takes, and that there is a quick one."""
     if uses_bids(config):
         subjects = group_subjects(Path(config["bold"]), config["bids"])
+        absent = unprocessed(Path(config["bold"]), config["bids"])
+        note = f"\n  LEFT OUT   sub-{listing(absent)}, without derivatives" if absent else ""
         return f"""taskgeom writes to {config["results"]}/
-  Your data  {len(subjects)} participants in {config["bold"]}: {listing(subjects)}
+  Your data  {len(subjects)} participants in {config["bold"]}: {listing(subjects)}{note}
   Design     {" × ".join(config["bids"]["factors"])}, leaving one {config["bids"]["group"]} out
   ROIs       {listing(group_rois(config, subjects[0]))}"""
     participants = len(list_subjects(config))

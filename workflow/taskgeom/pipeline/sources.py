@@ -32,7 +32,7 @@ FORMS = {
     "right": {"labels", "threshold"},
 }
 
-PATTERN_KEYS = ("task", "space", "derivatives", "select", "method", "lag", "confounds")
+PATTERN_KEYS = ("task", "space", "derivatives", "select", "method", "lag", "confounds", "baseline")
 GEOMETRY_KEYS = (
     *("factors", "group", "where", "blocks", "rounds", "permutations", "standardise"),
     *("both_nulls", "surrogates", "audit", "measures"),
@@ -161,18 +161,32 @@ def group_rois(config: Mapping[str, Any], subject: str) -> dict[str, Roi]:
 
 
 def group_subjects(root: Path, bids: Mapping[str, Any]) -> list[str]:
-    """Return the participants asked for, or all who have the task."""
+    """Return the participants asked for, or all who have the task and are not `unprocessed`."""
     if "subjects" in bids:
         return list(dict.fromkeys(find_subject(root, label) for label in bids["subjects"]))
-    subjects = [
-        s
-        for s in subject_labels(root)
-        if any("_bold.nii" in f.name for f in input_files(root, s, bids))
-    ]
+    left_out = unprocessed(root, bids)
+    subjects = [s for s in subject_labels(root) if _images(root, s, bids) and s not in left_out]
     if not subjects:
         task = f" of the task {bids['task']}" if "task" in bids else ""
         raise InputError(f"{root} has no BOLD{task}. Check bold and bids.task.")
     return subjects
+
+
+def unprocessed(root: Path, bids: Mapping[str, Any]) -> list[str]:
+    """List the participants who have the task's BOLD, and none in the derivatives asked for."""
+    derivatives = find_derivatives(root, bids.get("derivatives"), bids.get("space"))
+    if derivatives is None or "subjects" in bids:
+        return []
+    images = {subject: _images(root, subject, bids) for subject in subject_labels(root)}
+    return [
+        subject
+        for subject, own in images.items()
+        if own and not any(file.is_relative_to(derivatives) for file in own)
+    ]
+
+
+def _images(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:
+    return [file for file in input_files(root, subject, bids) if "_bold.nii" in file.name]
 
 
 def input_files(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:
