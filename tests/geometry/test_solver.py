@@ -3,9 +3,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
+from scipy.optimize import linprog
 
 from taskgeom.errors import ConvergenceError
-from taskgeom.geometry import solver
+from taskgeom.geometry import interior, solver
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 
@@ -54,7 +55,7 @@ def test_the_duality_gap_closes(trials, features, scale, offset, seed, tall):
     if tall:
         fits = solver._tall_fitter(patterns, 1.0, solver.TOLERANCE)(signs)
     else:
-        fits = solver._gram_fitter(patterns @ patterns.T, 1.0, solver.TOLERANCE)(signs)
+        fits = solver._gram_fitter(patterns, 1.0, solver.TOLERANCE)(signs)
     for y, b, intercept in zip(signs, *fits, strict=True):
         w = b @ patterns
         primal = w @ w / 2 + np.maximum(0, 1 - y * (patterns @ w + intercept))[y != 0].sum()
@@ -70,7 +71,32 @@ def test_bad_problems_are_refused():
         our_decisions(np.full((2, 2), np.nan), np.array([[1, -1]], dtype=np.int8), np.eye(2))
 
 
+@pytest.mark.parametrize("trials", [160, 1200])
+def test_the_interior_point_method_finishes_what_smo_leaves(monkeypatch, trials):
+    monkeypatch.setattr(solver, "MAX_SMO_STEPS", 1)
+    monkeypatch.setattr(solver, "MAX_WORKING_SETS", 1)
+    train, signs, test = make_fold(20, rounds=1, trials=trials)
+    fold = (train + 3, signs[::16], test + 3)
+    assert_allclose(
+        our_decisions(*fold, tolerance=1e-14), svc_decisions(*fold, tol=1e-6), atol=0.003
+    )
+
+
+@pytest.mark.parametrize(("trials", "features"), [(72, 30), (72, 5), (900, 10)])
+@pytest.mark.parametrize("sd", [100, 10_000])
+def test_large_features_reach_the_least_hinge_loss(trials, features, sd):
+    """Their weights cost almost nothing, so that a linear program gives the optimum."""
+    rng = np.random.default_rng(0)
+    unit, y = rng.normal(size=(trials, features)), np.resize([1, -1], trials).astype(np.int8)
+    loss = np.maximum(0, 1 - y * our_decisions(sd * (unit + 5), y[None], sd * (unit + 5))).sum()
+    margins = np.column_stack([y[:, None] * unit, y, np.eye(trials)])
+    cost, bounds = [0] * (features + 1) + [1] * trials, [(None, None)] * (features + 1)
+    least = linprog(cost, -margins, -np.ones(trials), bounds=bounds + [(0, None)] * trials).fun
+    assert loss == pytest.approx(least, abs=0.05)
+
+
 def test_a_fit_that_does_not_converge_is_reported(monkeypatch):
     monkeypatch.setattr(solver, "MAX_SMO_STEPS", 1)
-    with pytest.raises(ConvergenceError, match="of 31 SVMs did not converge: the optimality gap"):
-        our_decisions(*make_fold(45, rounds=1), tolerance=1e-7)
+    monkeypatch.setattr(interior, "MAX_STEPS", 1)
+    with pytest.raises(ConvergenceError, match=r"did not converge\. Standardise the patterns\.$"):
+        our_decisions(*make_fold(45, rounds=1), tolerance=1e-14)

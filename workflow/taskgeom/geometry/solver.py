@@ -4,9 +4,11 @@ With b = y * alpha, each fit minimises b'Kb / 2 - y'b subject to sum(b) = 0 and 
 a fit leaves out has the box [0, 0], so all fits share the Gram matrix K. ADMM moves them close to
 their optima together, at one matrix product per iteration. SMO then finishes each until the
 optimality gap that libsvm measures is under the tolerance. So ADMM sets the speed, not the result.
+A fit that SMO cannot finish in good time goes to an interior-point method.
 """
 
 from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +16,12 @@ from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from taskgeom.compiled import Array, kernel
-from taskgeom.errors import ConvergenceError
 from taskgeom.geometry.admm import approach
+from taskgeom.geometry.interior import interior_point
 
 TOLERANCE = 1e-3  # in units of the margin; scikit-learn's default
-MAX_SMO_STEPS = 10**7  # per fit
+MAX_SMO_STEPS = 200  # per fit and trial
+FEW = 600  # fits times trials, up to which SMO alone is faster
 WORKING_SET = 500  # with more trials than this and than features, K is formed for so many at a time
 MAX_WORKING_SETS = 1000
 
@@ -42,7 +45,7 @@ def svm_for(
     if len(train) > max(train.shape[1], WORKING_SET):
         fit, across = _tall_fitter(train, c, tolerance), [train, test.T]
     else:
-        fit, across = _gram_fitter(train @ train.T, c, tolerance), [train @ test.T]
+        fit, across = _gram_fitter(train, c, tolerance), [train @ test.T]
 
     def decide(signs: Signs) -> NDArray[np.float64]:
         values, intercepts = fit(signs)
@@ -53,18 +56,20 @@ def svm_for(
     return decide
 
 
-def _gram_fitter(gram: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
-    gram = c * _finite(gram)  # in units of C every box is [0, 1] or [-1, 0]
-    # As sum(b) = 0, the mean pattern plays no part.
-    centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
-    values, vectors = _eigenpairs(centred.astype(np.float32), gram.diagonal().max())
+def _gram_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
+    gram = c * _finite(patterns @ patterns.T)  # in units of C every box is [0, 1] or [-1, 0]
+
+    @cache
+    def eigenpairs() -> tuple[Array, Array]:
+        # As sum(b) = 0, the mean pattern plays no part.
+        centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
+        return _eigenpairs(centred.astype(np.float32), gram.diagonal().max())
 
     def fit(signs: Signs) -> Fits:
-        y = _targets(signs)
-        b = approach(values, vectors, y, square=True)
-        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, tolerance, MAX_SMO_STEPS)
-        _require_convergence(gaps, tolerance)
-        return Fits(c * b, intercepts)
+        y, steps = _targets(signs), MAX_SMO_STEPS * len(gram)
+        b = np.zeros(y.shape) if y.size <= FEW else approach(*eigenpairs(), y, square=True)
+        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, tolerance, steps)
+        return _complete(Fits(c * b, intercepts), gaps < tolerance, patterns, y, c)
 
     return fit
 
@@ -80,8 +85,8 @@ def _tall_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs
         b = approach(values, vectors, y, square=False)
         ends = [_finish(points, *row, tolerance) for row in zip(y, b, strict=True)]
         intercepts, gaps = np.transpose(ends)
-        _require_convergence(gaps, tolerance)
-        return Fits(c * b, intercepts - c * b @ patterns @ mean)
+        fits = Fits(c * b, intercepts - c * b @ patterns @ mean)
+        return _complete(fits, gaps < tolerance, patterns, y, c)
 
     return fit
 
@@ -103,8 +108,11 @@ def _finish(points: Array, y: Array, b: Array, tolerance: float) -> tuple[float,
         own, part = points[chosen], b[None, chosen].copy()
         state = (y[None, chosen].copy(), part, residual[None, chosen].copy(), b.sum() - part.sum())
         # A working set is seldom the final one, and so is not worth solving to the end.
-        smo(own @ own.T, *state, max(tolerance / 2, gap / 20), MAX_SMO_STEPS // 100)
+        enough = max(tolerance / 2, gap / 20)
+        _, (left,) = smo(own @ own.T, *state, enough, MAX_SMO_STEPS * len(own))
         b[chosen] = part[0]
+        if left > enough:
+            break
     return (rise.max() + fall.min()) / 2, gap
 
 
@@ -126,12 +134,12 @@ def _targets(signs: Signs) -> Array:
     return signs.astype(np.float32, order="C")
 
 
-def _require_convergence(gaps: Array, tolerance: float) -> None:
-    if not (converged := gaps < tolerance).all():
-        raise ConvergenceError(
-            f"{(~converged).sum()} of {len(gaps)} SVMs did not converge: the optimality gap is "
-            f"{gaps.max():.2g}, not under {tolerance:g}. Standardise the patterns or lower C."
-        )
+def _complete(fits: Fits, done: NDArray[np.bool_], patterns: Array, y: Array, c: float) -> Fits:
+    for f in np.flatnonzero(~done):
+        used = y[f] != 0
+        b, fits.intercepts[f] = interior_point(np.sqrt(c) * patterns[used], y[f, used])
+        fits.coefficients[f, used] = c * b
+    return fits
 
 
 @kernel
