@@ -76,8 +76,10 @@ def test_decoding_and_ccgp_are_scikit_learns(rng):
     for _, test in labels.groupby(["run", "a"]):
         train = labels[(labels[["run", "a"]] != test[["run", "a"]].iloc[0]).all(axis=1)]
         model = svc().fit(patterns[train.index], train["b"])
-        scores.append(model.score(patterns[test.index], test["b"]))
-    assert ours["ccgp", "b"] == pytest.approx(np.mean(scores))
+        scores.append(model.decision_function(patterns[test.index]) * (2 * test["b"] - 1))
+    # Either solver stops within 0.001 of the optimum, so a trial that close may fall either way.
+    assert np.mean(np.greater(scores, 0.002)) - 1e-9 < ours["ccgp", "b"]
+    assert ours["ccgp", "b"] < np.mean(np.greater(scores, -0.002)) + 1e-9
 
 
 def test_dimensionality_is_that_of_the_covariance(rng):

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from taskgeom.geometry.decoding import ccgp
 from taskgeom.geometry.parallelism import parallelism
 from taskgeom.geometry.svm import LinearSVM
-from tests.plain.designs import dataset
+from tests.plain.designs import dataset, make_labels, plant
 
 TRIAL = np.arange(180)
 FACTOR, CONTEXT, GROUPS = TRIAL % 3, TRIAL // 3 % 2, TRIAL // 60
@@ -55,3 +57,16 @@ def test_ccgp_holds_out_the_group_as_well():
     rng = np.random.default_rng(0)
     patterns = rng.normal(size=(180, 9)) + 10 * np.eye(9)[3 * GROUPS + FACTOR]
     assert ccgp(data_of(patterns), "factor", LinearSVM(5, rng), balance_cells=False).ccgp < 0.6
+
+
+def test_a_labelling_scores_the_same_alone_and_among_others():
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng, (2, 2), repeats=10)
+    patterns = plant(rng, labels, "a", effect=0.3) + 3 * labels[["b"]].to_numpy() * rng.random(30)
+    data = dataset(patterns, labels["run"].to_numpy(), factor=labels["a"], context=labels["b"])
+    codes = data.design.codes
+    batch = replace(data, labellings=np.stack([codes, codes[::-1]], axis=1))
+    alone, among = (
+        ccgp(own, "factor", LinearSVM(1, rng, standardise=True)).ccgp[0] for own in (data, batch)
+    )
+    assert 0.5 < alone == among < 1

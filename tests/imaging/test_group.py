@@ -26,6 +26,12 @@ def test_the_group_test_pairs_each_value_with_its_own_chance_level(masks):
     np.testing.assert_allclose(table["q"], stats.false_discovery_control(expected.pvalue))
 
 
+def test_dimensionality_gets_no_test_since_slow_noise_alone_would_pass_it(masks):
+    table = group_tests(per_participant(masks.assign(measure="effective_rank")))
+    assert table[["t", "p", "q"]].isna().all(axis=None)
+    assert table["mean"].notna().all()
+
+
 def test_scores_meet_participants_by_label_and_not_by_row(masks, tmp_path, caplog):
     text = "Participant_ID;sex;speed\nsub-9;f;0\nsub-4;f;4,5\nsub-03;m;1\n2;f;7\nsub-01;m;2\n"
     (tmp_path / "scores.csv").write_text(text)

@@ -64,8 +64,11 @@ def test_constant_and_missing_features_are_dropped_and_counted(caplog):
         ({"factors": ["a", "run"]}, "named twice"),
         ({"labels": LABELS.assign(a=1)}, "a has 1 different values"),
         ({"labels": LABELS.assign(run=1)}, "run has 1 different values"),
-        ({"labels": LABELS.assign(a=LABELS["run"])}, "in only one run"),
-        ({"labels": LABELS.assign(run=2 * LABELS["run"] + LABELS["a"])}, "no run has every level"),
+        ({"labels": LABELS.assign(a=LABELS["run"]), "factors": "a"}, "in only one run"),
+        (
+            {"labels": LABELS.assign(run=2 * LABELS["run"] + LABELS["a"]), "factors": "a"},
+            "no run has every level",
+        ),
         ({"where": {"a": [0, 11]}}, "a is never 11. The nearest is 1"),
         ({"rounds": 0}, "rounds must be a whole number from 1"),
         ({"permutations": 10**6}, "from 0 to 100,000"),

@@ -13,19 +13,18 @@ from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits
 
 from taskgeom.errors import InputError, listing, nearest
+from taskgeom.geometry import cautions
 from taskgeom.geometry.dataset import Dataset
 from taskgeom.geometry.dimensionality import Dimensionality
 from taskgeom.geometry.nulls import plan_exchanges
-from taskgeom.geometry.table import MEASURES, NEED_TWO_FACTORS, Geometry
+from taskgeom.geometry.table import MEASURES, NEED_TWO_FACTORS, ON_REQUEST, Geometry
 from taskgeom.io.arrays import load_patterns
 from taskgeom.io.labels import (
     load_labels,
     make_confounds,
     make_design,
     select_trials,
-    warn_of_gaps,
     warn_of_leaks,
-    warn_of_null,
     warn_of_order,
 )
 
@@ -61,13 +60,14 @@ def measure_geometry(
         factors: The columns of ``labels`` that make the design.
         group: The column whose values are left out in turn, such as the run.
         measures: Compute only these, by their names in the table. ``dimensionality`` stands for
-            ``effective_rank`` and ``participation_ratio``. By default, all that the design allows.
+            ``effective_rank`` and ``participation_ratio``. By default, all that the design allows
+            but ``participation_ratio_unsquared``, which is study 1's formula.
         rounds: Of undersampling. By default 20, and fewer past 200 trials.
         permutations: For the p-values, which are NaN without any.
         seed: Of every random draw.
         where: Keep only trials with these values, as in ``{"kind": ["face", "house"]}``.
         blocks: What the null keeps whole: ``auto`` for runs of one label, ``none``, or a column.
-        standardise: Whether decoders z-score each feature, by their training trials.
+        standardise: Whether to z-score each feature, for all measures but dimensionality.
         variable: The matrix to take from a .npz or .mat file that has several.
         both_nulls: Whether to add the column ``p_trials``, from a null that ignores any blocks.
         surrogates: Whether to set shattering against additive and single-factor surrogates.
@@ -124,15 +124,19 @@ def measure_geometry(
     matrix, chosen = _clean(matrix, chosen, patterns_name)
     design, groups = make_design(table[chosen], factors, group, block_column, labels_name)
     confounds = make_confounds(table[chosen], audit, [*factors, group], labels_name)
-    warn_of_gaps(design, groups)
+    data = Dataset(matrix, design, groups.codes)
     warn_of_leaks(matrix, table[chosen], factors, patterns_name)
+    cautions.warn_of_gaps(design, groups)
+    cautions.warn_of_copies(data, groups, patterns_name)
+    cautions.warn_of_unequal_noise(data, patterns_name)
 
     nulls = {"p": plan_exchanges(design, groups.codes, blocks == "auto") if permutations else []}
-    warn_of_null(design, nulls["p"])
+    if permutations:
+        cautions.warn_of_null(design, groups.codes, nulls["p"])
     if both_nulls:
         nulls["p_trials"] = plan_exchanges(replace(design, blocks=None), groups.codes, False)
     rounds = rounds or int(np.clip(4000 // len(matrix), 1, 20))
-    geometry = Geometry(Dataset(matrix, design, groups.codes), rounds, standardise, seed)
+    geometry = Geometry(data, rounds, standardise, seed)
     # On a busy machine, threads that wait for each other make small products many times slower.
     with threadpool_limits(1 if min(matrix.shape) <= SMALL else None):
         result = geometry.table(measures, nulls, permutations)
@@ -156,7 +160,7 @@ def _names(argument: str, values: Any) -> list[str]:
 def _measures(asked: str | Sequence[str] | None, factors: int, surrogates: bool) -> list[str]:
     possible = [name for name in MEASURES if factors > 1 or name not in NEED_TWO_FACTORS]
     if asked is None:
-        return possible
+        return [name for name in possible if name not in ON_REQUEST]
     meanings = {name: [name] for name in MEASURES} | {"dimensionality": [*Dimensionality._fields]}
     chosen = []
     for name in _names("measures", asked):

@@ -19,7 +19,8 @@ def describe(parser: ArgumentParser) -> None:
         nargs="+",
         metavar="NAME",
         help="compute only these: decoding, ccgp, parallelism, shattering, interaction, "
-        "effective_rank, participation_ratio, or dimensionality for the last two (all)",
+        "effective_rank, participation_ratio, or dimensionality for the last two (all of these), "
+        "and participation_ratio_unsquared",
     )
     add(
         "--where",
@@ -40,7 +41,7 @@ def describe(parser: ArgumentParser) -> None:
     add("--both-nulls", action="store_true", help="add p_trials, from a null that ignores blocks")
     add("--surrogates", action="store_true", help="set shattering against simpler codes")
     add("--audit", nargs="+", default=[], metavar="COLUMN", help="confounds to balance in turn")
-    add("--no-standardise", action="store_true", help="do not z-score the features for decoding")
+    add("--no-standardise", action="store_true", help="do not z-score the features")
     add("--variable", metavar="NAME", help="the matrix, in a .npz or .mat file with several")
     add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
     add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")

@@ -16,7 +16,7 @@ def combine(first: Labels, second: Labels) -> Labels:
 def count_classes(labels: Labels, n_classes: int) -> NDArray[np.int64]:
     """Count the classes in each row of (..., trials). Returns (..., n_classes)."""
     rows = labels.reshape(math.prod(labels.shape[:-1]), labels.shape[-1])
-    bins = (n_classes + 1) * np.arange(len(rows))[:, None] + rows.clip(-1) + 1
+    bins = (n_classes + 1) * np.arange(len(rows))[:, None] + np.maximum(rows, -1) + 1
     counts = np.bincount(bins.ravel(), minlength=len(rows) * (n_classes + 1))
     return counts.reshape(*labels.shape[:-1], n_classes + 1)[..., 1:]
 
@@ -26,15 +26,16 @@ def undersample(labels: Labels, rounds: int, rng: np.random.Generator) -> NDArra
 
     ``labels`` is (..., trials), and each row is balanced apart. Returns (..., rounds, trials).
     """
-    trials = labels.shape[-1]
-    counts = count_classes(labels, int(labels.max(initial=0)) + 1)
+    trials, rows = labels.shape[-1], np.maximum(labels, -1).reshape(-1, labels.shape[-1])
+    counts = count_classes(rows, int(rows.max(initial=0)) + 1)
     rarest = np.where(counts > 0, counts, trials).min(axis=-1, keepdims=True)
     # In order of class and then of a random key, a class's first trials are the chosen ones.
-    keys = labels.clip(-1)[..., None, :] + rng.random((*labels.shape[:-1], rounds, trials))
-    last = trials - counts[..., ::-1].cumsum(axis=-1)[..., ::-1] + rarest - 1
-    own_last = np.take_along_axis(last.clip(0, trials - 1), labels.clip(0), -1)[..., None, :]
-    cutoffs = np.take_along_axis(np.sort(keys), np.broadcast_to(own_last, keys.shape), -1)
-    return np.asarray((keys <= cutoffs) & (keys >= 0))
+    keys = rows[:, None] + rng.random((len(rows), rounds, trials))
+    last = np.minimum(trials - counts[:, ::-1].cumsum(axis=-1)[:, ::-1] + rarest, trials) - 1
+    row = np.arange(len(rows))[:, None]
+    cutoffs = np.sort(keys)[row, :, last][row, rows].swapaxes(1, 2)
+    chosen: NDArray[np.bool_] = (keys <= cutoffs) & (keys >= 0)
+    return chosen.reshape(*labels.shape[:-1], rounds, trials)
 
 
 def balancing_weights(labels: Labels, strata: Labels) -> NDArray[np.float64]:
@@ -42,14 +43,15 @@ def balancing_weights(labels: Labels, strata: Labels) -> NDArray[np.float64]:
 
     A stratum lies in one class. A weighted mean is what undersampling gives over endless rounds.
     """
-    strata = np.where(labels >= 0, strata, -1)
-    sizes = count_classes(strata, int(strata.max(initial=0)) + 1)
-    weights = (labels >= 0) / np.take_along_axis(sizes, strata.clip(0), -1).clip(1)
-    for label in range(int(labels.max(initial=0)) + 1):
-        members = labels == label
-        total = (weights * members).sum(axis=-1, keepdims=True)
-        np.divide(weights, total, out=weights, where=members)
-    return np.asarray(weights / weights.sum(axis=-1, keepdims=True).clip(1))
+    used = labels >= 0
+    row = np.arange(labels.size).reshape(labels.shape)[used] // labels.shape[-1]
+    shares = np.ones(len(row))
+    for parts in (np.broadcast_to(strata, labels.shape)[used], labels[used], np.zeros_like(row)):
+        part = row * (int(parts.max(initial=0)) + 1) + parts
+        shares /= np.bincount(part, shares)[part]
+    weights = np.zeros(labels.shape)
+    weights[used] = shares
+    return weights
 
 
 def mean_of_known(scores: NDArray[np.float64], axis: int | tuple[int, ...]) -> NDArray[np.float64]:

@@ -69,6 +69,11 @@ class Design:
         """Name all factors but one."""
         return [name for name in self.sizes if name != factor]
 
+    def varying_within(self, groups: Labels) -> list[Column]:
+        """Return the factors that have several levels in at least one of the groups (trials,)."""
+        _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
+        return [own for own in self.factors if (own.codes != own.codes[firsts[group]]).any()]
+
     def complete(self, factor: str) -> NDArray[np.bool_]:
         """Say in which combinations of the other factors every level of ``factor`` occurs.
 
@@ -141,6 +146,18 @@ class Dataset:
         design = self.design.where(chosen)
         return Dataset(self.patterns[chosen], design, self.folds[chosen], self.weights, labellings)
 
+    def residuals(self) -> Values:
+        """Return each trial's pattern less the mean of its cell."""
+        cells = self.design.cells
+        return self.patterns - class_means(self.patterns, cells, cells.max() + 1)[cells]
+
+    def standardised(self) -> Self:
+        """Z-score each feature over all trials. One that is constant becomes 0."""
+        centred = self.patterns - self.patterns.mean(axis=0, dtype=np.float64)
+        sd = centred.std(axis=0)
+        centred /= np.where(sd > 0, sd, np.inf)
+        return replace(self, patterns=centred)
+
     def compact(self) -> Self:
         """Centre the patterns, and turn them into at most as many coordinates as trials.
 
@@ -168,7 +185,9 @@ def class_sums(
     return sums.reshape(*shape, -1), sizes.reshape(shape)
 
 
-def class_means(patterns: Patterns, labels: Labels, n_classes: int) -> Values:
+def class_means(
+    patterns: Patterns, labels: Labels, n_classes: int, weights: Values | None = None
+) -> Values:
     """Average as `class_sums` sums. A class without trials has NaN."""
-    sums, sizes = class_sums(patterns, labels, n_classes)
+    sums, sizes = class_sums(patterns, labels, n_classes, weights)
     return sums / np.where(sizes > 0, sizes, np.nan)[..., None]

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import orth
 
-from taskgeom.geometry.dataset import Dataset, Values, class_means
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Values, class_means
 from taskgeom.geometry.dichotomies import additive_code
 
 
@@ -18,7 +18,7 @@ class Interaction(NamedTuple):
     """Both are (labellings,), and NaN where no two folds have a contrast in common."""
 
     share: Values  # of the variance between cell means: 0 if additive, at most about 1
-    statistic: Values  # scaled so that its null is alike for all labellings
+    statistic: Values  # over its own noise, so that one null suits quiet and noisy cells alike
 
 
 def interaction(data: Dataset) -> Interaction:
@@ -27,32 +27,36 @@ def interaction(data: Dataset) -> Interaction:
     The additive model is always of the true labels, so another labelling tests the interaction
     alone.
     """
-    patterns, design, cells, true_cells = (
-        data.patterns,
-        data.design,
-        data.cells(),
-        data.design.cells,
-    )
-    additive = additive_code(design.shape)
+    patterns, cells, true_cells = data.patterns, data.cells(), data.design.cells
+    additive = additive_code(data.design.shape)
     main_effects = orth(additive)
     contrasts = np.eye(len(additive)) - main_effects @ main_effects.T
-    members = [np.flatnonzero(data.folds == fold) for fold in np.unique(data.folds)]
-    bases = [orth(additive[true_cells[rows]]) for rows in members]
-    products, overlaps = np.zeros((2, len(cells)))
+    folds = []
+    for rows in (data.folds == fold for fold in np.unique(data.folds)):
+        basis = orth(additive[true_cells[rows]])
+        residuals = patterns[rows] - basis @ (basis.T @ patterns[rows])
+        noise = np.vecdot(residuals, residuals) / (1 - np.vecdot(basis, basis)).clip(1e-9)
+        folds.append((rows, basis, residuals, noise[:, None]))
+    products, overlaps, variances = np.zeros((3, len(cells)))
     for at, labelling in enumerate(cells):
-        remainders, informations = _CrossSum(), _CrossSum()
-        for rows, basis in zip(members, bases, strict=True):
+        remainders, informations, noises = _CrossSum(), _CrossSum(), _CrossSum()
+        for rows, basis, residuals, noise in folds:
             own = contrasts[labelling[rows]]
             own -= basis @ (basis.T @ own)
-            remainders.add(own.T @ patterns[rows])
+            remainders.add(own.T @ residuals)
             informations.add(own.T @ own)
+            noises.add(own.T @ (noise * own))
         products[at], overlaps[at] = remainders.between(), informations.between()
-    overlaps[overlaps < 1e-6] = np.nan
+        variances[at] = noises.between()
+    products[overlaps < 1e-6] = np.nan
     means = class_means(patterns, true_cells, len(additive))[np.unique(true_cells)]
     spread = ((means - means.mean(axis=0)) ** 2).sum()
-    return Interaction(
-        products / overlaps * np.trace(contrasts) / (spread or np.nan), products / np.sqrt(overlaps)
-    )
+    mixed = products / overlaps.clip(1e-6) * np.trace(contrasts)
+    # Noise that makes the estimate negative takes from the spread too, which would bias the share.
+    mirrored = spread + 2 * (1 - 1 / len(folds)) * np.maximum(-mixed, 0)
+    # An additive code without noise leaves only rounding, which is no evidence.
+    variances[variances <= (ROUNDING**2 * spread) ** 2] = np.inf
+    return Interaction(mixed / (mirrored if spread else np.nan), products / np.sqrt(variances))
 
 
 class _CrossSum:

@@ -1,6 +1,6 @@
-"""What a measure is set against: shuffled labels, or surrogate patterns with a simpler code."""
+"""What a measure is set against: shuffled labels, or surrogate patterns that lack what it tests."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from scipy.linalg import null_space
 from scipy.special import gammaln
 
 from taskgeom.geometry.balance import combine, count_classes
-from taskgeom.geometry.dataset import Dataset, Design, Labels, Values
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Design, Labels, Values, class_means
 from taskgeom.geometry.dichotomies import additive_code
 
 BLOCKED_Z = 3  # how far labels must repeat beyond a random order to count as blocked
@@ -53,9 +53,23 @@ def plan_exchanges(design: Design, groups: Labels, detect_blocks: bool = True) -
     return exchanges + ([Exchange(rest, np.arange(len(groups)), blocks)] if rest else [])
 
 
+def moving(factors: Collection[int], codes: Labels, exchanges: list[Exchange]) -> list[Exchange]:
+    """Move only some of the factors (factors, trials), among units that agree in the others.
+
+    The others' codes then stay in the null, and so does their correlation with these.
+    """
+    kept = []
+    for own, units, strata in exchanges:
+        for other in np.delete(codes, [*factors], axis=0):
+            if combine(units, other).max() == units.max():
+                strata = combine(strata, other)
+        kept.append(Exchange([f for f in own if f in factors], units, strata))
+    return [exchange for exchange in kept if exchange.factors]
+
+
 def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Generator) -> Labels:
     """Turn (factors, trials) into n labellings: (factors, n, trials)."""
-    shuffled = np.empty((len(codes), n, codes.shape[1]), dtype=codes.dtype)
+    shuffled = np.repeat(codes[:, None], n, axis=1)
     for factors, units, strata in exchanges:
         firsts = _firsts(units)
         donors = np.empty((n, len(firsts)), dtype=np.int64)
@@ -80,6 +94,42 @@ def smallest_p(labels: Labels, exchange: Exchange) -> float:
     np.add.at(counts, (exchange.strata[firsts], labels[firsts]), 1)
     arrangements = (gammaln(counts.sum(axis=1) + 1) - gammaln(counts + 1).sum(axis=1)).sum()
     return float(np.exp(min(0, gammaln(levels + 1) - arrangements)))
+
+
+def random_places(data: Dataset, per_feature: bool, rng: np.random.Generator) -> Iterator[Dataset]:
+    """Move the cells to random places, again and again: the geometric null (Bernardi et al., 2020).
+
+    Each trial keeps its distance from its cell's mean, and the means keep their spread. Features
+    that correlate leave fewer directions to choose from. So we sort the noise's principal axes into
+    octaves of its SD, and keep the spread within each. ``per_feature`` first measures each feature
+    in its own noise's SD.
+    """
+    cells, noise = np.unique(data.design.cells, return_inverse=True)[1], data.residuals()
+    means = class_means(data.patterns, cells, cells.max() + 1)
+    means -= means.mean(axis=0)
+    unit = noise.std(axis=0) + ROUNDING * means.std(axis=0) if per_feature else np.ones(1)
+    means, unit = means / unit.clip(1e-300), unit.clip(1e-300)
+    _, sizes, axes = np.linalg.svd(noise / unit, full_matrices=False)
+    real = sizes > ROUNDING * np.hypot(sizes[0], np.linalg.norm(means))
+    octaves = np.log2(sizes[0] / sizes[real]).astype(int)
+    bands = [axes[real][octaves == octave] for octave in np.unique(octaves)]
+
+    def parts(places: Values) -> list[Values]:
+        within = [places @ band.T @ band for band in bands]
+        return [*within, places - sum(within)]  # the last lies where there is no noise
+
+    spreads = [np.linalg.norm(part) for part in parts(means)]
+    while True:
+        drawn = rng.standard_normal(means.shape)
+        pieces = zip(spreads, parts(drawn - drawn.mean(axis=0)), strict=True)
+        places = np.sum([size * part / (np.linalg.norm(part) or 1) for size, part in pieces], 0)
+        yield replace(data, patterns=noise + (unit * places)[cells])
+
+
+def independent_features(data: Dataset, rng: np.random.Generator) -> Dataset:
+    """Give each centred value a random sign. Noisy trials and features stay noisy."""
+    centred = data.patterns - data.patterns.mean(axis=0)
+    return replace(data, patterns=np.where(rng.integers(2, size=centred.shape), centred, -centred))
 
 
 def simpler_models(sizes: Mapping[str, int]) -> dict[str, Values]:

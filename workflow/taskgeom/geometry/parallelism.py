@@ -1,17 +1,19 @@
 """The parallelism score of Bernardi et al. (2020)."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import prod
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from taskgeom.geometry.balance import mean_of_known, undersample
-from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Values, class_means
+from taskgeom.geometry.balance import count_classes, mean_of_known, undersample
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Patterns, Values, class_means
 
 log = logging.getLogger(__name__)
+
+Ends = tuple[Values, Values]  # of vectors, each (rounds, vectors, features)
 
 
 class Parallelism(NamedTuple):
@@ -25,7 +27,7 @@ def parallelism(
     data: Dataset,
     factor: str,
     across: Sequence[str] | None = None,
-    vectors: Literal["between_folds", "within_folds", "pooled"] = "between_folds",
+    vectors: Literal["between_folds", "between_halves", "within_folds", "pooled"] = "between_folds",
     undersampling: tuple[int, np.random.Generator] | None = None,
 ) -> Parallelism:
     """Return the mean cosine between two contexts' vectors from one level of a factor to another.
@@ -38,9 +40,10 @@ def parallelism(
         factor: What the vectors follow.
         across: The factors whose combinations are the contexts. By default, all others.
         vectors: Where the two vectors of a cosine come from. Noise that trials share makes their
-            vectors parallel, so the default takes them from different folds. ``within_folds`` is
-            study 2's way, and omits a fold that lacks a cell. ``pooled`` ignores the folds, which
-            suits the networks of study 1, as they have no noise.
+            vectors parallel, so the default takes them from different folds. ``between_halves``
+            first averages those of the odd folds and of the even, which is less noisy.
+            ``within_folds`` is study 2's way, and omits a fold that lacks a cell. ``pooled``
+            ignores the folds, which suits the networks of study 1, as they have no noise.
         undersampling: Rounds and their generator, to take equally many trials of each level within
             a fold and context. Without it, every trial counts.
     """
@@ -48,8 +51,9 @@ def parallelism(
     names, folds = np.unique(data.folds * (vectors != "pooled"), return_inverse=True)
     sizes = data.design.sizes
     shape = (sizes[factor], len(names), prod(sizes[name] for name in across))
-    fold, context = np.indices(shape[1:]).reshape(2, -1)
-    compared = (fold[:, None] == fold) != (vectors == "between_folds")
+    halved = vectors == "between_halves"
+    fold, context = np.indices((2 if halved else len(names), shape[2])).reshape(2, -1)
+    compared = (fold[:, None] == fold) != vectors.startswith("between")
     same = context[:, None] == context
     pairs = np.array([compared & ~same, compared & same & (fold[:, None] != fold)])
     if vectors == "within_folds":
@@ -65,11 +69,34 @@ def parallelism(
                 log.warning("Group %s lacks a cell: parallelism omits it.", name)
             cells = np.where(whole[folds], cells, -1)
         rounds = cells[None] if undersampling is None else _even(cells, shape, *undersampling)
-        means = class_means(data.patterns, rounds, prod(shape))
-        by_level = np.split(means, shape[0], axis=1)
-        scores = [_mean_cosines(*ends, pairs) for ends in combinations(by_level, 2)]
+        ends = (_ends_by_half if halved else _ends_by_fold)(data.patterns, rounds, shape)
+        scores = [_mean_cosines(first, second, pairs) for first, second in ends]
         results.append(mean_of_known(np.reshape(scores, (-1, 2)), 0))
     return Parallelism(*np.transpose(results))
+
+
+def _ends_by_fold(patterns: Patterns, cells: Labels, shape: tuple[int, ...]) -> Iterator[Ends]:
+    """For each pair of levels, give their mean patterns in each fold and context."""
+    return combinations(np.split(class_means(patterns, cells, prod(shape)), shape[0], axis=1), 2)
+
+
+def _ends_by_half(patterns: Patterns, cells: Labels, shape: tuple[int, ...]) -> Iterator[Ends]:
+    """Give the same in each half and context.
+
+    A fold weighs as much in one level's mean as in the other's, so that its baseline cancels.
+    """
+    level, fold, context = np.unravel_index(cells.clip(0), shape)
+    counts = count_classes(cells, prod(shape)).reshape(-1, *shape)
+    place = np.arange(len(cells))[:, None], slice(None), fold, context
+    sizes = counts[place]  # (rounds, trials, levels), in each trial's fold and context
+    for pair in combinations(range(shape[0]), 2):
+        second = level == pair[1]
+        one, other = sizes[..., pair[0]], sizes[..., pair[1]]
+        weights = np.where(second, one, other) / (one + other).clip(1)
+        classes = np.ravel_multi_index((second, fold % 2, context), (2, 2, shape[2]))
+        classes[(cells < 0) | ~(second | (level == pair[0]))] = -1
+        means = class_means(patterns, classes, 4 * shape[2], weights)
+        yield means[:, : 2 * shape[2]], means[:, 2 * shape[2] :]
 
 
 def _even(cells: Labels, shape: tuple[int, ...], rounds: int, rng: np.random.Generator) -> Labels:

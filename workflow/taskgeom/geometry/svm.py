@@ -1,6 +1,8 @@
 """The linear SVM as a classifier: it leaves one fold out, and balances the classes."""
 
 import logging
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,7 +11,7 @@ from numpy.typing import NDArray
 from taskgeom.geometry.balance import balancing_weights, count_classes, undersample
 from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values
 from taskgeom.geometry.decoding import against_the_rest
-from taskgeom.geometry.solver import svm_for
+from taskgeom.geometry.solver import Signs, svm_for
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +38,22 @@ class LinearSVM:
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
     ) -> Values:
         """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
+        n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
+        # Problems can share z-scores only if they train on the same trials.
+        batches = defaultdict(list)
+        for problem, used in enumerate(train >= 0):
+            batches[used.tobytes() if self.standardise else b""].append(problem)
+        scores = np.empty(tests.shape[:2])
+        for rows in batches.values():
+            parts = None if strata is None else strata[rows]
+            scores[:, rows] = self._together(data, train[rows], tests[:, rows], parts, n_classes)
+        return scores
+
+    def _together(
+        self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None, n_classes: int
+    ) -> Values:
         patterns, folds = data.patterns, data.folds
         total, weight = np.zeros((2, *tests.shape[:2]))
-        n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
         size = max(1, BATCH // (self.rounds * n_classes * len(folds)))
         trained = (train >= 0).any(axis=0)
         for fold in np.unique(folds):
@@ -57,8 +72,7 @@ class LinearSVM:
             problems = np.flatnonzero(scored.any(axis=0))
             for rows in np.split(problems, range(size, len(problems), size)):
                 parts = None if strata is None else strata[rows]
-                signs = self._signs(train[rows], parts, fitted, n_classes)
-                values = decide(signs.reshape(-1, signs.shape[-1])).reshape(*signs.shape[:3], -1)
+                values = _by_round(decide, self._signs(train[rows], parts, fitted, n_classes))
                 guesses = values.argmax(axis=2) if n_classes > 2 else values[:, :, 0] > 0
                 for test, truth in enumerate(tests[:, rows][..., held_out]):
                     right = (guesses == truth[:, None]).mean(axis=1)
@@ -88,3 +102,12 @@ class LinearSVM:
             chosen = undersample(np.where(even, labels[:, None], -1), 1, self.rng)[:, :, 0]
         sides = (2 * against_the_rest(labels, n_classes) - 1).astype(np.int8)
         return np.asarray(chosen[:, :, None] * sides[:, None])
+
+
+def _by_round(decide: Callable[[Signs], Values], signs: Signs) -> Values:
+    """Fit (problems, rounds, SVMs, trials). Where no trial is left out, one round does for all."""
+    varies = (signs != signs[:, :1]).any(axis=(1, 2, 3))
+    fitted = varies[:, None] | (np.arange(signs.shape[1]) == 0)
+    values = decide(signs[fitted].reshape(-1, signs.shape[-1]))
+    values = values.reshape(-1, signs.shape[2], values.shape[-1])
+    return np.asarray(values[fitted.cumsum().reshape(fitted.shape) - 1])

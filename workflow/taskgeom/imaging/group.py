@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from taskgeom.errors import InputError, listing
+from taskgeom.geometry.dimensionality import OF_TRIALS
 from taskgeom.imaging.bids import same_label
 from taskgeom.io.tables import as_numbers, column, find_column, numbers, read_user_table
 from taskgeom.stats.correlation import correlate
@@ -42,7 +43,8 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
             )
     excess = t_test(describe(known.assign(value=known["value"] - known["chance"]), KEYS))
     table = describe(known, KEYS).assign(chance=describe(known, KEYS, "chance")["mean"])
-    table = table.join(excess[["t", "p"]])
+    # BOLD's slow noise alone puts dimensionality below its chance, in everyone.
+    table = table.join(excess[["t", "p"]][~excess["measure"].isin(OF_TRIALS)])
     shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
     return table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr)).join(shares)
 

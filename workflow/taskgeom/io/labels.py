@@ -1,8 +1,7 @@
-"""From a user's table of labels to a design, with warnings about what may mislead."""
+"""From a user's table of labels to a design."""
 
 import logging
 from collections.abc import Mapping, Sequence
-from itertools import product
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,7 +12,6 @@ from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing, nearest
 from taskgeom.geometry.dataset import Column, Design
-from taskgeom.geometry.nulls import Exchange, smallest_p
 from taskgeom.io.tables import BLANK, MISSING, as_numbers, column, numbers, read_user_table
 
 log = logging.getLogger(__name__)
@@ -109,9 +107,11 @@ def make_design(
             f"{source}: the factors have {' × '.join(map(str, design.shape))} = {cells:.0f} cells, "
             f"and the limit is {MAX_CELLS}. Take fewer factors, or fewer levels with --where."
         )
-    for factor in design.factors:
-        seen = pd.crosstab(groups.codes, factor.codes) > 0
-        if (rare := seen.sum() < 2).any():
+    # A factor such as the session cannot be tested, but is a context for the others.
+    for factor in design.varying_within(groups.codes) or design.factors:
+        seen = np.zeros((len(groups.levels), len(factor.levels)), dtype=bool)
+        seen[groups.codes, factor.codes] = True
+        if (rare := seen.sum(axis=0) < 2).any():
             raise InputError(
                 f"{source}: {factor.name} is {listing(np.array(factor.levels)[rare])} in only one "
                 f"{group}, so it cannot be both learnt and tested. Correct it, or use --where."
@@ -152,18 +152,21 @@ def make_confounds(
 def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
     """Number the levels as they first appear, so that their spelling changes no result."""
     texts = column(table, name, source)
-    codes, _ = pd.factorize(_keys(texts))
-    levels = texts.groupby(codes).first().tolist()
+    spelling, unique = pd.factorize(texts)
+    spellings = pd.Series(unique)
+    level, _ = pd.factorize(_keys(spellings))
+    codes, firsts = level[spelling], np.unique(level, return_index=True)[1]
+    levels = unique[firsts].tolist()
     if not 2 <= len(levels) <= limit:
         raise InputError(
             f"{source}: {name} has {len(levels)} different values ({listing(levels, 3)}), and "
             f"needs from 2 to {limit}. Choose another column, or bin a continuous one."
         )
-    for _, spellings in texts[as_numbers(texts) % 1 > 0].groupby(_keys(texts)).unique().items():
-        if len(spellings) > 1:  # they may be codes, as for item 10 of list 1
+    for own in (spellings[level == at] for at in np.flatnonzero(np.bincount(level) > 1)):
+        if (as_numbers(own) % 1 > 0).any():  # they may be codes, as for item 10 of list 1
             log.warning(
                 "%s: %s counts %s as one number. If they differ, put a letter before each level.",
-                *(source, name, listing(spellings)),
+                *(source, name, listing(own)),
             )
     folded = pd.Series([" ".join(level.casefold().split()) for level in levels])
     if (alike := folded.duplicated(keep=False)).any():
@@ -181,55 +184,3 @@ def warn_of_leaks(
         values = as_numbers(column(table, name, "labels")).to_numpy()
         if (matrix == values[:, None]).all(axis=0).any():
             log.warning("%s has a feature that is the label %s itself. Remove it.", source, name)
-
-
-def warn_of_gaps(design: Design, groups: Column) -> None:
-    """Warn of cells that are missing or rare."""
-    for factor in design.factors:
-        if not (complete := design.complete(factor.name)).all():
-            log.warning(
-                "%s is confounded: only %d of the %d combinations of the other factors have all "
-                "its levels. Decoding uses those alone, but shattering may reflect the others.",
-                *(factor.name, complete.sum(), len(complete)),
-            )
-    if gaps := _gaps(design, groups):
-        group, cells = next(iter(gaps.items()))
-        log.warning(
-            "%s %s lacks %s. Groups with a gap: %s. Each is left out of the scores that it lacks "
-            "a class for.",
-            *(groups.name, group, listing(cells, 4), listing(gaps)),
-        )
-    counts = np.unique(design.cells, return_counts=True)[1]
-    if 3 * counts.min() < np.median(counts):
-        log.warning(
-            "The rarest cell has %d trials and the typical one %d. Decoders learn from equally "
-            "many of each, so consider leaving the rare level out.",
-            *(counts.min(), np.median(counts)),
-        )
-
-
-def _gaps(design: Design, groups: Column) -> dict[str, list[str]]:
-    """Name the cells that each group lacks, for those that lack any."""
-    names = np.array([" × ".join(cell) for cell in product(*(f.levels for f in design.factors))])
-    occurs = np.zeros((len(groups.levels), len(names)), dtype=bool)
-    occurs[groups.codes, design.cells] = True
-    rows = zip(groups.levels, occurs, strict=True)
-    return {group: names[~own].tolist() for group, own in rows if not own.all()}
-
-
-def warn_of_null(design: Design, exchanges: list[Exchange]) -> None:
-    """Say which factors move in blocks, and which have too few orders for a small p."""
-    for exchange in exchanges:
-        for factor in (design.factors[f] for f in exchange.factors):
-            if exchange.blocked:
-                log.warning(
-                    "%s comes in %d blocks, which the null keeps whole. If the rows are only "
-                    "sorted, and not in order of time, set blocks to none.",
-                    *(factor.name, exchange.units.max() + 1),
-                )
-            if (floor := smallest_p(factor.codes, exchange)) > 0.01:
-                log.warning(
-                    "%s has so few orders that its decoding cannot reach p < %.2g.",
-                    factor.name,
-                    floor,
-                )

@@ -28,15 +28,17 @@ NAMES = {
     "interaction": "Interaction",
     "effective_rank": "Effective rank",
     "participation_ratio": "Participation ratio",
+    "participation_ratio_unsquared": "Participation ratio, unsquared",
     "surrogate": "Shattering",
     "confound": "From the confound",
     "balanced": "Balanced",
     "thinned": "Thinned",
 }
+DIMENSIONS = ["effective_rank", "participation_ratio", "participation_ratio_unsquared"]
 PANELS = {  # a title, its axis, and its measures
     "Linear readout": ("Balanced accuracy", ["decoding", "ccgp", "shattering"]),
     "Shape of the code": ("Cosine, or share of variance", ["parallelism", "interaction"]),
-    "Dimensionality": ("Dimensions", ["effective_rank", "participation_ratio"]),
+    "Dimensionality": ("Dimensions", DIMENSIONS),
     "Against surrogates": ("Balanced accuracy", ["surrogate"]),
     "Audit of confounds": ("Balanced accuracy", ["confound", "balanced", "thinned"]),
 }
@@ -44,8 +46,7 @@ PANELS = {  # a title, its axis, and its measures
 UNITS = {
     "parallelism": "Cosine",
     "interaction": "Share of variance",
-    "effective_rank": "Dimensions",
-    "participation_ratio": "Dimensions",
+    **dict.fromkeys(DIMENSIONS, "Dimensions"),
 }
 
 
@@ -106,7 +107,7 @@ def draw_bids_geometry(
         f"Mean ± SEM of {bids_geometry['n'].max()} participants (dots), hemispheres averaged. Bars "
         "start at chance (dotted), which for dimensionality is that of independent voxels, "
         "and after a | that of any surrogate named there. Stars: "
-        f"two-tailed t-test, uncorrected p {STARS}.",
+        f"two-tailed t-test, uncorrected p {STARS}. Dimensionality is not tested.",
     )
     dots = bids_geometry_participants.groupby(["measure", "target"])
     places = pd.Series(range(len(rois)), rois)

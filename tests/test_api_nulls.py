@@ -1,0 +1,186 @@
+"""What `measure_geometry` must not take for a code, and what must not change its results."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.signal import lfilter
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+from taskgeom import measure_geometry
+from tests.plain.designs import by_name, make_labels, plant
+
+
+@pytest.fixture
+def rng():
+    return np.random.default_rng(0)
+
+
+def measure(patterns, labels, factors="ab", column="value", **options):
+    table = measure_geometry(patterns, labels, list(factors), "run", **{"rounds": 1, **options})
+    return by_name(table, column)
+
+
+def dealt(rng, *counts):
+    """A run for each list of the four cells' counts."""
+    cells = np.concatenate([rng.permutation(np.repeat(range(4), own)) for own in counts])
+    run = np.repeat(range(len(counts)), np.sum(counts, axis=1))
+    return pd.DataFrame({"a": cells // 2, "b": cells % 2, "run": run})
+
+
+def share_at_the_lowest_p(draw, n, key, **options):
+    """With 9 permutations, a tenth of the p-values should be 0.1."""
+    tables = (
+        measure(*draw(np.random.default_rng(seed)), column="p", permutations=9, **options)
+        for seed in range(n)
+    )
+    return np.mean([table[key] <= 0.1 for table in tables])
+
+
+@pytest.mark.parametrize(("name", "copies"), [("ccgp", 1), ("parallelism", 10)])
+def test_cells_at_random_places_are_not_abstract(name, copies):
+    def draw(rng, terms=("ab",)):
+        labels = make_labels(rng, (2, 2), runs=2, repeats=8)
+        patterns = np.repeat(plant(rng, labels, *terms, features=8, effect=0.7), copies, axis=1)
+        return patterns + 0.1 * rng.standard_normal(patterns.shape), labels
+
+    assert share_at_the_lowest_p(draw, 60, (name, "a"), measures=name) < 0.2
+    assert share_at_the_lowest_p(lambda rng: draw(rng, "a"), 10, (name, "a"), measures=name) > 0.6
+
+
+def test_a_code_without_noise_gets_its_tests_too():
+    labels = make_labels(np.random.default_rng(0), (2, 2))
+    patterns = labels[["a", "b"]].to_numpy() @ np.random.default_rng(1).normal(size=(2, 30))
+    p = measure(patterns, labels, column="p", permutations=39)
+    assert p["parallelism", "a"] < 0.15  # shuffles often reach 1 too
+    assert p["interaction", "all"] == 1
+
+
+def test_p_follows_the_reported_value_and_not_one_round_of_it(rng):
+    labels = pd.DataFrame({"a": rng.random(120) < 0.3, "run": np.arange(120) // 30})
+    patterns, options = plant(rng, labels, "a", effect=0.1), {"measures": "decoding", "rounds": 20}
+    tables = pd.concat(
+        measure_geometry(patterns, labels, "a", "run", permutations=199, seed=seed, **options)
+        for seed in range(8)
+    )
+    assert tables["p"].between(0.02, 0.9).all()  # where it is free to move
+    assert np.ptp(tables["p"]) < 0.3
+    assert tables["p"].corr(tables["value"]) < -0.7
+
+
+def test_drift_is_no_parallelism_when_the_labels_drift_too(rng):
+    labels = dealt(rng, *([k, k, 12 - k, 12 - k] for k in (9, 8, 7, 5, 4, 3)))
+    noise = plant(rng, labels, features=300)
+    drift = 0.3 * labels[["run"]].to_numpy() * rng.standard_normal(300)
+    found = [
+        measure(own, labels, measures="parallelism", standardise=False)["parallelism", "a"]
+        for own in (noise, noise + drift)
+    ]
+    assert found[1] == pytest.approx(found[0], abs=1e-9)
+
+
+def test_a_rare_and_noisy_level_is_no_interaction_and_gets_a_warning(caplog):
+    def draw(rng):
+        labels = dealt(rng, *[[6, 6, 2, 2]] * 3)
+        return plant(rng, labels, features=50) * (1 + labels[["a"]].to_numpy()), labels
+
+    assert share_at_the_lowest_p(draw, 150, ("interaction", "all"), measures="interaction") < 0.16
+    assert "times as large where a is 1 as where it is 0" in caplog.text
+    assert "where b is" not in caplog.text
+
+
+def test_noisy_trials_do_not_lower_the_dimensionality():
+    def draw(rng):
+        labels = make_labels(rng, (2, 2))
+        return plant(rng, labels) * (1 + labels[["a"]].to_numpy()), labels
+
+    key = ("effective_rank", "all")
+    assert share_at_the_lowest_p(draw, 40, key, measures="effective_rank") < 0.2
+
+
+@pytest.mark.parametrize(("memory", "tested"), [(0.5, False), (-0.5, False), (0, True)])
+def test_dimensionality_has_no_p_under_slow_noise(rng, caplog, memory, tested):
+    labels = make_labels(rng, (2, 2)).sort_values(["a", "b"], ignore_index=True)
+    noise = lfilter([1], [1, -memory], rng.standard_normal((len(labels), 2000)), axis=0)
+    patterns = noise + plant(rng, labels, "a", features=2000)
+    p = measure(patterns, labels, column="p", measures="dimensionality", permutations=9)
+    assert [own == 0.1 for own in p.values()] == [tested] * 2
+    assert ("so it gets no p-value" in caplog.text) != tested
+
+
+def test_trials_that_were_resampled_before_folding_are_named(rng, caplog):
+    labels = make_labels(rng, (2, 2))
+    patterns = plant(rng, labels)
+    measure(patterns, labels, measures="decoding")
+    measure(rng.poisson(0.2, (80, 3)), labels, measures="decoding")  # equal by chance
+    assert "copies" not in caplog.text
+    rows = [*range(80), 0]
+    measure(patterns[rows], labels.loc[rows].assign(run=[*labels["run"], 3]), measures="decoding")
+    assert "2 trials have exact copies in another run, such as the trials 1, 81" in caplog.text
+
+
+@pytest.mark.parametrize("runs", [2, 6])
+def test_a_code_generalises_across_sessions(rng, caplog, runs):
+    labels = make_labels(rng, (2,), runs, repeats=48 // runs).eval(f"b = run >= {runs // 2}")
+    patterns = plant(rng, labels, "a", "b", features=50, effect=0.4)
+    found = measure(patterns, labels, permutations=3)
+    svc = make_pipeline(StandardScaler(), SVC(kernel="linear"))
+    expected = [
+        svc.fit(patterns[own], labels["a"][own]).score(patterns[~own], labels["a"][~own])
+        for own in (labels["b"], ~labels["b"])
+    ]
+    assert found["ccgp", "a"] == pytest.approx(np.mean(expected), abs=0.015)
+    assert found["parallelism", "a"] > 0.3
+    assert np.isnan([found[name, "b"] for name in ("decoding", "ccgp", "parallelism")]).all()
+    assert "b never changes within a run" in caplog.text
+    assert "lacks" not in caplog.text
+
+
+def test_both_participation_ratios_go_by_their_own_names(rng):
+    labels = make_labels(rng)
+    patterns = plant(rng, labels, "a", "b")
+    singular = np.linalg.svd(patterns - patterns.mean(axis=0), compute_uv=False)
+    names = ["participation_ratio", "participation_ratio_unsquared"]
+    expected = [own.sum() ** 2 / (own**2).sum() for own in (singular**2, singular)]
+    assert [*measure(patterns, labels, measures=names).values()] == pytest.approx(expected)
+
+
+def example(seed):
+    rng = np.random.default_rng(seed)
+    labels = make_labels(rng, (2, 2), runs=3, repeats=6)
+    return rng, labels, plant(rng, labels, "a", "b", "ab", effect=0.3, features=20)
+
+
+def assert_same(before, after):
+    """Accuracies may move by a trial or by the undersampling, and the rest by rounding."""
+    for key, value in before.items():
+        drawn = key[0] == "shattering" and key[1] == "linear"
+        exact = key[0] not in ("decoding", "ccgp", "shattering")
+        assert after[key] == pytest.approx(value, abs=1e-6 if exact else 0.05 if drawn else 0.02), (
+            key
+        )
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 1000))
+def test_the_order_of_trials_and_the_names_of_levels_change_nothing(seed):
+    rng, labels, patterns = example(seed)
+    order = np.lexsort((rng.random(len(labels)), labels["run"]))
+    renamed = labels.assign(a=labels["a"].map({0: "z", 1: "y"}), b=1 - labels["b"])
+    before = measure(patterns, labels, rounds=10)
+    assert_same(before, measure(patterns[order], renamed.iloc[order], rounds=10))
+
+
+@settings(max_examples=5)
+@given(st.integers(0, 1000))
+def test_a_features_offset_changes_nothing_and_its_unit_only_dimensionality(seed):
+    rng, labels, patterns = example(seed)
+    before = measure(patterns, labels)
+    assert_same(before, measure(patterns + 10 ** rng.uniform(0, 7, 20), labels))
+    scaled = patterns * 10 ** rng.uniform(-4, 4, 20)
+    assert_same(dict([*before.items()][:-2]), measure(scaled, labels))
+    options = {"column": "p", "permutations": 19, "measures": ["parallelism", "interaction"]}
+    assert measure(scaled, labels, **options) == measure(patterns, labels, **options)
