@@ -53,7 +53,8 @@ def test_osfs_checksums_are_verified(osf, tmp_path):
     osf.files[path] = name.upper().encode()
     with pytest.raises(InputError, match=r"OFC_2\.mat.*wrong checksum"):
         download(osf, tmp_path)
-    assert set(contents(tmp_path / "ours")) == {roi_file("vlPFC_L", 2), roi_file("vlPFC_R", 2)}
+    whole = {MARKS, roi_file("vlPFC_L", 2), roi_file("vlPFC_R", 2)}  # the small archive came first
+    assert set(contents(tmp_path / "ours")) == whole
 
 
 def test_a_missing_file_stops_the_download_before_it_starts(osf, tmp_path):
@@ -83,14 +84,16 @@ def test_a_list_in_another_form_points_to_the_way_by_hand(osf, tmp_path, answer)
     ],
     ids=range(8),
 )
-def test_a_bad_archive_leaves_nothing_and_shows_no_name(osf, tmp_path, archive, cause):
+def test_a_bad_archive_is_kept_unopened_and_shows_no_name(osf, tmp_path, archive, cause):
     download(osf, tmp_path)
     (tmp_path / "ours" / MARKS).unlink()
     before, osf.files["/support"] = contents(tmp_path), archive
     with pytest.raises(InputError, match=cause) as caught:
         download(osf, tmp_path)
-    assert contents(tmp_path) == before
+    assert contents(tmp_path) == before | {"ours/support.failed.zip": archive}
     assert "Secretname" not in str(caught.value)
+    osf.files["/support"] = zipped(SUPPORT)
+    assert download(osf, tmp_path)[MARKS] == b"marks"
 
 
 def test_records_come_by_blob_and_a_damaged_one_comes_again(server, tmp_path):
@@ -104,6 +107,20 @@ def test_records_come_by_blob_and_a_damaged_one_comes_again(server, tmp_path):
         path.write_bytes(b"damage")
     accepted = [headers["Accept"] for _, headers in server.requests]
     assert accepted == ["application/vnd.github.raw+json"] * 2
+
+
+def test_a_token_goes_to_github_alone(server, tmp_path, monkeypatch):
+    monkeypatch.setenv("GITHUB_TOKEN", "secret\n")
+    server.files["/blobs/abc"] = b"record"
+    digest = hashlib.sha256(b"record").hexdigest()
+    rows = [{"subject": "02", "kind": "fmri", "bytes": "6", "git_blob": "abc", "sha256": digest}]
+    download_records(f"{server.url}/blobs", rows, tmp_path / "elsewhere")
+    monkeypatch.setattr("taskgeom.pfc.downloads.GITHUB", server.url)
+    download_records(f"{server.url}/blobs", rows, tmp_path / "github")
+    assert [headers["Authorization"] for _, headers in server.requests] == [None, "Bearer secret"]
+    server.faults["/blobs/abc"] = [{"status": 401}]
+    with pytest.raises(InputError, match="refuses GITHUB_TOKEN"):
+        download_records(f"{server.url}/blobs", rows, tmp_path / "expired")
 
 
 def test_the_blob_ids_are_those_of_the_real_records(real_data):

@@ -73,6 +73,8 @@ def get(url: str, label: str, headers: Mapping[str, str] | None = None) -> reque
     if status == 429 or (status == 403 and wait is not None):
         # GitHub asks for a minute where it names no time.
         raise Setback("the server limits our requests", 60 if wait is None else wait)
+    if status == 401 and "Authorization" in headers:
+        raise InputError(f"{label}: {url} refuses GITHUB_TOKEN. Renew it, or unset it.")
     if status >= 500 or status == 408:
         raise Setback(f"{url} answers {status} {response.reason}", wait or 0)
     raise InputError(
@@ -101,7 +103,7 @@ class Remote:
     path: Path
     size: int | None = None
     sha256: str | None = None
-    headers: Mapping[str, str] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)  # may hold a token
 
     @property
     def part(self) -> Path:

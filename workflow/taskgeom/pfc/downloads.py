@@ -1,25 +1,31 @@
 """The authors' records and BOLD. Files that are already there are not fetched again."""
 
+import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from taskgeom.errors import InputError
 from taskgeom.io.downloads import Remote, checksum, fetch, fetch_all, unpack_one
 from taskgeom.io.osf import locate
 from taskgeom.pfc.sources import MARKS, series_files
 
+GITHUB = "https://api.github.com/"
 RAW = {"Accept": "application/vnd.github.raw+json"}
 
 
 def download_records(blobs: str, records: Iterable[Mapping[str, str]], folder: Path) -> list[Path]:
     """Fetch the scanning records among the rows of records.tsv, and name them by number."""
+    # It lifts the limit of 60 requests an hour. requests drops it on a redirect to another host.
+    token = os.environ.get("GITHUB_TOKEN", "").strip() if blobs.startswith(GITHUB) else ""
+    headers = RAW | ({"Authorization": f"Bearer {token}"} if token else {})
     remotes = [
         Remote(
             f"{blobs}/{row['git_blob']}",
             folder / f"sub-{row['subject']}_fmri_info.mat",
             int(row["bytes"]),
             row["sha256"],
-            RAW,
+            headers,
         )
         for row in records
         if row["kind"] == "fmri"
@@ -34,15 +40,22 @@ def download_bold(
 ) -> list[Path]:
     """Fetch some participants' ROI files and the session marks. ``source`` as in sources.yaml."""
     files = [file for subject in subjects for file in series_files(subject, rois).values()]
-    if wanted := [file for file in files if not (root / file).exists()]:
-        remotes = locate(source["storage"], source["folder"], wanted, root)
+    wanted = [file for file in files if not (root / file).exists()]
+    remotes = locate(source["storage"], source["folder"], wanted, root) if wanted else []
+    if not (root / MARKS).exists():  # first, as the large files are of no use without it
+        _download_marks(source["support"], root)
+    if remotes:
         fetch_all(remotes, "the authors' BOLD", root)
-    if not (root / MARKS).exists():
-        archive = root / "support.zip"
-        if not archive.exists():
-            fetch(Remote(source["support"], archive))
-        try:
-            unpack_one(archive, MARKS, root / MARKS, source["support"])
-        finally:  # it also holds records that bear participants' names
-            archive.unlink()
     return [root / file for file in (MARKS, *files)]
+
+
+def _download_marks(url: str, root: Path) -> None:
+    archive = root / "support.zip"
+    if not archive.exists():
+        fetch(Remote(url, archive))
+    try:
+        unpack_one(archive, MARKS, root / MARKS, url)
+    except InputError as error:
+        kept = archive.replace(root / "support.failed.zip")  # so that the next run fetches anew
+        raise InputError(f"{error} The archive is kept as {kept}.") from None
+    archive.unlink()  # it also holds records that bear participants' names
