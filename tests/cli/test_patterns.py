@@ -153,6 +153,31 @@ def test_start_time_shifts_the_volumes(patterns, method):
     np.testing.assert_allclose(patterns("--method", method)[0], shifted, atol=0.03)
 
 
+def test_an_old_fmriprep_that_does_not_say_when_it_starts_gets_a_warning(patterns):
+    write_json(SIDECAR, RepetitionTime=2.0, SliceTiming=[0, 1])
+    preprocess(StartTime=1.0)
+    told, _, silence = patterns("--space", "T1w", "--method", "lss")
+    preprocess(SliceTimingCorrected=False)
+    silence += patterns("--space", "T1w")[2] + patterns()[2]
+    preprocess()
+    assert "set the start time to 1 s" in patterns("--space", "T1w")[2]
+    given, _, messages = patterns("--space", "T1w", "--method", "lss", "--start-time", "1")
+    np.testing.assert_array_equal(given, told)
+    assert "StartTime" not in silence + messages
+
+
+def test_cohorts_are_versions_and_a_label_may_have_a_plus(patterns):
+    clean, *_ = patterns()
+    for cohort in (1, 2):
+        preprocess(f"space-MNIInfant_cohort-{cohort}_desc-preproc")
+    assert "cohort-1_desc-preproc, space" in patterns("--space", "MNIInfant", status=2)
+    np.testing.assert_array_equal(
+        patterns("--space", "MNIInfant", "--select", "cohort=2")[0], clean
+    )
+    write_participant(Path("data"), "a+b", np.random.default_rng(0))
+    np.testing.assert_array_equal(patterns("--subject", "a+b")[0], clean)
+
+
 @pytest.mark.parametrize("method", ["average", "lsa"])
 def test_confounds_and_unsteady_volumes_leave_no_trace_and_move_no_onset(patterns, method):
     preprocess()

@@ -4,6 +4,7 @@ import pytest
 
 from taskgeom.errors import InputError
 from taskgeom.imaging.masks import load_atlas, make_masks
+from taskgeom.imaging.rois import files_of
 from taskgeom.resources import RESOURCES, read_yaml
 
 # The authors' settings, by label number rather than by name.
@@ -107,3 +108,11 @@ def test_a_mask_that_does_not_say_where_it_lies_is_refused(tmp_path):
     nib.Nifti1Image(np.ones((4, 4, 4), np.uint8), None).to_filename(tmp_path / "m.nii")
     with pytest.raises(InputError, match=r"m\.nii has no sform or qform"):
         xs({"mask": str(tmp_path / "m.nii")})
+
+
+def test_a_table_of_names_counts_among_the_files_of_an_roi(tmp_path):
+    image, names = tmp_path / "sub-01/sub-01_desc-aseg_dseg.img", tmp_path / "desc-aseg_dseg.tsv"
+    image.parent.mkdir()
+    for path in (image, header := image.with_suffix(".hdr"), names):
+        path.touch()
+    assert files_of({"mask": image, "labels": ["Amygdala"]}) == [image, header, names]

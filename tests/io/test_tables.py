@@ -70,3 +70,9 @@ def test_a_label_comes_back_as_it_was_written(tmp_path_factory, label):
     path = tmp_path_factory.mktemp("label") / "labels.tsv"
     write_user_table(pd.DataFrame({"kind": [label, "plain"], "run": "1"}), path)
     assert read_user_table(path, ["kind"])["kind"].tolist() == [label, "plain"]
+
+
+def test_signs_alone_need_no_guard_and_come_back_in_any_reader():
+    text, signs = io.StringIO(), ["+", "-", "++", "+/-"]
+    write_user_table(pd.DataFrame({"kind": signs}), text)
+    assert pd.read_csv(io.StringIO(text.getvalue()))["kind"].tolist() == signs

@@ -2,10 +2,10 @@
 
 from taskgeom.pipeline.sources import GEOMETRY_KEYS, PATTERN_KEYS
 from taskgeom.pipeline.sources import group_rois, group_subjects, input_files
-from taskgeom.imaging.rois import images_of
+from taskgeom.imaging.rois import files_of
 
 BIDS, DATASET = config["bids"], Path(config["bold"])
-OWN = RESULTS / "bids/sub-{participant,[A-Za-z0-9]+}"
+OWN = RESULTS / "bids/sub-{participant,[A-Za-z0-9+]+}"
 
 
 rule bids_patterns:

@@ -101,5 +101,5 @@ def bold_files(wildcards):
 def bids_inputs(wildcards):
     rois = group_rois(config, wildcards.participant).values()
     files = input_files(DATASET, wildcards.participant, BIDS)
-    files += [path for roi in rois for path in images_of(roi).values()]
+    files += [path for roi in rois for path in files_of(roi)]
     return [file for file in files if file.exists()]  # the job explains a link that dangles

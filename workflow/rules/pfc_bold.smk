@@ -1,12 +1,12 @@
 # Study 2: each participant's ROI time series, simulated or from the authors' files.
 
 from taskgeom.pfc.sources import MARKS, find_root, published_bold, series_files
-from taskgeom.imaging.rois import images_of
+from taskgeom.imaging.rois import files_of
 
 PARTICIPANT = RESULTS / "pfc/participants/sub-{subject}"
 SERIES = PARTICIPANT / "series.npz"
 FINENESS = (3 / FMRI["simulation"]["voxel_size"]) ** 3  # voxels, against those of the default grid
-MASK_FILES = [path for roi in ROIS.values() for path in images_of(roi).values()]
+MASK_FILES = [path for roi in ROIS.values() for path in files_of(roi)]
 
 
 wildcard_constraints:

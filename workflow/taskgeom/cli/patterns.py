@@ -10,7 +10,7 @@ from taskgeom.errors import InputError
 
 log = logging.getLogger(__name__)
 
-MAX_LAG = 20  # seconds
+MAX_LAG, MAX_START = 20, 3600  # seconds
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -70,6 +70,12 @@ def describe(parser: ArgumentParser) -> None:
         help="seconds to the response, for volume and average (6.1)",
     )
     add(
+        "--start-time",
+        type=float,
+        metavar="S",
+        help="when the first volume was taken, on the events' clock (StartTime, or 0)",
+    )
+    add(
         "--confounds",
         nargs="+",
         metavar="COLUMN",
@@ -86,12 +92,15 @@ def run(options: Namespace) -> None:
 
     if not 0 <= options.lag <= MAX_LAG:
         raise InputError(f"--lag must be seconds from 0 to {MAX_LAG}, not {options.lag:g}.")
+    if not abs(start := options.start_time or 0) <= MAX_START:
+        raise InputError(f"--start-time must be seconds within ±{MAX_START}, not {start:g}.")
     prepare_folder(options.out)
     name, roi = _roi(options)
     select = {key: ",".join(values) for key, values in by_key(options.select).items()}
     request = Request(
         *(options.task, options.space, options.derivatives, select),
         *(options.method, options.lag, options.confounds, by_key(options.baseline)),
+        options.start_time,
     )
     found = extract_patterns(options.dataset, options.subject, {name: roi}, request)
     (patterns,), (voxels,) = found.patterns.values(), found.voxels.values()

@@ -1,10 +1,12 @@
 """A BIDS dataset's folders and participants. Light enough for the Snakefile."""
 
+import re
 from pathlib import Path
 
 from taskgeom.errors import InputError, listing
 
 FMRIPREP = "derivatives/fmriprep"
+LABEL = "[A-Za-z0-9+]+"
 
 
 def is_bids(path: Path) -> bool:
@@ -17,7 +19,7 @@ def subject_labels(root: Path) -> list[str]:
     if not is_bids(root):
         raise InputError(f"{root} has no folder like sub-01. Give the top of a BIDS dataset.")
     labels = [path.name.removeprefix("sub-") for path in root.glob("sub-*") if path.is_dir()]
-    return sorted((label for label in labels if label.isalnum()), key=natural_order)
+    return sorted((label for label in labels if re.fullmatch(LABEL, label)), key=natural_order)
 
 
 def natural_order(label: str) -> tuple[int, str]:

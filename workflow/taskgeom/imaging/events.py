@@ -48,8 +48,11 @@ class Clock(NamedTuple):
         return np.round((np.asarray(seconds, dtype=np.float64) - self.start) / self.tr, 6)
 
 
-def read_clock(run: Run, header: Nifti1Header) -> Clock:
-    """Take the TR from the sidecars, or else from the image's header in its own unit."""
+def read_clock(run: Run, header: Nifti1Header, start: float | None = None) -> Clock:
+    """Take the TR from the sidecars, or else from the image's header in its own unit.
+
+    ``start`` is the first volume's time in seconds, and replaces the sidecars' StartTime.
+    """
     fields = {k: (v, path) for path in run.sidecars for k, v in _read_sidecar(path).items()}
     in_header = float(f"{header.get_zooms()[3]:.7g}") * SECONDS.get(header.get_xyzt_units()[1], 0)
     if "RepetitionTime" in fields:
@@ -71,8 +74,18 @@ def read_clock(run: Run, header: Nifti1Header) -> Clock:
         log.warning("No sidecar has RepetitionTime, so the TR is the header's: %g s.", tr)
     if not TR_RANGE[0] <= tr <= TR_RANGE[1]:
         raise InputError(f"{source} gives a TR of {tr:g} s. Set RepetitionTime, in seconds.")
-    start = _number("StartTime", *fields["StartTime"]) if "StartTime" in fields else 0.0
-    return Clock(start, tr, int(header.get_data_shape()[3]))
+    if start is None and "StartTime" in fields:
+        start = _number("StartTime", *fields["StartTime"])
+    said = {key: value for key, (value, _) in fields.items()}
+    corrected = said.get("SliceTimingCorrected", run.preprocessed and said.get("SliceTiming"))
+    if start is None and corrected:
+        log.warning(
+            "The slices may have been shifted in time, and no sidecar has StartTime. fMRIPrep "
+            "before 20.2.4 shifts them to the middle of a volume: set the start time to %g s, or "
+            "to 0 if there was no slice timing correction.",
+            tr / 2,
+        )
+    return Clock(start or 0.0, tr, int(header.get_data_shape()[3]))
 
 
 def _read_sidecar(path: Path) -> dict[str, Any]:

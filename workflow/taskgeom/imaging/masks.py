@@ -1,7 +1,5 @@
 """ROI masks: from the AAL atlases or a user's images, on disk, and on the BOLD's grid."""
 
-import glob
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from importlib.metadata import distribution
@@ -16,13 +14,11 @@ from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, nearest
 from taskgeom.imaging.images import Image, read_mask
-from taskgeom.imaging.rois import Roi, images_of
+from taskgeom.imaging.rois import Roi, images_of, names_of
 from taskgeom.io.tables import column, numbers, read_user_table
 
 Voxels = NDArray[np.bool_]
 Affine = NDArray[np.float64]
-
-BIDS_DEPTH = 4  # folders from a file up to its dataset's top: func, session, participant, top
 
 
 @cache
@@ -139,8 +135,7 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
     names = [str(label) for label in labels if not str(label).isdecimal()]
     found = [int(label) for label in labels if str(label).isdecimal()]
     if names:
-        path = image.with_name(re.sub(r"\.(nii|img|hdr)(\.gz)?$", "", image.name) + ".tsv")
-        path = path if path.is_file() else _inherited(path)
+        path = names_of(image)
         if not path.is_file():
             raise InputError(
                 f"{image} has no table to look {names[0]} up in. Give the label's number, or add "
@@ -155,16 +150,6 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
                 )
             found += own.astype(int).tolist()
     return found
-
-
-def _inherited(table: Path) -> Path:
-    """By BIDS's inheritance, a table further up applies if its name is made of this one's parts."""
-    parts = table.stem.split("_")
-    for folder in table.absolute().parents[:BIDS_DEPTH]:
-        above = sorted(folder.glob(f"*{glob.escape(parts[-1])}.tsv"), key=lambda p: -len(p.name))
-        if fitting := [path for path in above if set(path.stem.split("_")) <= set(parts)]:
-            return fitting[0]
-    return table
 
 
 def save_masks(masks: Mapping[str, Image], folder: Path) -> None:

@@ -46,6 +46,7 @@ class Request:
     lag: float = 6.1
     confounds: Sequence[str] | None = None
     baseline: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    start_time: float | None = None
 
 
 @dataclass(frozen=True)
@@ -125,7 +126,7 @@ def _estimate(
     bold: Mapping[str, NDArray[np.float32]],
     request: Request,
 ) -> tuple[pd.DataFrame, dict[str, NDArray[np.floating]]]:
-    clock = read_clock(run, header)
+    clock = read_clock(run, header, request.start_time)
     asked = [] if list(request.confounds or []) == ["none"] else request.confounds
     confounds = read_confounds(run, clock.volumes, asked)
     steady = confounds.steady

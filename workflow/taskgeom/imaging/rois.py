@@ -1,5 +1,7 @@
 """Which ROIs there are: those of resources/rois.yaml, as the config changes them."""
 
+import glob
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -8,6 +10,7 @@ from taskgeom.resources import RESOURCES, read_yaml
 
 Roi = Mapping[str, Any]  # as in rois.yaml
 IMAGE_KEYS = ("mask", "left", "right")
+BIDS_DEPTH = 4  # folders from a file up to its dataset's top: func, session, participant, top
 
 
 def default_rois() -> dict[str, Roi]:
@@ -25,3 +28,30 @@ def resolve_rois(fmri: Mapping[str, Any]) -> dict[str, Roi]:
 def images_of(roi: Roi) -> dict[str, Path]:
     """Return the image files that an ROI names, by key."""
     return {key: Path(roi[key]).expanduser() for key in IMAGE_KEYS if key in roi}
+
+
+def names_of(image: Path) -> Path:
+    """Return the table of an image's label names, or where it would be.
+
+    By BIDS's inheritance, one further up applies if its name is made of parts of the image's.
+    """
+    beside = image.with_name(re.sub(r"\.(nii|img|hdr)(\.gz)?$", "", image.name) + ".tsv")
+    parts = beside.stem.split("_")
+    for folder in beside.absolute().parents[: 0 if beside.is_file() else BIDS_DEPTH]:
+        above = sorted(folder.glob(f"*{glob.escape(parts[-1])}.tsv"), key=lambda p: -len(p.name))
+        if fitting := [path for path in above if set(path.stem.split("_")) <= set(parts)]:
+            return fitting[0]
+    return beside
+
+
+def files_of(roi: Roi) -> list[Path]:
+    """List all that an ROI is read from: its images, their other halves, and tables of names."""
+    images = [*images_of(roi).values()]
+    halves = [
+        image.with_suffix(suffix)
+        for image in images
+        for suffix in (".hdr", ".img")
+        if image.suffix in (".hdr", ".img") and suffix != image.suffix
+    ]
+    tables = [names_of(image) for image in images if "labels" in roi]
+    return images + [path for path in halves + tables if path.is_file()]

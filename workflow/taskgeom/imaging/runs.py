@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from bids.layout import parse_file_entities
-from bids.layout.models import Config
+from bids.layout.models import Config, Entity
 
 from taskgeom.errors import InputError, listing
 from taskgeom.imaging.bids import FMRIPREP, functional_files, natural_order, same_label
@@ -55,6 +55,7 @@ class Run:
     events: Path
     sidecars: list[Path]
     confounds: Path | None
+    preprocessed: bool
 
 
 def find_runs(
@@ -97,6 +98,7 @@ def find_runs(
                 events[-1],
                 sidecars + _applying(own, image, "bold.json"),
                 tables[-1] if tables else None,
+                derivatives is not None,
             )
         )
     return runs
@@ -105,7 +107,8 @@ def find_runs(
 @cache
 def _patterns() -> list[Any]:
     known = {**Config.load("bids").entities, **Config.load("derivatives").entities}
-    return [known[name] for name in (*SHORT, "suffix", "extension") if name in known]
+    known.setdefault("cohort", Entity("cohort", r"_cohort-([a-zA-Z0-9+]+)"))  # which pybids lacks
+    return [known[name] for name in (*SHORT, "suffix", "extension")]
 
 
 def _index(root: Path, subject: str) -> list[File]:

@@ -167,9 +167,9 @@ def numbers(table: pd.DataFrame, name: str, source: object) -> pd.Series:
 
 
 def escape(cell: object) -> object:
-    """Put an apostrophe before text that a spreadsheet would compute."""
+    """Put an apostrophe before text that a spreadsheet would compute, as it would not a lone +."""
     risky = isinstance(cell, str) and cell.lstrip("'")[:1] in tuple(FORMULA)
-    return f"'{cell}" if risky and not re.fullmatch(NUMBER, str(cell)) else cell
+    return f"'{cell}" if risky and not re.fullmatch(f"{NUMBER}|[-+/]+", str(cell)) else cell
 
 
 def unescape(cell: str) -> str:

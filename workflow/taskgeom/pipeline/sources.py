@@ -32,7 +32,10 @@ FORMS = {
     "right": {"labels", "threshold"},
 }
 
-PATTERN_KEYS = ("task", "space", "derivatives", "select", "method", "lag", "confounds", "baseline")
+PATTERN_KEYS = (
+    *("task", "space", "derivatives", "select"),
+    *("method", "lag", "confounds", "baseline", "start_time"),
+)
 GEOMETRY_KEYS = (
     *("factors", "group", "where", "blocks", "rounds", "permutations", "standardise"),
     *("both_nulls", "surrogates", "audit", "measures"),
