@@ -2,7 +2,8 @@
 #
 # A check picks rows as in claims.yaml, and reads the interval of their `column` (default: mean).
 # `above` and `below` are confirmed if every interval lies on that side, and ruled out if one lies
-# wholly on the other. `not_below` and `not_above` can only be ruled out.
+# wholly on the other. `not_below` and `not_above` do the same, and include the bound. Beside `above`
+# or `below`, they take over the ruling out.
 # A conclusion weakens if a check is ruled out, holds if all are confirmed, and is else undecided.
 # `settings` are the full values of the controls' own settings.
 
@@ -175,7 +176,7 @@ pfc:
     control: single-factor surrogates, the interaction test, and the ceiling of parallelism
     checks:
       - {label: gain over one factor, table: controls_codes, where: [{roi: *frontal, target: uncertainty, source: data - goal only}, {roi: *frontal, target: goal, source: data - uncertainty only}], above: 0}
-      - {label: interaction, table: controls_codes, where: {roi: *frontal, target: interaction}, not_above: 0}
+      - {label: interaction, table: controls_codes, where: {roi: *frontal, target: interaction}, not_above: 0, below: 0.2}
       # Noise shrinks the interaction's share, so a small one confirms nothing. This ratio can.
       - {label: parallelism / ceiling, table: controls_equivalence, where: {roi: *frontal, comparison: parallelism / ceiling}, above: 0.8}
   - <<: *bold

@@ -92,6 +92,16 @@ def test_a_minority_passes_the_t_test_and_not_prevalence(carriers, most):
     assert (row.prevalence_low > 0.5) == most
 
 
+def test_the_interval_covers_the_populations_effect_when_people_differ():
+    rng, groups = np.random.default_rng(0), 200
+    scores = rng.normal(0.5, 0.02, (groups, 12, 10))
+    scores[..., 0] += rng.normal(0.05, 0.04, (groups, 12))
+    index = pd.MultiIndex.from_product(map(range, scores.shape), names=["roi", "subject", "draw"])
+    draws = pd.Series(scores.ravel(), index).reset_index(name="value")
+    table = permutation_tests(draws.assign(target="goal", null="b", chance=0.5), rng)
+    assert 0.91 < table.eval("low < 0.05 < high").mean() < 0.99
+
+
 @pytest.mark.parametrize(
     ("terms", "beyond_goal", "mixed"),
     [

@@ -44,7 +44,9 @@ def verdict(check, table=TABLE, participants=PUBLISHED, agents=1000):
             "reproduced",
             "x 0.500",
         ),
-        ({"where": {"roi": "c"}, "below": 1}, "differs", "x undefined"),
+        ({"where": {"roi": "c"}, "below": 1}, "inconclusive", "x undefined"),
+        ({"where": {"roi": ["a", "c"]}, "below": 0.5}, "differs", "x 0.600 (0 of 2 meet it)"),
+        ({"where": {"roi": "a"}}, "reproduced", "x 0.600"),
     ],
 )
 def test_verdicts(check, expected, ours):

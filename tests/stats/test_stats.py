@@ -5,6 +5,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
+from taskgeom.stats.anova import one_way
 from taskgeom.stats.correlation import correlate
 from taskgeom.stats.group import describe, fdr, paired_t, t_test
 from taskgeom.stats.regression import regress
@@ -58,3 +59,9 @@ def test_a_regression_with_no_residual_freedom_says_so():
     table = regress(pd.Series([1.0, 2, 4]), pd.DataFrame({"a": [1, 2, 3], "b": [1, 0, 5]}))
     assert table["r_squared"].isna().all()
     assert set(table["note"]) == {"too few cases"}
+
+
+def test_equal_differences_are_no_test():
+    pairs = pd.DataFrame({"a": [0.3, 0.7, 90.1], "group": 0}).eval("b = a + 0.1")
+    assert paired_t(pairs, "a", "b", ["group"])[["t", "p"]].isna().all(axis=None)
+    assert np.isnan(one_way(pairs[["a", "b"]].eval("c = a + 0.7"))["p"])

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from taskgeom.geometry.balance import combine
+from taskgeom.geometry.balance import combine, mean_of_known
 from taskgeom.geometry.confounds import audit, matched_share, predictability
 from taskgeom.geometry.dataset import Dataset, Labels
 from taskgeom.geometry.decoding import decoding
@@ -76,8 +76,8 @@ def permutation_tests(draws: pd.DataFrame, rng: np.random.Generator) -> pd.DataF
     """Test the group's accuracy in three ways, from ``subject draw value`` under NULL_KEYS.
 
     ``t t_p`` are the paper's t-test. ``p`` sets the group's mean against means of one labelling per
-    participant: ``mean`` is its excess over them, and ``low high`` its 95% interval. `prevalence`
-    takes each participant's own permutation test.
+    participant. ``mean`` is the participants' excess over their own nulls, and ``low high`` its 95%
+    t interval. `prevalence` takes each participant's own permutation test.
     """
     true = describe(draws[draws["draw"] == 0], NULL_KEYS)
     table = t_test(true, true["chance"]).rename(columns={"mean": "accuracy", "p": "t_p"})
@@ -90,19 +90,13 @@ def permutation_tests(draws: pd.DataFrame, rng: np.random.Generator) -> pd.DataF
 
 def _against_null(scores: np.ndarray, rng: np.random.Generator) -> dict[str, float]:
     """``scores`` is (participants, labellings)."""
-
-    def group_means(pool: np.ndarray) -> np.ndarray:
-        picks = rng.integers(pool.shape[1], size=(len(pool), GROUP_DRAWS))
-        return np.asarray(np.nanmean(np.take_along_axis(pool, picks, 1), axis=0))
-
+    picks = rng.integers(scores.shape[1], size=(len(scores), GROUP_DRAWS))
+    group_means = np.nanmean(np.take_along_axis(scores, picks, 1), axis=0)
     # The true labelling counts as one of many for p, but would shift the estimate.
-    observed, null = scores[:, 0].mean(), group_means(scores[:, 1:])
-    low, high = observed - np.nanquantile(null, [0.975, 0.025])
+    excess = pd.DataFrame({"value": scores[:, 0] - mean_of_known(scores[:, 1:], 1), "group": 0})
     return {
-        "mean": observed - np.nanmean(null),
-        "low": low,
-        "high": high,
-        "p": p_value(observed, group_means(scores)),
+        **estimate(excess, ["group"]).loc[0, ["mean", "low", "high"]],
+        "p": p_value(scores[:, 0].mean(), group_means),
     } | prevalence([p_value(own[0], own[1:]) for own in scores])
 
 

@@ -14,7 +14,16 @@ from taskgeom.io.results import SOURCES, read_table, simulated_parts
 from taskgeom.pipeline.receipts import Receipt, lineage
 
 STUDIES = {"cpro": "Study 1, recurrent networks", "pfc": "Study 2, prefrontal cortex"}
-VERDICTS = ("reproduced", "differs", "simulated", "not run", "holds", "weakens", "undecided")
+VERDICTS = (
+    "reproduced",
+    "differs",
+    "inconclusive",
+    "simulated",
+    "not run",
+    "holds",
+    "weakens",
+    "undecided",
+)
 MEDIA = {".png": "image/png", ".tsv": "text/tab-separated-values;charset=utf-8"}
 
 Fields = dict[str, Any]

@@ -31,16 +31,19 @@ class Kind(NamedTuple):
 
 
 def by_value(check: Spec, rows: pd.DataFrame) -> tuple[str, str]:
-    """Hold each row's value, their average or their number against a bound."""
+    """Hold each row's value, their average or their number against a bound, if there is one."""
     if rows.empty and "column" in check:
         return f"{check['table']} has no row for {check['label']}", "absent"
     values = rows[check["column"]].to_numpy(float) if "column" in check else np.array([len(rows)])
     if check.get("average"):
         values = values.mean(keepdims=True)
-    (bound,) = check.keys() & BOUNDS.keys()
-    met = BOUNDS[bound](values, check[bound])  # false for a missing value
+    if not (bounds := check.keys() & BOUNDS.keys()):
+        return f"{check['label']} {_span(values)}", "passed"
+    (bound,) = bounds
+    met = BOUNDS[bound](values, check[bound])
+    outcome = "passed" if met.all() else "open" if np.isnan(values[~met]).all() else "failed"
     count = f" ({met.sum()} of {len(met)} meet it)" if len(met) > 1 and not met.all() else ""
-    return f"{check['label']} {_span(values)}{count}", "passed" if met.all() else "failed"
+    return f"{check['label']} {_span(values)}{count}", outcome
 
 
 def by_interval(check: Spec, rows: pd.DataFrame) -> tuple[str, str]:
@@ -51,10 +54,11 @@ def by_interval(check: Spec, rows: pd.DataFrame) -> tuple[str, str]:
     ends = [end if column in ("mean", "r") else f"{column}_{end}" for end in ("low", "high")]
     value, low, high = rows.reindex(columns=[column, *ends]).to_numpy(float).T
     floor, ceiling = check.get("above", -np.inf), check.get("below", np.inf)
-    ruled_out = (high < check.get("not_below", floor)) | (low > check.get("not_above", ceiling))
-    confirmed = ((low > floor) | ("above" not in check)) & (
-        (high < ceiling) | ("below" not in check)
-    )
+    least, most = check.get("not_below", floor), check.get("not_above", ceiling)
+    ruled_out = (high < least) | (low > most)
+    high_enough = low > floor if "above" in check else (low >= least) | np.isinf(least)
+    low_enough = high < ceiling if "below" in check else (high <= most) | np.isinf(most)
+    confirmed = high_enough & low_enough
     outcome = "failed" if ruled_out.any() else "passed" if confirmed.all() else "open"
     limits = [_span(end) for end in (low.min(keepdims=True), high.max(keepdims=True))]
     interval = f"at least {limits[0]}" if ends[1] not in rows else ", ".join(limits)
@@ -64,7 +68,13 @@ def by_interval(check: Spec, rows: pd.DataFrame) -> tuple[str, str]:
 CLAIMS = Kind(
     ["claim", "published"],
     by_value,
-    {"absent": "not run", "simulated": "simulated", "failed": "differs", "passed": "reproduced"},
+    {
+        "absent": "not run",
+        "simulated": "simulated",
+        "failed": "differs",
+        "open": "inconclusive",
+        "passed": "reproduced",
+    },
 )
 CONCLUSIONS = Kind(
     ["conclusion", "control"],

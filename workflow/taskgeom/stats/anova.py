@@ -1,7 +1,7 @@
 """Repeated-measures ANOVAs, by pingouin.
 
 pingouin is under the GPL, so no other module imports it. It takes seconds to load, and so loads
-only when there is something to test. Too few cases, or values that never vary, give NaN.
+only when there is something to test. Too few cases, or effects that never vary, give NaN.
 """
 
 import warnings
@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from taskgeom.stats.group import ROUNDING
 
 
 @contextmanager
@@ -25,7 +27,7 @@ def _pingouin() -> Iterator[Any]:
 def one_way(values: pd.DataFrame) -> dict[str, float]:
     """Return ``F p`` for (subjects, levels), with the Greenhouse-Geisser correction."""
     values = values.dropna()
-    if len(values) < 3 or not values.diff(axis=1).any(axis=None):
+    if len(values) < 3 or values.diff(axis=1).std().max() <= ROUNDING * values.abs().max(axis=None):
         return {"F": np.nan, "p": np.nan}
     with _pingouin() as pingouin:
         test = pingouin.rm_anova(values, correction=True).iloc[0]
@@ -44,4 +46,5 @@ def two_way(table: pd.DataFrame, factors: list[str]) -> pd.DataFrame:
         with _pingouin() as pingouin:
             test = pingouin.rm_anova(complete, "value", factors, "subject", effsize="np2")
         result[:] = test[["F", "p_unc", "np2"]].to_numpy()
+        result[~result["F"].abs().lt(ROUNDING**-1.5)] = np.nan  # the same effect in everyone
     return result.assign(n=n)

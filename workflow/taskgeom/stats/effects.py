@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from scipy import stats
 
 from taskgeom.errors import InputError
-from taskgeom.stats.group import critical_t
+from taskgeom.stats.group import critical_t, t_test
 
 EQUIVALENT = (0.8, 1.25)  # the ratios that count as the same size
 SHARE = ["share", "share_low", "share_high"]  # a ratio's columns, in a table that has a mean too
@@ -44,8 +44,8 @@ def equivalence(x: pd.Series, y: pd.Series) -> dict[str, float]:
     ratio, any two effects that are both near 0 would pass.
     """
     margins = pd.concat([x - EQUIVALENT[0] * y, EQUIVALENT[1] * y - x], axis=1).dropna()
-    t = (margins.mean() / margins.sem()).min(skipna=False)
-    return ratio_of_means(x, y, 0.9) | {"p": stats.t.sf(t, len(margins) - 1)}
+    t = t_test(margins.agg(["mean", "sem", "count"]).T.rename(columns={"count": "n"}))["t"]
+    return ratio_of_means(x, y, 0.9) | {"p": stats.t.sf(t.min(skipna=False), len(margins) - 1)}
 
 
 def prevalence(p_values: ArrayLike) -> dict[str, float]:

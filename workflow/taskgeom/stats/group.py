@@ -8,6 +8,8 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
+ROUNDING = 1e-8  # of a value, in a table with ten digits
+
 
 def describe(table: pd.DataFrame, by: Sequence[str], column: str = "value") -> pd.DataFrame:
     """Return ``mean sd sem n`` of a column per group, in order of appearance."""
@@ -23,9 +25,10 @@ def critical_t(freedom: Any, level: float = 0.95) -> Any:
 def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
     """Add ``t p`` to the result of `describe`. ``null`` is the mean to test against.
 
-    Values that all equal the null, as at ceiling, have no t and no p.
+    Values that are all equal, as at ceiling, have no t and no p.
     """
-    t = (summary["mean"] - null) / summary["sem"]
+    excess = summary["mean"] - null
+    t = (excess / summary["sem"]).where(summary["sem"] > ROUNDING * summary["mean"].abs())
     return summary.assign(t=t, p=2 * stats.t.sf(t.abs(), summary["n"] - 1))
 
 

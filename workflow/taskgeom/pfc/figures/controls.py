@@ -150,7 +150,8 @@ def draw_controls_inference(
         8.2,
         f"{controls_nulls['n'].max()} participants (c: {controls_confounds['n'].max()}) "
         "under specific goals, over hemispheres and S1 "
-        "to fix'. a: 95% intervals from each null. b: the share of people with an effect, down to "
+        "to fix'. a: the excess over each null, with its 95% t interval. b: the share of people "
+        "with an effect, down to "
         "its one-sided 95% bound. c-e: mean and 95% t interval, each level against the rest. "
         "e: against equally few trials that are not balanced. "
         f"Dotted: chance, or no effect.{footnotes(rois)}",
