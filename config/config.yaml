@@ -64,7 +64,7 @@ fmri:
   rounds: 100
   shuffled_rounds: 5
   svm_c: 1.0
-  equalise_rank: all_conditions
+  equalise_rank: per_goal_type
   rois: {} # beside or in place of those in resources/rois.yaml
   omit_rois: []
   simulation:
@@ -86,6 +86,8 @@ calibration:
   regime_effects: [1.0, 3.0]
   regime_pool: 4
   null_pool: 30
+  worlds: [white, unbalanced, unequal_noise, slow, drift, correlated, scales, places]
+  datasets: 200
   groups: 2000
   rounds: 2
 

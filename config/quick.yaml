@@ -31,6 +31,8 @@ calibration:
   regime_effects: [3.0]
   regime_pool: 2
   null_pool: 3
+  worlds: [white, drift]
+  datasets: 40
 
 controls:
   seeds: 2

@@ -10,3 +10,5 @@ dependencies:
   - nilearn=0.13.1
   - pyyaml=6.0.3
   - charset-normalizer=3.5.2
+  - pymatreader=1.3.2
+  - threadpoolctl=3.7.0

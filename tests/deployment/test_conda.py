@@ -1,13 +1,15 @@
 """Every rule in its own environment, built from envs/."""
 
+import numpy as np
 import pytest
 import yaml
 
+from taskgeom.imaging.series import RoiSeries
 from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
 from tests.imaging.study import write_group
 from tests.pfc.mirror import ONLY_OFC, mirror
-from tests.workflow.running import append, copy_project, receipts, series_of, snakemake
+from tests.workflow.running import append, copy_project, receipts, smaller, snakemake
 
 pytestmark = pytest.mark.slow
 
@@ -22,7 +24,7 @@ def conda(conda_prefix):
 @pytest.fixture(scope="module")
 def finished(conda, tmp_path_factory):
     folder = tmp_path_factory.mktemp("my results")
-    snakemake(folder, "all", "calibration", "controls", *conda)
+    snakemake(folder, "all", "calibration", "controls", *conda, *smaller(folder))
     return folder
 
 
@@ -43,9 +45,10 @@ def test_a_bids_group_runs_in_them(conda, tmp_path):
     assert pythons(tmp_path) == {PINNED}
 
 
-def test_the_downloads_and_the_authors_files_do_too(finished, conda, server, real_data, tmp_path):
+def test_the_downloads_and_the_authors_files_do_too(conda, server, real_data, tmp_path):
     project = copy_project(tmp_path / "project")
-    mirror(project, server, real_data, series_of(finished, "01", ["OFC_LR"]))
+    noise = np.random.default_rng(0).standard_normal((1500, 9), dtype=np.float32)
+    mirror(project, server, real_data, RoiSeries({"OFC_LR": noise}, [300] * 5, True))
     settings = ("--config", "behaviour=published", "bold=published", ONLY_OFC)
     target = "results/pfc/participants/sub-02/series.npz"
     snakemake(tmp_path, target, *conda, *settings, root=project)

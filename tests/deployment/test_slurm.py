@@ -3,7 +3,7 @@
 import pytest
 
 from tests.deployment.cluster import ACCOUNT, DAEMONS, PARTITION, ask, find, reason_to_skip, slurm
-from tests.workflow.running import receipts, snakemake
+from tests.workflow.running import receipts, smaller, snakemake
 
 pytestmark = pytest.mark.slow
 
@@ -19,6 +19,7 @@ def test_the_tiny_workflow_runs_in_a_few_grouped_jobs(request, tmp_path):
         *("all", "--workflow-profile", "slurm", *request.getfixturevalue("conda_prefix")),
         *("--default-resources", f"slurm_account={ACCOUNT}", f"slurm_partition={PARTITION}"),
         *("--slurm-init-seconds-before-status-checks", "2", "--seconds-between-status-checks", "2"),
+        *smaller(folder),
     )
     with slurm() as environment:
         snakemake(folder, *arguments, env=environment, cores=())

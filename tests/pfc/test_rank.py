@@ -41,13 +41,33 @@ def test_a_planted_loss_of_dimensions_is_found_in_its_condition(scan):
     table = table.set_index(["goal_type", "uncertainty"])
     assert 1.5 < table.loc[("specific", "high"), "value"] <= 2
     others = table.drop(("specific", "high"))
+    assert table.loc[("specific", "high"), "excess"] < -1
     assert others["value"].tolist() == pytest.approx((others["trials"] - 1).tolist(), rel=0.05)
+
+
+def test_the_excess_is_free_of_when_in_a_session_a_condition_falls():
+    rng = np.random.default_rng(0)
+    trials = simulate_participant(rng).assign(subject="01", behaviour="simulated")
+    early = trials.groupby("session").cumcount() < 25
+    trials["goal"] = np.where(early, -1, 6)
+    trials["uncertainty"] = np.where(trials.index % 2, "low", "high")
+    lengths = [400] * trials["session"].nunique()
+    # One direction varies most at the start of each session.
+    settling = np.tile(np.exp(-np.arange(400) / 50), len(lengths))[:, None]
+    shared = 2 * settling * rng.normal(size=settling.shape)
+    bold = rng.normal(size=(sum(lengths), 100)) + shared
+
+    found = ranks(Scan(RoiSeries({"V1_L": bold}, lengths, True), trials, 2.78, 6))
+    plain, excess = (rank_effects(found, own)["goal_type"].item() for own in ("value", "excess"))
+    assert plain > 2 > 0.3 > abs(excess)
 
 
 def test_a_session_without_a_condition_is_left_out_and_logged(scan, caplog):
     trials = scan.trials.query("not (session == 2 and goal < 0 and uncertainty == 'low')")
     first = Scan(scan.series, trials.query("session == 1"), 2.78, 6)
-    pd.testing.assert_frame_equal(ranks(Scan(scan.series, trials, 2.78, 6)), ranks(first))
+    both, one = ranks(Scan(scan.series, trials, 2.78, 6)), ranks(first)
+    pd.testing.assert_frame_equal(both.drop(columns="excess"), one.drop(columns="excess"))
+    assert one["excess"].isna().all()  # there is no other session to compare with
     assert "Session 2 lacks a condition" in caplog.text
 
 
@@ -57,7 +77,7 @@ def test_the_anova_matches_statsmodels_and_leaves_out_an_incomplete_participant(
     table = pd.DataFrame(rows, columns=["subject", "roi", "goal_type", "uncertainty"])
     table["value"] = rng.normal(size=len(table)) + 2 * (table["goal_type"] == "specific")
     table.loc[len(table) - 1, "value"] = np.nan
-    ours, complete = rank_anova(table), table[:-4]
+    ours, complete = rank_anova(table.assign(excess=-table["value"])), table[:-4]
     theirs = AnovaRM(complete, "value", "subject", ["goal_type", "uncertainty"]).fit().anova_table
     f = theirs["F Value"].to_numpy()
     np.testing.assert_allclose(
@@ -66,4 +86,7 @@ def test_the_anova_matches_statsmodels_and_leaves_out_an_incomplete_participant(
     # The calibration tests the same effects as contrasts.
     effects = rank_effects(complete)
     np.testing.assert_allclose((effects.mean() / effects.sem()) ** 2, f)
+    np.testing.assert_allclose(
+        ours[["excess_p", "excess_difference"]], ours[["p", "difference"]] * [1, -1]
+    )
     assert ours["difference"][0] == pytest.approx(2, abs=0.7)

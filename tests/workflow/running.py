@@ -9,11 +9,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 from filelock import FileLock
 from pypdf import PdfReader
 
 from taskgeom.imaging.series import RoiSeries
 from taskgeom.io.results import read_table
+from taskgeom.pfc.records import write_simulated_record
+from taskgeom.pfc.simulated_people import simulate_participant
 from taskgeom.resources import ROOT
 from tests.workflow import forked
 
@@ -67,6 +70,18 @@ def built_once(tmp_path_factory, name, build):
             build(folder)
             done.touch()
     return folder
+
+
+def smaller(folder):
+    """Return settings for less than the tiny run: one ROI, and records of two sessions."""
+    (folder / "records").mkdir(exist_ok=True)
+    for n in (1, 2, 3):
+        trials = simulate_participant(np.random.default_rng(n)).query("session < 3")
+        write_simulated_record(trials, folder / f"records/sub-0{n}.mat")
+    return (
+        *("--config", "behaviour=records", "cpro={seeds: 2, contexts_analysed: held_out}"),
+        "fmri={omit_rois: [vlPFC, dlPFC, preSMA, ACC, V1, HPC, vStr]}",
+    )
 
 
 def copy_project(root):

@@ -1,36 +1,25 @@
 """The targets `controls` and `calibration`, at the smallest size that they allow."""
 
-import numpy as np
 import pytest
 
 from taskgeom.io.results import read_table
-from taskgeom.pfc.records import write_simulated_record
-from taskgeom.pfc.simulated_people import simulate_participant
-from tests.workflow.running import built_once, jobs, snakemake, text_of
+from tests.workflow.running import built_once, jobs, smaller, snakemake, text_of
 
 COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transitions never stick
-SMALLER = (
-    "behaviour=records",
-    "cpro={seeds: 2, contexts_analysed: held_out}",
-    "fmri={omit_rois: [vlPFC, dlPFC, preSMA, ACC, V1, HPC, vStr]}",
-)
 
 
 @pytest.fixture(scope="module")
 def beyond(tmp_path_factory):
     def build(folder):
-        (folder / "records").mkdir(exist_ok=True)
-        for n in (1, 2, 3):  # two sessions of the five
-            trials = simulate_participant(np.random.default_rng(n)).query("session < 3")
-            write_simulated_record(trials, folder / f"records/sub-0{n}.mat")
-        snakemake(folder, "controls", "calibration", "--config", *SMALLER)
+        snakemake(folder, "controls", "calibration", *smaller(folder))
 
     return built_once(tmp_path_factory, "beyond", build)
 
 
 def test_the_calibration_builds_on_the_records_alone(copy):
     planned = jobs(snakemake(copy, "-n", "calibration"))
-    assert planned == {"calibration_pool": 3, "calibration_rates": 1, "figure": 1, "calibration": 1}
+    once = dict.fromkeys(["calibration_rates", "calibration_matrix", "figure", "calibration"], 1)
+    assert planned == {"calibration_pool": 3, "calibration_world": 2, **once}
 
 
 def test_the_calibration_has_a_figure_and_a_table(beyond):
@@ -39,6 +28,9 @@ def test_the_calibration_has_a_figure_and_a_table(beyond):
     assert text.count("simulated participants and BOLD") == 5
     table = read_table(beyond / "results/tables/calibration.tsv")
     assert set(table["part"]) == {"regimes", "false positives", "power"}
+    matrix = read_table(beyond / "results/tables/calibration_matrix.tsv")
+    assert set(matrix["analysis"]) == {"measure_geometry", "study2"}
+    assert matrix["rate"].isna().all()  # one dataset gives no rate
 
 
 def test_the_controls_give_a_verdict_on_each_conclusion(beyond):

@@ -25,5 +25,6 @@ fmri:
   omit_rois: [dlPFC, ACC, V1, HPC, vStr]
   simulation: {voxel_size: 8, effect: 4}
 calibration:
-  {effects: [5], pool: 2, regime_effects: [5], regime_pool: 2, null_pool: 2, groups: 200, rounds: 1}
+  {effects: [5], pool: 2, regime_effects: [5], regime_pool: 2, null_pool: 2, groups: 200, rounds: 1,
+   worlds: [white], datasets: 1}
 controls: {seeds: 1, epochs: 2, permutations: 19, rounds: 1}

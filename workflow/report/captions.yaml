@@ -93,8 +93,8 @@ pfc_fig6:
   title: "Study 2, Figure 6: effective rank"
   text: >-
     a: the effective rank of the trials' patterns under specific and non-specific goals. b: the
-    effect sizes of goal type, uncertainty and their interaction. Drift alone can make a small effect
-    of goal type significant, as docs/study2.md shows.
+    effect sizes of goal type, uncertainty and their interaction. Trial counts and drift alone can
+    make them significant, so c repeats the test free of both.
 pfc_fig7:
   title: "Study 2, Figure 7: the 31 dichotomies"
   text: >-

@@ -34,9 +34,10 @@ rule pfc:
 
 
 rule calibration:
-    """Study 2's analyses on planted BOLD. No other target includes it."""
+    """False positives and power, on simulated data. No other target includes it."""
     input:
         figures(["calibration"]),
+        rules.calibration_matrix.output,
 
 
 rule controls:

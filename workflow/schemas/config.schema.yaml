@@ -149,6 +149,14 @@ properties:
       pool: &pool {description: a whole number from 2 to 1000, type: integer, minimum: 2, maximum: 1000}
       regime_pool: *pool
       null_pool: *pool
+      datasets: {description: a whole number from 1 to 10000, type: integer, minimum: 1, maximum: 10000}
+      worlds:
+        description: a list of different null worlds
+        type: array
+        minItems: 1
+        uniqueItems: true
+        items:
+          enum: [white, unbalanced, unequal_noise, slow, drift, correlated, scales, places]
       groups: {description: a whole number from 200 to 20000, type: integer, minimum: 200, maximum: 20000}
       rounds: *rounds
   controls:
@@ -177,6 +185,7 @@ properties:
       select: {description: a label for each entity, type: object, additionalProperties: *name}
       method: {description: "volume, average, lsa or lss", enum: [volume, average, lsa, lss]}
       lag: *lag
+      start_time: {description: seconds from -3600 to 3600, type: number, minimum: -3600, maximum: 3600}
       confounds: *names
       baseline: *values
       rounds: *rounds
@@ -192,4 +201,4 @@ properties:
         minItems: 1
         items:
           description: the name of a measure
-          enum: [decoding, ccgp, parallelism, shattering, interaction, dimensionality, effective_rank, participation_ratio]
+          enum: [decoding, ccgp, parallelism, shattering, interaction, dimensionality, effective_rank, participation_ratio, participation_ratio_unsquared]

@@ -60,7 +60,7 @@ def simulate_pool(
             scan = Scan(_simulate(designs, geometry, effect, rng), trials, tr, lag)
             rows = [_decode(name, scan, settings["rounds"], c, rng) for name in ANALYSES]
             if geometry == "none":  # no geometry plants a change of rank
-                rows += [_rank(scan, way, rng) for way in ("all_conditions", "per_goal_type")]
+                rows += [_rank(scan, rng)]
             identity = {
                 "subject": subject,
                 "geometry": geometry,
@@ -88,10 +88,15 @@ def _decode(name: str, scan: Scan, rounds: int, c: float, rng: np.random.Generat
     return pd.DataFrame({"analysis": name, "target": means["target"], "excess": excess})
 
 
-def _rank(scan: Scan, equalise: str, rng: np.random.Generator) -> pd.DataFrame:
-    effects = rank_effects(participant_ranks(condition_ranks(scan, equalise, rng))).iloc[0]
-    name = f"rank, {equalise}"
-    return pd.DataFrame({"analysis": name, "target": effects.index, "excess": effects.to_numpy()})
+def _rank(scan: Scan, rng: np.random.Generator) -> pd.DataFrame:
+    ranks = participant_ranks(condition_ranks(scan, "per_goal_type", rng))
+    ways = {
+        "rank, excess": "excess",
+        "rank, all_conditions": "equalised",
+        "rank, per_goal_type": "value",
+    }
+    effects = {name: rank_effects(ranks, column).iloc[0] for name, column in ways.items()}
+    return pd.concat(effects, names=TEST).reset_index(name="excess")
 
 
 def read_profiles(signs: Signs) -> NDArray[np.bool_]:

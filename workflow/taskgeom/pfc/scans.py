@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from taskgeom.errors import InputError
+from taskgeom.geometry import cautions
 from taskgeom.geometry.balance import combine
 from taskgeom.geometry.dataset import Column, Dataset, Design, Labels
 from taskgeom.geometry.nulls import Exchange, shuffle
@@ -52,12 +53,12 @@ def event_volumes(
     """
     session = trials["session"].to_numpy() - 1
     length, first = np.array(lengths)[session], np.cumsum([0, *lengths])[session]
-    volumes = {}
+    volumes, sessions = {}, trials.groupby("session")
     for event, (column, later) in EVENTS.items():
-        onset = trials.groupby("session")[column].shift(-later)
+        onset = (sessions[column].shift(-later) if later else trials[column]).to_numpy(float)
         volume = first + np.clip(np.ceil((onset + lag) / tr), 1, length) - 1
-        volumes[event] = volume.fillna(NO_VOLUME).astype(np.int64)
-    return pd.DataFrame(volumes)
+        volumes[event] = np.nan_to_num(volume, nan=NO_VOLUME).astype(np.int64)
+    return pd.DataFrame(volumes, trials.index)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -216,6 +217,17 @@ def remarks(sessions: pd.DataFrame) -> list[str]:
         if total := sessions[column].sum():
             lines.append(f"{total} {text}")
     return lines
+
+
+def warn_of_pitfalls(scan: Scan, event: str = "S2") -> None:
+    """Warn of what the paper's analyses would take for a code. All masks are taken together."""
+    design, name = design_of(scan.trials), f"sub-{scan.subject}"
+    if (specific := design.codes[0] >= 0).any():
+        volumes = event_volumes(scan.trials, scan.series.lengths, scan.tr, scan.lag)[event]
+        patterns = np.hstack([bold[volumes[specific]] for bold in scan.series.rois.values()])
+        data = Dataset(patterns, design.where(specific), np.zeros(len(patterns), dtype=int))
+        cautions.warn_of_correlation(data.design, name)
+        cautions.warn_of_unequal_noise(data, name)
 
 
 def included(trials: str | Path, subjects: Iterable[str]) -> list[str]:

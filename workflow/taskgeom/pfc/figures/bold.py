@@ -187,12 +187,14 @@ def draw_pfc_fig6(
     """Figure 6: effective rank by goal type and uncertainty."""
     rois, rows = analysed(pfc_rois), -(-len(pfc_rois) // 4)
     figure = canvas(
-        2.6 + 1.4 * rows,
+        4.2 + 1.4 * rows,
         f"a: mean ± SEM of {pfc_rank['n'].max()} participants, over sessions, hemispheres and the "
-        "events S1 to fix'. b: two-way repeated-measures ANOVA. Filled bars are significant; "
+        "events S1 to fix'. b: two-way repeated-measures ANOVA. Trial counts and drift alone can "
+        "make its effects significant. c: the same with equal counts, less what each schedule "
+        "finds in other sessions. This decides the verdict. Filled bars are significant; "
         f"uncorrected p {STARS}.{footnotes(rois)}",
     )
-    a, b = figure.subfigures(2, squeeze=False, height_ratios=[1.4 * rows + 0.3, 2]).flat
+    a, b = figure.subfigures(2, squeeze=False, height_ratios=[1.4 * rows + 0.3, 3.6]).flat
     axes = roi_grid(a, rois)
     for ax, (roi, name) in zip(axes, roi_labels(rois).items(), strict=True):
         _ranks(ax, pick(pfc_rank, roi=roi))
@@ -201,7 +203,11 @@ def draw_pfc_fig6(
         ax.set_ylabel("Effective rank")
     a.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
     panel(axes[0], "a", "Effective rank by goal type", pfc_rank)
-    _effect_sizes(b.subplots(), pfc_rank_anova, rois)
+    tests = {"b": ("", "Effect sizes"), "c": ("excess_", "Effect sizes, free of counts and drift")}
+    for ax, (letter, (prefix, title)) in zip(b.subplots(2), tests.items(), strict=True):
+        own = {name: pfc_rank_anova[prefix + name] for name in ("p", "partial_eta2")}
+        _effect_sizes(ax, pfc_rank_anova.assign(**own), rois)
+        panel(ax, letter, title, pfc_rank_anova)
     return figure
 
 
@@ -226,7 +232,6 @@ def _effect_sizes(ax: Axes, anova: pd.DataFrame, rois: pd.DataFrame) -> None:
     ax.set(ylabel="Partial η²", ylim=(0, 1.2), yticks=np.linspace(0, 1, 5))
     key = [Patch(color=colour, label=name) for name, colour in EFFECTS.values()]
     ax.legend(handles=key, loc="lower right", bbox_to_anchor=(1, 1), ncols=len(key))
-    panel(ax, "b", "Effect sizes", anova)
 
 
 def draw_pfc_fig7(pfc_dichotomies: pd.DataFrame) -> Figure:

@@ -34,7 +34,8 @@ ANALYSES = {
     "decoding": "decoding:",
     "shattering": "SD:",
     "generalisation": "goal:",
-    "rank, all_conditions": "rank:",
+    "rank, excess": "excess rank:",
+    "rank, all_conditions": "rank, equalised over all:",
     "rank, per_goal_type": "rank, equalised per goal type:",
 }
 PUBLISHED_POINTS = (1.8, 5.5)  # decoding in vlPFC, dlPFC and OFC, as in resources/claims.yaml
@@ -45,7 +46,7 @@ def draw_calibration(calibration: pd.DataFrame, calibration_profiles: pd.DataFra
     null = pick(calibration, part="false positives")
     groups, n = null[["groups", "n"]].iloc[0]
     figure = canvas(
-        7.4,
+        7.8,
         f"Planted BOLD in one mask. Each rate is over {groups:,} groups of {n}, one per schedule, "
         f"from pools of {calibration['pool'].min()} to {calibration['pool'].max()} participants. "
         "a: mean ± SEM of the pool; dotted: chance. c-e: two-tailed t-tests, with 95% "

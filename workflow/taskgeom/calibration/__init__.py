@@ -1,0 +1,1 @@
+"""Every test against worlds in which there is nothing to find."""

@@ -1,0 +1,181 @@
+"""The calibration matrix: how often each test fires in each of the `worlds`."""
+
+import logging
+from collections.abc import Iterator
+from logging.handlers import BufferingHandler
+
+import numpy as np
+import pandas as pd
+from scipy.stats import binomtest
+
+from taskgeom.api import measure_geometry
+from taskgeom.calibration.worlds import simulate
+from taskgeom.geometry import cautions
+from taskgeom.geometry.dimensionality import OF_TRIALS
+from taskgeom.geometry.nulls import p_value
+from taskgeom.geometry.table import MEASURES
+from taskgeom.imaging.extraction import standardise
+from taskgeom.imaging.series import RoiSeries
+from taskgeom.pfc.controls_bold import under_nulls, with_surrogates
+from taskgeom.pfc.measures import ANALYSES, analyse
+from taskgeom.pfc.rank import condition_ranks, participant_ranks, rank_effects
+from taskgeom.pfc.scans import Scan, tabulate, warn_of_pitfalls
+from taskgeom.pfc.statistics import CONTRASTS
+from taskgeom.pfc.task import ANY_COIN, COINS, EVENTS, LIKELY
+from taskgeom.seeds import stream
+from taskgeom.stats.effects import ALPHA
+from taskgeom.stats.pooled import pooled_rates
+
+PERMUTATIONS = 19  # the fewest that can give p = 0.05
+GROUP = 20  # participants
+FEWEST = 2 * GROUP  # datasets that give a rate
+ROUNDS = 2
+EVENT = ["S1"]
+KEYS = ["analysis", "test", "measure", "target"]
+NEED_MIXING = ("interaction", "nonlinear", "surrogate", "ccgp - within")  # to have any power
+# The warnings that say that a test may fire without a code.
+EXCUSES = (cautions.warn_of_unequal_noise.__name__, cautions.warn_of_correlation.__name__)
+
+# A test, measure and target, and its p or, for a group's t-test, the value's excess over chance.
+Result = tuple[str, str, str, float]
+
+
+def measure_world(world: str, analysis: str, datasets: int, seed: int) -> pd.DataFrame:
+    """Return KEYS with ``world planted member value warned``, for one of ANALYSERS.
+
+    There are so many ``datasets`` with nothing planted, and up to FEWEST with each code.
+    """
+    tables, heard, logger = [], BufferingHandler(10**9), logging.getLogger("taskgeom")
+    handlers, propagate = logger.handlers, logger.propagate
+    logger.handlers, logger.propagate = [heard], False
+    try:
+        for planted in ("nothing", "additive", "mixed"):
+            for member in range(datasets if planted == "nothing" else min(datasets, FEWEST)):
+                rng = stream(seed, "matrix", world, analysis, planted, member)
+                table = pd.DataFrame(ANALYSERS[analysis](world, planted, rng))
+                warned = any(record.funcName in EXCUSES for record in heard.buffer)
+                table.columns = pd.Index([*KEYS[1:], "value"])
+                tables.append(table.assign(planted=planted, member=member, warned=warned))
+                heard.flush()
+    finally:
+        logger.handlers, logger.propagate = handlers, propagate
+    return pd.concat(tables, ignore_index=True).assign(world=world, analysis=analysis)
+
+
+def of_own_data(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+    """Call `measure_geometry` with all its options, on a design of 2 by 2."""
+    patterns, labels = simulate(world, planted, rng)
+    hand = rng.integers(2, size=len(labels))
+    if planted != "nothing":  # the confound follows now one factor, and now the other
+        hand = np.where(hand, labels["goal"], labels["uncertainty"]) ^ (rng.random(len(hand)) < 0.2)
+    table = measure_geometry(
+        *(patterns, labels.assign(hand=hand)),
+        *(["goal", "uncertainty"], "run"),
+        measures=MEASURES,
+        rounds=ROUNDS,
+        permutations=PERMUTATIONS,
+        seed=int(rng.integers(2**31)),
+        surrogates=True,
+        audit="hand",
+    )
+    for measure, target, value, chance, p in table.to_numpy():
+        if measure in MEASURES:
+            yield "permutation", measure, target, p
+        if measure not in OF_TRIALS:
+            yield "group", measure, target, value - chance
+
+
+def of_study2(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+    """Run study 2's analyses and controls."""
+    patterns, labels = simulate(world, planted, rng, as_study2=True)
+    if (
+        planted != "nothing"
+    ):  # a loss of rank in one condition, which shows in all three of its tests
+        flat = labels.eval(f"goal == {len(COINS)} and uncertainty == 0").to_numpy()
+        patterns[flat] += np.outer(rng.standard_normal(flat.sum()), 1.5 * patterns.std(axis=0))
+    scan = _as_scan(patterns, labels)
+    warn_of_pitfalls(scan)
+    for name in ANALYSES:
+        table = analyse(name, scan, ROUNDS, 1.0, rng, EVENT)
+        excess = table.eval("value - chance").groupby(table["target"], sort=False).mean()
+        yield from (("group", name, str(target), value) for target, value in excess.items())
+        for a, b in (pair for pair in CONTRASTS if pair[0] in excess):
+            yield "group", name, f"{a} - {b}", excess[a] - excess[b]
+    ranks = participant_ranks(condition_ranks(scan, "all_conditions", rng, EVENT))
+    for effect, value in rank_effects(ranks, "excess").iloc[0].items():
+        yield "group", "rank", str(effect), value
+
+    codes = tabulate(with_surrogates(1, 1.0), scan, EVENT, rng)
+    means = codes.groupby(["source", "target"])["value"].mean()
+    for target in ("interaction", "parallelism", "ceiling"):
+        yield "group", "controls", target, means["data", target]
+    gain = means["data", "nonlinear"] - means["additive", "nonlinear"]
+    yield "group", "surrogate", "nonlinear | additive", gain
+    draws = tabulate(under_nulls(scan.trials, PERMUTATIONS, 1.0, rng), scan, EVENT, rng)
+    for target, own in draws.query("null == 'blocks'").groupby("target", sort=False):
+        true, *null = own["value"]
+        yield "permutation", "decoding", str(target), p_value(true, np.array(null))
+
+
+def _as_scan(patterns: np.ndarray, labels: pd.DataFrame) -> Scan:
+    """Give each trial one volume, and clean the runs as BOLD is cleaned."""
+    onsets = labels.groupby("run").cumcount() + 0.5
+    trials = pd.DataFrame({column: onsets for column, _ in EVENTS.values()}).assign(
+        subject="01",
+        behaviour="simulated",
+        session=labels["run"] + 1,
+        block=labels["block"],
+        goal=np.array([*COINS, ANY_COIN])[labels["goal"]],
+        uncertainty=np.array([*LIKELY])[labels["uncertainty"]],
+    )
+    runs = [patterns[rows] for rows in labels.groupby("run").indices.values()]
+    return Scan(RoiSeries({"world_LR": standardise(runs)}, [*map(len, runs)], True), trials, 1, 0)
+
+
+ANALYSERS = {"measure_geometry": of_own_data, "study2": of_study2}
+
+
+def is_null(world: str, measure: str, target: str) -> bool:
+    """Say if a test has nothing to find in a world where nothing is planted."""
+    if world == "places":
+        return bool({measure, target} & {"ccgp", "parallelism"})
+    if world == "correlated":
+        of_goal = target.split(" | ")[0] == "goal" or measure in ("generalisation", "controls")
+        unmixed = target.endswith(("| additive", "| uncertainty only")) or measure == "interaction"
+        return of_goal or unmixed or measure in ("rank", "confound")
+    # One noisy goal among three lowers the rank under specific goals.
+    return (world, measure, target) != ("unequal_noise", "rank", "goal_type")
+
+
+def rates(results: pd.DataFrame, groups: int, seed: int) -> pd.DataFrame:
+    """Return ``rate low high datasets warned power`` per world and test, from `measure_world`.
+
+    ``rate`` is the share of false positives, and ``low high`` its 95% interval. ``warned`` is the
+    share of datasets with one of EXCUSES. ``datasets`` counts those that gave the test a value.
+    """
+    rows = []
+    for (world, *test), own in results.groupby(["world", *KEYS], sort=False):
+        if is_null(str(world), str(test[2]), str(test[3])):
+            rng = stream(seed, "matrix", *map(str, (world, *test)))
+            mixing = any(word in f"{test[2]} {test[3]}" for word in NEED_MIXING)
+            kinds = (
+                "nothing",
+                "mixed" if mixing and "linear - " not in str(test[3]) else "additive",
+            )
+            null, planted = (own["value"][own["planted"] == kind].dropna() for kind in kinds)
+            rate, low, high = _rate(null.to_numpy(), test[1], groups, rng)
+            power = _rate(planted.to_numpy(), test[1], groups, rng)[0]
+            warned = own["warned"][own["planted"] == "nothing"].mean()
+            rows.append((world, *test, rate, low, high, len(null), warned, power))
+    columns = ["world", *KEYS, "rate", "low", "high", "datasets", "warned", "power"]
+    return pd.DataFrame(rows, columns=columns).assign(bold="simulated")
+
+
+def _rate(values: np.ndarray, test: object, groups: int, rng: np.random.Generator) -> list[float]:
+    if len(values) < FEWEST:
+        return [np.nan] * 3
+    if test == "permutation":
+        count = binomtest(int((values <= ALPHA).sum()), len(values))
+        return [count.statistic, *count.proportion_ci()]
+    pool = values[: len(values) // GROUP * GROUP].reshape(GROUP, -1, 1)
+    return [own.item() for own in pooled_rates(pool, lambda signs: signs != 0, groups, rng)]
