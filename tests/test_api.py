@@ -17,17 +17,12 @@ from sklearn.svm import SVC
 
 from taskgeom import InputError, measure_geometry
 from taskgeom.geometry.parallelism import parallelism
-from tests.plain.designs import by_name, dataset, make_labels, plant
+from tests.plain.designs import by_name, dataset, make_labels, measure, plant
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
-
-
-def measure(patterns, labels, factors="ab", column="value", **options):
-    table = measure_geometry(patterns, labels, list(factors), "run", **{"rounds": 1, **options})
-    return by_name(table, column)
 
 
 def svc():

@@ -11,17 +11,12 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from taskgeom import measure_geometry
-from tests.plain.designs import by_name, make_labels, plant
+from tests.plain.designs import make_labels, measure, plant
 
 
 @pytest.fixture
 def rng():
     return np.random.default_rng(0)
-
-
-def measure(patterns, labels, factors="ab", column="value", **options):
-    table = measure_geometry(patterns, labels, list(factors), "run", **{"rounds": 1, **options})
-    return by_name(table, column)
 
 
 def dealt(rng, *counts):
@@ -178,8 +173,10 @@ def test_the_order_of_trials_and_the_names_of_levels_change_nothing(seed):
 @given(st.integers(0, 1000))
 def test_a_features_offset_changes_nothing_and_its_unit_only_dimensionality(seed):
     rng, labels, patterns = example(seed)
-    before = measure(patterns, labels)
-    assert_same(before, measure(patterns + 10 ** rng.uniform(0, 7, 20), labels))
+    before, raw = measure(patterns, labels), measure(patterns, labels, standardise=False)
+    shifted = patterns + 10 ** rng.uniform(0, 8, 20)
+    assert_same(before, measure(shifted, labels))
+    assert_same(raw, measure(shifted, labels, standardise=False))
     scaled = patterns * 10 ** rng.uniform(-4, 4, 20)
     assert_same(dict([*before.items()][:-2]), measure(scaled, labels))
     options = {"column": "p", "permutations": 19, "measures": ["parallelism", "interaction"]}

@@ -5,6 +5,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from taskgeom import measure_geometry
 from taskgeom.geometry.dataset import Column, Dataset, Design
 
 
@@ -37,3 +38,8 @@ def dataset(patterns, folds=None, weights=None, **factors):
 
 def by_name(table, column="value"):
     return table.set_index(["measure", "target"])[column].to_dict()
+
+
+def measure(patterns, labels, factors="ab", column="value", **options):
+    table = measure_geometry(patterns, labels, list(factors), "run", **{"rounds": 1, **options})
+    return by_name(table, column)

@@ -53,7 +53,7 @@ rule bids_geometry:
     threads: 1
     resources:
         **needs(
-            seconds=len(BIDS["rois"] or ROIS) * (15 + 0.1 * BIDS.get("permutations", 0)),
+            seconds=len(BIDS["rois"] or ROIS) * (15 + 0.5 * BIDS.get("permutations", 0)),
             megabytes=500,
         ),
     params:

@@ -128,7 +128,7 @@ rule pfc_rank:
         "../../envs/tables.yaml"
     threads: 1
     resources:
-        **needs(seconds=2, megabytes=160),
+        **needs(seconds=8, megabytes=160),
     params:
         seed=config["seed"],
         tr=FMRI["tr"],

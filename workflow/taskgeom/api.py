@@ -124,8 +124,9 @@ def measure_geometry(
     matrix, chosen = _clean(matrix, chosen, patterns_name)
     design, groups = make_design(table[chosen], factors, group, block_column, labels_name)
     confounds = make_confounds(table[chosen], audit, [*factors, group], labels_name)
-    data = Dataset(matrix, design, groups.codes)
     warn_of_leaks(matrix, table[chosen], factors, patterns_name)
+    matrix -= matrix.mean(axis=0)  # beside a large offset, the variance would pass for rounding
+    data = Dataset(matrix, design, groups.codes)
     cautions.warn_of_gaps(design, groups)
     cautions.warn_of_copies(data, groups, patterns_name)
     cautions.warn_of_unequal_noise(data, patterns_name)

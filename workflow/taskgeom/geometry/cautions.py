@@ -29,14 +29,14 @@ def warn_of_gaps(design: Design, groups: Column) -> None:
                 "its levels. Decoding uses those alone, but shattering may reflect the others.",
                 *(factor.name, complete.sum(), len(complete)),
             )
-    within = design.varying_within(groups.codes)
-    for name in design.sizes.keys() - {factor.name for factor in within}:
+    within = Design(design.varying_within(groups.codes))
+    for name in (name for name in design.sizes if name not in within.sizes):
         log.warning(
             "%s never changes within a %s, so its own code cannot be told from their baselines and "
             "is n/a. It still serves as a context for the other factors.",
             *(name, groups.name),
         )
-    if gaps := _gaps(Design(within), groups):
+    if gaps := _gaps(within, groups):
         group, cells = next(iter(gaps.items()))
         log.warning(
             "%s %s lacks %s. Groups with a gap: %s. Each is left out of the scores that it lacks "

@@ -46,7 +46,7 @@ class Score(NamedTuple):
 
 @dataclass(frozen=True)
 class Geometry:
-    """A dataset, and how to measure it. Each measure has its own random draws."""
+    """Centred patterns, and how to measure them. Each measure has its own random draws."""
 
     data: Dataset
     rounds: int
@@ -169,30 +169,33 @@ class Geometry:
             ]
             return np.array([*map(nulls.p_value, observed, np.hstack(draws))])
 
-        def shuffled(plan: list[nulls.Exchange], rng: np.random.Generator) -> Iterator[Dataset]:
-            codes, problems = self.data.design.codes, int(np.prod(self.data.design.shape))
-            if factor:
-                plan = nulls.moving([place], codes, plan)
-            elif name == "interaction":
-                # The slowest factor stays. If it moved too, slow noise would narrow the null.
-                plan = nulls.moving([f for own in plan for f in own.factors][1:], codes, plan)
-            else:
-                problems = len(self.dichotomies.types)
-            size = max(1, BATCH // (4 * problems * codes.shape[1]))
-            for done in range(0, permutations, size):
-                labellings = nulls.shuffle(codes, plan, min(size, permutations - done), rng)
-                yield replace(self.data, labellings=labellings)
-
         def moved(rng: np.random.Generator) -> Iterator[Dataset]:
             return islice(nulls.random_places(self.data, self.standardise, rng), permutations)
 
+        shuffled = partial(self._shuffled, name, place, permutations)
         p = np.array([against(partial(shuffled, plan)) for plan in plans.values()])
         return (np.maximum(p, against(moved)) if name in ABSTRACT else p).T
 
+    def _shuffled(
+        self, name: str, factor: int, n: int, plan: list[nulls.Exchange], rng: np.random.Generator
+    ) -> Iterator[Dataset]:
+        """Give the data n labellings for a measure, in batches that fit in memory."""
+        codes, problems = self.data.design.codes, int(np.prod(self.data.design.shape))
+        if name in OF_ONE_FACTOR:
+            plan = nulls.moving([factor], codes, plan)
+        elif name == "interaction":
+            # The slowest factor stays. If it moved too, slow noise would narrow the null.
+            plan = nulls.moving([f for own in plan for f in own.factors][1:], codes, plan)
+        else:
+            problems = len(self.dichotomies.types)
+        size = max(1, BATCH // (4 * problems * codes.shape[1]))
+        for done in range(0, n, size):
+            labellings = nulls.shuffle(codes, plan, min(size, n - done), rng)
+            yield replace(self.data, labellings=labellings)
+
     def _spectra(self, names: list[str], permutations: int) -> Iterator[tuple[Row, float]]:
         """Labels play no part here. The null has independent features, and p is for fewer."""
-        # Beside a large offset, the variance would pass for the rounding of single precision.
-        data = replace(self.data, patterns=self.data.patterns - self.data.patterns.mean(axis=0))
+        data = self.data
         if permutations and cautions.warn_of_slow_noise(data):
             permutations = 0
 
