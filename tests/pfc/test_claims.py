@@ -58,7 +58,10 @@ def differing(**changes):
     rows = [(subject, roi, *cell) for subject, roi, cell in product(range(20), ROIS, CONDITIONS)]
     ranks = pd.DataFrame(rows, columns=["subject", "roi", "target", "uncertainty"])
     ranks = ranks.assign(goal_type=ranks["target"], value=planted(ranks, truth["rank"]))
-    tables["pfc_rank_anova"] = rank_anova(ranks)
+    # The excess decides, whatever the protocol's own rank says.
+    tables["pfc_rank_anova"] = rank_anova(
+        ranks.assign(excess=ranks["value"], value=-ranks["value"])
+    )
     verdicts = judge(CLAIMS, tables, {}, {}).set_index("id")["verdict"]
     assert set(verdicts) <= {"reproduced", "differs"}
     return set(verdicts.index[verdicts == "differs"])

@@ -41,6 +41,7 @@ def parameters(function):
 
 a, b, run, _ = np.indices((2, 2, 4, 5)).reshape(4, -1)
 patterns = np.random.default_rng(0).normal(size=(80, 9)) + np.eye(9)[a] + np.eye(9)[2 + (a ^ b)]
+patterns = (patterns - patterns.mean(axis=0)) / patterns.std(axis=0)  # as it did not do for all
 table = taskgeom.measure_geometry(patterns, {"a": a, "b": b, "run": run}, ["a", "b"], "run")
 print(json.dumps({
     "file": taskgeom.__file__,
@@ -52,7 +53,8 @@ print(json.dumps({
         **{command: flags(command) for command in ("geometry", "patterns", "behaviour")},
     },
     "rows": [[*table], *table[["measure", "target"]].to_numpy().tolist()],
-    "values": [*table["value"], *table["chance"], *taskgeom.prevalence([0.01, 0.02, 0.5]).values()],
+    "dimensions": [*table["chance"][-2:]],
+    "values": [*table["value"], *table["chance"][:-2], *taskgeom.prevalence([0.01, 0.02, 0.5]).values()],
 }))
 """
 
@@ -80,6 +82,7 @@ def test_a_users_program_finds_the_same_functions_and_flags_and_numbers(release,
         assert [name for name in now["names"][what] if name in names] == names, what
     assert len(then["names"]["geometry"]) > 10
     assert now["rows"] == then["rows"]
+    assert now["dimensions"] == pytest.approx(then["dimensions"], rel=0.03)
     # Shattering draws other trials. Nothing else in a balanced design depends on a draw.
     drawn = [row[0] == "shattering" and row[1] == "linear" for row in then["rows"][1:]]
     for at, (ours, theirs) in enumerate(zip(now["values"], then["values"], strict=True)):
@@ -99,8 +102,9 @@ def test_every_config_key_and_file_is_still_valid(release):
     def read(root, name):
         return yaml.safe_load((root / name).read_text())
 
+    corrected = {"/fmri/equalise_rank=all_conditions"}  # a default that was not the authors'
     for name in ("workflow/schemas/config.schema.yaml", "config/config.yaml"):
-        assert keys(read(release, name)) <= keys(read(ROOT, name))
+        assert keys(read(release, name)) - corrected <= keys(read(ROOT, name))
     assert check_config(read(release, "config/config.yaml"))["cpro"]["units"] == 128
     for pattern in ("config/*.yaml", "workflow/profiles/*/config.yaml"):
         assert all((ROOT / file.relative_to(release)).exists() for file in release.glob(pattern))

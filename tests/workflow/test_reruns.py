@@ -33,7 +33,7 @@ def test_an_edit_to_an_analysis_reruns_it_and_what_follows(copy, project):
 @pytest.mark.parametrize(
     ("setting", "first"),
     [
-        ("fmri={equalise_rank: per_goal_type}", {"pfc_rank": 3, "pfc_rank_group": 1}),
+        ("fmri={equalise_rank: all_conditions}", {"pfc_rank": 3, "pfc_rank_group": 1}),
         ("twostage={agents: 11}", {"pfc_agents": 2, "pfc_players": 1}),
     ],
 )

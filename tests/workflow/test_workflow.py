@@ -43,7 +43,7 @@ def test_a_figure_has_the_papers_panels(finished, figure):
 
 def test_simulated_data_is_marked_wherever_it_shows(finished):
     marks = [text_of(finished, figure).count("simulated") for figure in PANELS]
-    assert marks == [*[0] * 12, 5, 4, 2, 3, 0, 2, 0]
+    assert marks == [*[0] * 12, 5, 4, 2, 3, 0, 3, 0]
     claims = verdicts(finished).reset_index()
     assert " ".join(claims) == "id study figure claim published ours verdict protocol"
     others = claims.query("study == 'pfc' and verdict not in ['simulated', 'not run']")

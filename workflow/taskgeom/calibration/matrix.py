@@ -24,7 +24,7 @@ from taskgeom.pfc.statistics import CONTRASTS
 from taskgeom.pfc.task import ANY_COIN, COINS, EVENTS, LIKELY
 from taskgeom.seeds import stream
 from taskgeom.stats.effects import ALPHA
-from taskgeom.stats.pooled import pooled_rates
+from taskgeom.stats.pooled import BOOTSTRAPS, pooled_rates
 
 PERMUTATIONS = 19  # the fewest that can give p = 0.05
 GROUP = 20  # participants
@@ -154,28 +154,31 @@ def rates(results: pd.DataFrame, groups: int, seed: int) -> pd.DataFrame:
     share of datasets with one of EXCUSES. ``datasets`` counts those that gave the test a value.
     """
     rows = []
-    for (world, *test), own in results.groupby(["world", *KEYS], sort=False):
-        if is_null(str(world), str(test[2]), str(test[3])):
-            rng = stream(seed, "matrix", *map(str, (world, *test)))
-            mixing = any(word in f"{test[2]} {test[3]}" for word in NEED_MIXING)
-            kinds = (
-                "nothing",
-                "mixed" if mixing and "linear - " not in str(test[3]) else "additive",
-            )
-            null, planted = (own["value"][own["planted"] == kind].dropna() for kind in kinds)
-            rate, low, high = _rate(null.to_numpy(), test[1], groups, rng)
-            power = _rate(planted.to_numpy(), test[1], groups, rng)[0]
-            warned = own["warned"][own["planted"] == "nothing"].mean()
-            rows.append((world, *test, rate, low, high, len(null), warned, power))
+    for (world, *key), own in results.groupby(["world", *KEYS], sort=False):
+        _, test, measure, target = map(str, key)
+        if not is_null(str(world), measure, target):
+            continue
+        rng = stream(seed, "matrix", *map(str, (world, *key)))
+        null = own[own["planted"] == "nothing"].dropna(subset="value")
+        rate = _rate(null["value"], test, groups, BOOTSTRAPS, rng)
+        mixing = any(word in f"{measure} {target}" for word in NEED_MIXING)
+        code = "mixed" if mixing and target != "linear - nonlinear" else "additive"
+        planted = own["value"][own["planted"] == code]  # a missing p counts as a miss
+        power = _rate(planted, test, groups, 1, rng)[0] if len(null) else np.nan
+        rows.append((world, *key, *rate, len(null), null["warned"].mean(), power))
     columns = ["world", *KEYS, "rate", "low", "high", "datasets", "warned", "power"]
     return pd.DataFrame(rows, columns=columns).assign(bold="simulated")
 
 
-def _rate(values: np.ndarray, test: object, groups: int, rng: np.random.Generator) -> list[float]:
+def _rate(
+    values: pd.Series, test: str, groups: int, bootstraps: int, rng: np.random.Generator
+) -> list[float]:
+    """Return the share of datasets or groups in which a test fires, and its 95% interval."""
     if len(values) < FEWEST:
         return [np.nan] * 3
     if test == "permutation":
         count = binomtest(int((values <= ALPHA).sum()), len(values))
         return [count.statistic, *count.proportion_ci()]
-    pool = values[: len(values) // GROUP * GROUP].reshape(GROUP, -1, 1)
-    return [own.item() for own in pooled_rates(pool, lambda signs: signs != 0, groups, rng)]
+    pool = values.to_numpy()[: len(values) // GROUP * GROUP].reshape(GROUP, -1, 1)
+    found = pooled_rates(pool, lambda signs: signs != 0, groups, rng, bootstraps)
+    return [own.item() for own in found]

@@ -67,8 +67,11 @@ def _gram_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs
 
     def fit(signs: Signs) -> Fits:
         y, steps = _targets(signs), MAX_SMO_STEPS * len(gram)
-        b = np.zeros(y.shape) if y.size <= FEW else approach(*eigenpairs(), y, square=True)
-        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, tolerance, steps)
+        if y.size <= FEW:  # aim as near as ADMM would land, or close trials fall the other way
+            b, aim = np.zeros(y.shape), tolerance / 100
+        else:
+            b, aim = approach(*eigenpairs(), y, square=True), tolerance
+        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, aim, steps)
         return _complete(Fits(c * b, intercepts), gaps < tolerance, patterns, y, c)
 
     return fit

@@ -26,6 +26,7 @@ def pooled_rates(
     outcomes: Callable[[Signs], NDArray[np.bool_]],
     groups: int,
     rng: np.random.Generator,
+    bootstraps: int = BOOTSTRAPS,
 ) -> Rates:
     """Draw groups from ``pool`` (strata, members, tests), and count their ``outcomes``.
 
@@ -46,7 +47,7 @@ def pooled_rates(
     estimate = rate(pool)
     resampled = [
         rate(pool[stratum[:, None], rng.integers(members, size=(strata, members - 1))])
-        for _ in range(BOOTSTRAPS)
+        for _ in range(bootstraps)
     ]
     low, high = np.quantile(resampled, [0.025, 0.975], axis=0)
     return Rates(estimate, np.minimum(low, estimate), np.maximum(high, estimate))
