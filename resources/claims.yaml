@@ -550,7 +550,7 @@ pfc:
     claim: Effective rank grows under a specific goal in vlPFC, dlPFC, OFC and ACC
     published: p < 0.05
     rests_on: [behaviour, rank]
-    checks: # the protocol's own test fires on trial counts and drift, and so is only shown
+    checks: # the protocol's own rank follows trial counts and drift, and so is only shown
       - {label: "specific - non-specific, free of counts and drift", table: pfc_rank_anova, where: &rank {effect: goal_type, roi: [vlPFC, dlPFC, OFC, ACC]}, column: excess_difference, above: 0}
       - {label: p, table: pfc_rank_anova, where: *rank, column: excess_p, below: 0.05}
       - {label: by the protocol, table: pfc_rank_anova, where: *rank, column: difference}

@@ -24,6 +24,7 @@ RELEASE = "80a3246"
 ROUTES = {"cpro_train": (), "cpro_train_ensemble_main": ("--config", "cpro={ensemble: true}")}
 
 # A user's program. It prints the interface that it finds, and what some calls return.
+# Its patterns are z-scores, since the release did not standardise them for every measure.
 PROGRAM = """
 import contextlib, inspect, io, json, re
 import numpy as np
@@ -41,8 +42,9 @@ def parameters(function):
 
 a, b, run, _ = np.indices((2, 2, 4, 5)).reshape(4, -1)
 patterns = np.random.default_rng(0).normal(size=(80, 9)) + np.eye(9)[a] + np.eye(9)[2 + (a ^ b)]
-patterns = (patterns - patterns.mean(axis=0)) / patterns.std(axis=0)  # as it did not do for all
+patterns = (patterns - patterns.mean(axis=0)) / patterns.std(axis=0)
 table = taskgeom.measure_geometry(patterns, {"a": a, "b": b, "run": run}, ["a", "b"], "run")
+shares = taskgeom.prevalence([0.01, 0.02, 0.5])
 print(json.dumps({
     "file": taskgeom.__file__,
     "names": {
@@ -54,7 +56,7 @@ print(json.dumps({
     },
     "rows": [[*table], *table[["measure", "target"]].to_numpy().tolist()],
     "dimensions": [*table["chance"][-2:]],
-    "values": [*table["value"], *table["chance"][:-2], *taskgeom.prevalence([0.01, 0.02, 0.5]).values()],
+    "values": [*table["value"], *table["chance"][:-2], *shares.values()],
 }))
 """
 
