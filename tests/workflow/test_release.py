@@ -18,7 +18,7 @@ from taskgeom.pipeline.fingerprint import fingerprint
 from taskgeom.pipeline.released import TRAINS_ALIKE, training_code
 from taskgeom.resources import ROOT
 from tests.imaging.study import write_group
-from tests.workflow.running import NETWORKS, append, jobs, run, snakemake
+from tests.workflow.running import NETWORKS, TINY, append, jobs, run, snakemake
 
 RELEASE = "80a3246"
 ROUTES = {"cpro_train": (), "cpro_train_ensemble_main": ("--config", "cpro={ensemble: true}")}
@@ -138,7 +138,7 @@ def test_its_networks_are_kept_and_are_what_we_would_train(release, project, tmp
     target = f"{NETWORKS}/scale-3.0_seed-1/weights.pt"
     for folder, root in ((theirs, release), (ours, ROOT)):
         folder.mkdir()
-        snakemake(folder, target, *settings, root=root)
+        snakemake(folder, target, *settings, root=root, configfile=root / TINY.relative_to(ROOT))
     saved = torch.load(theirs / target)
     torch.testing.assert_close(torch.load(ours / target), saved, atol=0, rtol=0)
     Network(units=16, scale=1.0).load_state_dict(saved)
