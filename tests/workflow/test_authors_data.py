@@ -51,11 +51,13 @@ def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
 
     output = snakemake(tmp_path, *arguments, root=project, status=1)
     assert "Downloading the authors' records, 24 files: 2.4 MB" in output
-    assert "Downloading the authors' BOLD, 3 files" in output
+    assert "Downloading the authors' BOLD" not in output  # the small archive comes first
     assert "limits our requests for another 60 minutes" in output
     server.requests.clear()
     output += snakemake(tmp_path, *arguments, root=project)
-    assert [path for path, _ in server.requests] == ["/support"]
+    assert "Downloading the authors' BOLD, 3 files" in output
+    fetched = [path for path, _ in server.requests if not path.endswith("/")]
+    assert (fetched[0], len(fetched)) == ("/support", 1 + 3)  # and no record again
     assert RoiSeries.load(tmp_path / target).lengths == series.lengths
     assert read_table(tmp_path / "results/tables/pfc_participants.tsv")["included"].sum() == 20
 
