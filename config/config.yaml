@@ -25,6 +25,9 @@ cpro:
   # Where the paper is open. docs/study1.md gives the reasons.
   input_weights: linear
   stimulus_order: fixed
+  layer_norm: learnt
+  second_bias: false
+  first_state: zero
   held_out:
     - [AND, RED, LIND]
     - [NAND, VERTICAL, LMID]
@@ -32,12 +35,15 @@ cpro:
     - [NOR, CONSTANT, RMID]
   contexts_analysed: all
   centre_ratio: true
+  centre_global: like_features
   square_ratio: false
   centre_contingency: false
   stimulus_at_rule: included
   decoding_targets: conditions
   classifier: correlation
+  fold_order: random
   centre_angles: true
+  centre_rsa: false
 
   # Each sweep replaces some of the settings above. These are the appendix's; add your own.
   sweeps:
@@ -96,6 +102,11 @@ controls:
   epochs: 200
   permutations: 99
   rounds: 5
+
+readings:
+  runs: 12
+  seeds: 2
+  epochs: 200
 
 # Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.
 bids:

@@ -39,3 +39,7 @@ controls:
   epochs: 30
   permutations: 19
   rounds: 1
+
+readings:
+  runs: 2
+  epochs: 30

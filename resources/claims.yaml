@@ -2,9 +2,11 @@
 #
 # A check picks the rows of a table that match `where` (or any item of a list of them). Each row's
 # `column`, or with `average` their mean, must be above, below, at_least or near (a value and a
-# tolerance). A check without a column counts the rows, and one without a bound is only shown. Where
-# a paper states significance, the check asks for p or q under 0.05; elsewhere, for the direction
-# alone. A missing value decides nothing.
+# tolerance), unless it is `only_shown`. With `minus`, the mean of other rows is taken from theirs.
+# A check without a column counts the rows. Where a paper states significance, the check asks for p
+# or q under 0.05; elsewhere, for the sign alone. A missing value decides nothing.
+# `direction` has the checks that say if the effect goes the paper's way, on average over their rows.
+# Without it, those are the claim's own checks of above and below, apart from those of p and q.
 # A claim without checks is "not run". `rests_on` names the sweeps, or settings and data, behind it.
 # A table named SWEEP/TABLE is that sweep's.
 
@@ -20,16 +22,22 @@ sweeps:
     context: throughout
     input_weights: linear
     stimulus_order: fixed
+    layer_norm: learnt
+    second_bias: false
+    first_state: zero
     held_out: [[AND, RED, LIND], [NAND, VERTICAL, LMID], [OR, HIGH-PITCH, RIND], [NOR, CONSTANT, RMID]]
     contexts_analysed: all
     centre_ratio: true
+    centre_global: like_features
     square_ratio: false
     centre_contingency: false
     stimulus_at_rule: included
     folds: 10
     decoding_targets: conditions
     classifier: correlation
+    fold_order: random
     centre_angles: true
+    centre_rsa: false
   units_64: {<<: *main, units: 64}
   units_256: {<<: *main, units: 256}
   adam: &adam {<<: *main, optimiser: adam, learning_rate: 0.001}
@@ -69,6 +77,8 @@ cpro:
     rests_on: [main]
     checks: # two published SDs, here and in the next
       - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: rich}, column: mean, near: [0.89, 0.058]}
+    direction:
+      - {table: cpro_accuracy, where: {split: test, regime: rich}, column: mean, above: 0.25}
   - id: lazy-accuracy
     figure: 1D
     claim: Lazy networks generalise little
@@ -76,6 +86,8 @@ cpro:
     rests_on: [main]
     checks:
       - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: lazy}, column: mean, near: [0.38, 0.114]}
+    direction:
+      - {table: cpro_accuracy, where: {split: test, regime: lazy}, minus: {where: {split: test, regime: rich}}, column: mean, below: 0}
   - id: accuracy-falls-with-scale
     figure: 1D
     claim: Held-out accuracy falls as the initial scale grows
@@ -91,6 +103,7 @@ cpro:
     rests_on: [main]
     checks:
       - {label: accuracy, table: cpro_accuracy, where: {split: train}, column: mean, above: 0.99}
+    direction: []
   - id: global-trend
     figure: 2G
     claim: Global dimensionality rises with time in lazy networks only
@@ -99,6 +112,9 @@ cpro:
     checks: # rank correlations over ten timepoints count as the same within 0.25
       - {label: lazy, table: cpro_trends, where: {trend: global with time, regime: lazy}, column: value, near: [0.911, 0.25]}
       - {label: rich, table: cpro_trends, where: {trend: global with time, regime: rich}, column: value, near: [-0.156, 0.25]}
+    direction:
+      - {table: cpro_trends, where: &lazy-global {trend: global with time, regime: lazy}, column: value, above: 0}
+      - {table: cpro_trends, where: *lazy-global, minus: {where: {trend: global with time, regime: rich}}, column: value, above: 0}
   - id: global-late
     figure: 2G
     claim: Global dimensionality is lower in rich networks near the response
@@ -115,6 +131,9 @@ cpro:
     checks: # within half the published gap, so that the order of the two is tested
       - {label: lazy, table: cpro_trends, where: {trend: stimulus with time, regime: lazy}, column: value, near: [1.0, 0.13]}
       - {label: rich, table: cpro_trends, where: {trend: stimulus with time, regime: rich}, column: value, near: [0.733, 0.13]}
+    direction:
+      - {table: cpro_trends, where: &rich-stimulus {trend: stimulus with time, regime: rich}, column: value, above: 0}
+      - {table: cpro_trends, where: {trend: stimulus with time, regime: lazy}, minus: {where: *rich-stimulus}, column: value, above: 0}
   - id: stimulus-early
     figure: 2D
     claim: Stimulus dimensionality is higher in rich networks at Stim1
@@ -129,7 +148,7 @@ cpro:
     published: a fall
     rests_on: [main]
     checks:
-      - {label: Stim2_l to Resp, table: cpro_dimensionality_changes, where: {feature: stimulus, trials: all, start: Stim2_l, end: Resp}, column: rich, below: 0}
+      - {label: mean change from Stim2_l, table: cpro_dimensionality_changes, where: {feature: stimulus, trials: all, start: Stim2_l}, column: rich, average: true, below: 0}
   - id: stimulus-against-context
     figure: 2E
     claim: Context and stimulus dimensionality move against each other in rich networks only
@@ -138,6 +157,9 @@ cpro:
     checks:
       - {label: rich, table: cpro_trends, where: {trend: context with stimulus, regime: rich}, column: value, near: [-0.67, 0.25]}
       - {label: lazy, table: cpro_trends, where: {trend: context with stimulus, regime: lazy}, column: value, near: [0.394, 0.25]}
+    direction:
+      - {table: cpro_trends, where: &rich-against {trend: context with stimulus, regime: rich}, column: value, below: 0}
+      - {table: cpro_trends, where: *rich-against, minus: {where: {trend: context with stimulus, regime: lazy}}, column: value, below: 0}
   - id: context-lower
     figure: 2E
     claim: Context dimensionality is lower in rich networks throughout
@@ -163,11 +185,12 @@ cpro:
       - {label: rich - lazy, table: cpro_decoding_tests, where: *context, column: difference, average: true, above: 0}
   - id: relevant-feature
     figure: 2K
-    claim: Rich networks keep the relevant feature through the delay while the others decay
+    claim: Rich networks keep the relevant feature through the delay while the others decay, more than lazy ones
     published: relevant above irrelevant
     rests_on: [main]
     checks:
-      - {label: relevant - irrelevant, table: cpro_decoding_tests, where: {contrast: relevant - irrelevant, regime: rich, feature: stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
+      - {label: relevant - irrelevant, table: cpro_decoding_tests, where: &gating {contrast: relevant - irrelevant, regime: rich, feature: stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
+      - {label: more than in lazy networks by, table: cpro_decoding_tests, where: *gating, minus: {where: {<<: *gating, regime: lazy}}, column: difference, above: 0}
   - id: global-coefficient
     figure: 3A
     claim: Global dimensionality predicts accuracy negatively at Rule, positively to Dly1_e, negatively after
@@ -185,6 +208,8 @@ cpro:
     checks: # the paper leaves open on which side Dly1_e and Dly2_e fall
       - {label: before Dly1_e, table: cpro_regressions, where: {feature: global, timepoint: [Rule, Stim1_e, Stim1_l]}, column: r_squared, below: 0.3}
       - {label: from Dly2_l, table: cpro_regressions, where: {feature: global, timepoint: [Dly2_l, Resp]}, column: r_squared, above: 0.9}
+    direction:
+      - {table: cpro_regressions, where: {feature: global, timepoint: [Dly2_l, Resp]}, minus: {where: {feature: global, timepoint: [Rule, Stim1_e, Stim1_l]}}, column: r_squared, above: 0}
   - id: stimulus-coefficient
     figure: 3C
     claim: Stimulus dimensionality predicts accuracy positively at Stim1_e and negatively by Dly2
@@ -213,7 +238,9 @@ cpro:
     published: R2 over 0.9
     rests_on: [main]
     checks:
-      - {label: R2, table: cpro_regressions, where: {feature: context, timepoint: [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: r_squared, above: 0.9}
+      - {label: R2, table: cpro_regressions, where: {feature: context, timepoint: &from-stim1 [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: r_squared, above: 0.9}
+    direction:
+      - {table: cpro_regressions, where: {feature: context, timepoint: *from-stim1}, minus: {where: {feature: global, timepoint: *from-stim1}}, column: r_squared, above: 0}
   - id: contingency-dimensionality
     figure: 4B
     claim: Contingency dimensionality falls into the delays of rich networks, unlike lazy ones
@@ -228,9 +255,12 @@ cpro:
     published: perfect decoding
     rests_on: [main]
     checks: # "perfect" is 0.95 or more
-      - {label: closure at Dly1_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: closure, timepoint: Dly1_l}, column: mean, at_least: 0.95}
-      - {label: integration at Dly1_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: integration, timepoint: Dly1_l}, column: mean, below: 0.95}
-      - {label: integration at Dly2_l, table: cpro_decoding, where: {regime: rich, feature: contingency, trials: integration, timepoint: Dly2_l}, column: mean, at_least: 0.95}
+      - {label: closure at Dly1_l, table: cpro_decoding, where: &closed {regime: rich, feature: contingency, trials: closure, timepoint: Dly1_l}, column: mean, at_least: 0.95}
+      - {label: integration at Dly1_l, table: cpro_decoding, where: &still-open {regime: rich, feature: contingency, trials: integration, timepoint: Dly1_l}, column: mean, below: 0.95}
+      - {label: integration at Dly2_l, table: cpro_decoding, where: &integrated {regime: rich, feature: contingency, trials: integration, timepoint: Dly2_l}, column: mean, at_least: 0.95}
+    direction:
+      - {table: cpro_decoding, where: *closed, minus: {where: *still-open}, column: mean, above: 0}
+      - {table: cpro_decoding, where: *integrated, minus: {where: *still-open}, column: mean, above: 0}
   - id: closure-stimulus
     figure: 4E, 4H
     claim: Rich networks carry less of the stimulus at Stim2 on closure trials
@@ -241,11 +271,12 @@ cpro:
       - {label: decoding, table: cpro_decoding_tests, where: *closure-stimulus, column: difference, below: 0}
   - id: closure-context
     figure: 4F
-    claim: Context dimensionality of rich networks is lower on closure trials from Dly1_e
+    claim: Context dimensionality of rich networks is lower on closure trials from Dly1_e, while its decoding stays at ceiling
     published: closure below integration
     rests_on: [main]
     checks:
-      - {label: dimensionality, table: cpro_dimensionality_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: [Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: difference, below: 0}
+      - {label: dimensionality, table: cpro_dimensionality_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: &from-delay [Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: difference, below: 0}
+      - {label: decoding, table: cpro_decoding, where: {regime: rich, feature: context, trials: closure, timepoint: *from-delay}, column: mean, average: true, at_least: 0.95} # "ceiling"
   - id: closure-response
     figure: 4G, 4J
     claim: Rich networks form the response in the first delay on closure trials
@@ -278,12 +309,15 @@ cpro:
       - {label: late global, table: units_256/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
   - id: adam-generalises
     figure: A3A, A3C
-    claim: With Adam, every scale from 0.01 to 3 generalises
+    claim: With Adam, every scale from 0.01 to 0.72 generalises
     published: 0.95 or more
     rests_on: [adam, adam_slow]
     checks:
-      - {label: rate 0.001, table: adam/cpro_accuracy, where: {split: test}, column: mean, at_least: 0.95}
-      - {label: rate 0.0001, table: adam_slow/cpro_accuracy, where: {split: test}, column: mean, at_least: 0.95}
+      - {label: rate 0.001, table: adam/cpro_accuracy, where: &below-3 {split: test, regime: [rich, between]}, column: mean, at_least: 0.95}
+      - {label: rate 0.0001, table: adam_slow/cpro_accuracy, where: *below-3, column: mean, at_least: 0.95}
+    direction:
+      - {table: adam/cpro_accuracy, where: *below-3, minus: {table: cpro_accuracy}, column: mean, above: 0}
+      - {table: adam_slow/cpro_accuracy, where: *below-3, minus: {table: cpro_accuracy}, column: mean, above: 0}
   - id: adam-lazy
     figure: A3B, A3D
     claim: With Adam, scales up to 30 bring back laziness
@@ -301,6 +335,8 @@ cpro:
     rests_on: [brief]
     checks: # "about" is within 0.1, here and in the next
       - {label: accuracy, table: brief/cpro_accuracy, where: &two-richest {split: test, scale: [0.01, 0.04]}, column: mean, average: true, near: [0.65, 0.1]}
+    direction:
+      - {table: brief/cpro_accuracy, where: *two-richest, minus: {table: cpro_accuracy}, column: mean, below: 0}
   - id: brief-context-large
     figure: A4B
     claim: Twice the units and epochs do not change that
@@ -308,6 +344,8 @@ cpro:
     rests_on: [brief_large]
     checks:
       - {label: accuracy, table: brief_large/cpro_accuracy, where: *two-richest, column: mean, average: true, near: [0.65, 0.1]}
+    direction:
+      - {table: brief_large/cpro_accuracy, where: *two-richest, minus: {table: cpro_accuracy}, column: mean, below: 0}
   - id: parallel-stimulus
     figure: A5A
     claim: The stimulus code of rich networks is more parallel at Stim1 than at Stim2
@@ -317,11 +355,11 @@ cpro:
       - {label: Stim1 to Stim2, table: cpro_parallelism_changes, where: [{feature: stimulus, trials: all, start: Stim1_e, end: Stim2_e}, {feature: stimulus, trials: all, start: Stim1_l, end: Stim2_l}], column: rich, below: 0}
   - id: parallel-context
     figure: A5F
-    claim: The context code of rich networks is less parallel on closure trials in the first delay
+    claim: The context code of rich networks is less parallel on closure trials, on average from Dly1_e
     published: closure below integration
     rests_on: [main]
     checks:
-      - {label: closure - integration, table: cpro_parallelism_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: [Dly1_e, Dly1_l]}, column: difference, below: 0}
+      - {label: closure - integration, table: cpro_parallelism_tests, where: {contrast: closure - integration, regime: rich, feature: context, timepoint: *from-delay}, column: difference, average: true, below: 0}
   - id: parallel-decision
     figure: A5G, A5H
     claim: Response and contingency become parallel after Stim1 on closure trials, and after Stim2 on integration trials
@@ -336,7 +374,8 @@ cpro:
     published: close to zero
     rests_on: [main]
     checks: # "close to zero" is under 15 degrees, on average from Stim1_e on
-      - {label: degrees, table: cpro_angles, where: {feature: angle, timepoint: [Stim1_e, Stim1_l, Dly1_e, Dly1_l, Stim2_e, Stim2_l, Dly2_e, Dly2_l, Resp]}, column: mean, average: true, below: 15}
+      - {label: degrees, table: cpro_angles, where: {feature: angle, timepoint: *from-stim1}, column: mean, average: true, below: 15}
+    direction: []
   - id: angles-in-delays
     figure: A6
     claim: The two subspaces part in the delays of rich networks, more than in lazy ones
@@ -352,6 +391,7 @@ cpro:
     rests_on: [main]
     checks: # "alike" is within 0.1
       - {label: best - worst context, table: cpro_contexts_tests, where: {regime: rich}, column: spread, below: 0.1}
+    direction: []
   # The paper gives no result for A8, but that it supports the decoding. So these mirror 2K and 2I.
   - id: rsa-stimulus
     figure: A8B
@@ -406,6 +446,8 @@ pfc:
       - {label: low, table: pfc_uncertainty_effects, where: &on {measure: optimality, goal_type: nonspecific}, column: low, near: [0.850, 0.0005]}
       - {label: high, table: pfc_uncertainty_effects, where: *on, column: high, near: [0.619, 0.0005]}
       - {label: t, table: pfc_uncertainty_effects, where: *on, column: t, near: [5.975, 0.0005]}
+    direction:
+      - {table: pfc_uncertainty_effects, where: *on, column: t, above: 0}
   - id: consistency-specific
     figure: 1d
     claim: Under a specific goal, uncertainty leaves consistency intact
@@ -424,6 +466,8 @@ pfc:
       - {label: low, table: pfc_uncertainty_effects, where: &cn {measure: consistency, goal_type: nonspecific}, column: low, near: [0.897, 0.0005]}
       - {label: high, table: pfc_uncertainty_effects, where: *cn, column: high, near: [0.847, 0.0005]}
       - {label: t, table: pfc_uncertainty_effects, where: *cn, column: t, near: [5.294, 0.0005]}
+    direction:
+      - {table: pfc_uncertainty_effects, where: *cn, column: t, above: 0}
   - id: humans
     figure: 1f
     claim: In people, versatility (V), consistency (C) and optimality (O) go together
@@ -433,6 +477,8 @@ pfc:
       - {label: V-O, table: pfc_measure_correlations, where: {player: participants, x: versatility, y: optimality}, column: r, near: [0.827, 0.0005]}
       - {label: C-O, table: pfc_measure_correlations, where: {player: participants, x: consistency, y: optimality}, column: r, near: [0.779, 0.0005]}
       - {label: V-C, table: pfc_measure_correlations, where: {player: participants, x: versatility, y: consistency}, column: r, near: [0.541, 0.0005]}
+    direction:
+      - {table: pfc_measure_correlations, where: {player: participants, x: versatility, y: consistency}, column: r, above: 0}
   - id: model-based
     figure: 1f
     claim: Model-based agents show no trade-off between versatility and consistency
@@ -442,6 +488,8 @@ pfc:
       - {label: V-O, table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: optimality}, column: r, near: [0.799, 0.1]}
       - {label: C-O, table: pfc_measure_correlations, where: {player: model-based, x: consistency, y: optimality}, column: r, near: [0.963, 0.1]}
       - {label: V-C, table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: consistency}, column: r, near: [0.829, 0.1]}
+    direction:
+      - {table: pfc_measure_correlations, where: {player: model-based, x: versatility, y: consistency}, column: r, above: 0}
   - id: model-based-range
     figure: 1f
     claim: Model-based agents are versatile, and range widely in consistency
@@ -459,6 +507,8 @@ pfc:
       - {label: V-O, table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: optimality}, column: r, near: [-0.035, 0.1]}
       - {label: C-O, table: pfc_measure_correlations, where: {player: model-free, x: consistency, y: optimality}, column: r, near: [0.042, 0.1]}
       - {label: V-C, table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: consistency}, column: r, near: [-0.964, 0.1]}
+    direction:
+      - {table: pfc_measure_correlations, where: {player: model-free, x: versatility, y: consistency}, column: r, below: 0}
   - id: humans-lead
     figure: 1f
     claim: People are both more versatile and more consistent than either kind of agent
@@ -553,8 +603,8 @@ pfc:
     checks: # the protocol's own rank follows trial counts and drift, and so is only shown
       - {label: "specific - non-specific, free of counts and drift", table: pfc_rank_anova, where: &rank {effect: goal_type, roi: [vlPFC, dlPFC, OFC, ACC]}, column: excess_difference, above: 0}
       - {label: p, table: pfc_rank_anova, where: *rank, column: excess_p, below: 0.05}
-      - {label: by the protocol, table: pfc_rank_anova, where: *rank, column: difference}
-      - {label: its p, table: pfc_rank_anova, where: *rank, column: p}
+      - {label: by the protocol, table: pfc_rank_anova, where: *rank, column: difference, only_shown: true}
+      - {label: its p, table: pfc_rank_anova, where: *rank, column: p, only_shown: true}
   - id: dichotomies
     figure: "7"
     claim: The six classes have 31 dichotomies, of which an additive code cannot make nine

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 
 from taskgeom.cpro.network import initialise
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.task import HISTORIES, training_batches, training_set
+from taskgeom.cpro.task import histories, training_batches, training_set
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.trainer import Trainer
 from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
@@ -47,7 +47,7 @@ def rnn():
     device, size = ("cuda", 50) if torch.cuda.is_available() else ("cpu", 5)
     networks = [initialise(128, 0.01, rng) for _ in range(size + 1)]
     setup = (*training_set(), "sgd", 0.01, device)
-    ensemble = Ensemble(networks[1:], *setup, HISTORIES)
+    ensemble = Ensemble(networks[1:], *setup, histories())
     ours, plain = step_times(ensemble, PlainTrainer(networks[0], *setup), 3)
     yield f"rnn_ensemble_{device}", ours / size, plain
 

@@ -3,12 +3,13 @@
 import numpy as np
 import pytest
 
-from taskgeom.cpro.measures import MEASURES, task_similarity
+from taskgeom.cpro.measures import MEASURES, dimensionalities, measure_decoding, task_similarity
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import RULES, encode, feature_values, make_trials
 
 TRIALS = make_trials()
 INPUTS = encode(TRIALS).transpose(1, 0, 2)
+UNCENTRED = (9 + 3**0.5) ** 2 / 12  # the ratio of the 64 contexts
 
 
 def measure(name, states, **settings):
@@ -34,7 +35,11 @@ def test_dimensionality_of_states_that_copy_the_inputs():
     ("settings", "key", "expected"),
     [
         ({"square_ratio": True}, ("global", "Stim2_l"), 17**2 / 25),
-        ({"centre_ratio": False}, ("context", "Rule"), (9 + 3**0.5) ** 2 / 12),
+        ({"centre_ratio": False}, ("context", "Rule"), UNCENTRED),
+        ({"centre_ratio": False}, ("global", "Rule"), UNCENTRED),
+        ({"centre_global": False}, ("global", "Rule"), UNCENTRED),
+        ({"centre_global": False}, ("context", "Rule"), 9),
+        ({"centre_ratio": False, "centre_global": True}, ("global", "Rule"), 9),
         ({"centre_contingency": True}, ("contingency", "Rule"), 1),
         ({"contexts_analysed": "held_out"}, ("context", "Rule"), 3),  # four orthogonal contexts
         ({"stimulus_at_rule": "left_out"}, ("stimulus", "Rule"), np.nan),
@@ -43,6 +48,27 @@ def test_dimensionality_of_states_that_copy_the_inputs():
 def test_the_other_conventions_of_dimensionality(settings, key, expected):
     ratio = by_key(measure("dimensionality", INPUTS, **settings))[key[0], "all", key[1]]
     assert ratio == pytest.approx(expected, nan_ok=True)
+
+
+def test_analyses_that_share_spectra_give_what_each_gives_alone():
+    analyses = [
+        Analysis(contexts_analysed="held_out", centre_ratio=False),
+        Analysis(square_ratio=True, centre_global=False),
+        Analysis(stimulus_at_rule="left_out", centre_contingency=True),
+    ]
+    for analysis, table in dimensionalities(INPUTS, TRIALS, analyses).items():
+        assert table.equals(measure("dimensionality", INPUTS, **analysis._asdict()))
+
+
+def test_decoding_only_some_rows_leaves_their_values():
+    states = INPUTS + np.random.default_rng(0).normal(size=INPUTS.shape).astype(np.float32)
+    setup = states, TRIALS, Analysis(contexts_analysed="held_out")
+    only = {("stim1", "Stim1_l"), ("response", "Resp")}
+    whole, some = (
+        by_key(measure_decoding(*setup, np.random.default_rng(0), only=own)) for own in (None, only)
+    )
+    assert {(feature.split("_")[0], time) for feature, _, time in some.index} == only
+    assert some.equals(whole[some.index])
 
 
 def test_feature_targets_average_binary_decoders():
@@ -107,6 +133,13 @@ def test_rsa_of_states_that_copy_the_inputs():
     # Each shared rule adds 1/3, which the smallest solution splits between its model and the count.
     assert [fit[name, "Rule"] for name in ("motor", "graded")] == pytest.approx([1 / 12, 1 / 4])
     assert fit["logic & sensory & motor", "Rule"] == 0
+
+
+def test_a_centred_rsa_ignores_a_shared_mean():
+    fit = by_key(measure("rsa", INPUTS + 5, centre_rsa=True)).xs("all", level="trials")
+    # The cosine runs from -1, with no feature shared, to 1.
+    assert fit["overall stim1", "Stim1_e"] == pytest.approx(2)
+    assert np.isnan(fit["stimulus r_squared", "Rule"])
 
 
 def test_rsa_finds_a_code_of_the_relevant_features_in_conjunction():

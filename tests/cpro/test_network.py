@@ -3,7 +3,7 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from taskgeom.cpro.network import held_out_accuracy, initialise
+from taskgeom.cpro.network import held_out_accuracy, initialise, starting_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import training_set
 from taskgeom.networks.rnn import hidden_states
@@ -34,6 +34,25 @@ def test_input_weights_are_pytorchs_and_change_no_other_layer(kind, like):
     ours, default = (initialise(128, 1, np.random.default_rng(0), k) for k in (kind, "linear"))
     assert ours.input.weight.std().item() == pytest.approx(like().std().item(), rel=0.05)
     assert torch.equal(ours.recurrent.weight, default.recurrent.weight)
+
+
+def test_a_second_bias_is_a_recurrent_layers_and_adds_to_the_first():
+    one, two = (initialise(400, 1, np.random.default_rng(0), second_bias=b) for b in (False, True))
+    added = two.input.bias - one.input.bias
+    assert added.std().item() == pytest.approx(torch.nn.Linear(400, 9999).bias.std().item(), 0.1)
+    assert torch.equal(one.input.weight, two.input.weight)
+
+
+def test_a_random_first_state_differs_by_trial_step_and_seed_but_not_by_scale():
+    recipe = Recipe(units=16, first_state="random")
+    rich, lazy, other = (starting_network(recipe, *own, 0) for own in ((0.01, 0), (3, 0), (3, 1)))
+    first = lazy.first_states(1200)
+    assert first.std().item() == pytest.approx(0.1, rel=0.03)
+    assert torch.equal(first, rich.first_states(1200))
+    assert not torch.equal(first, other.first_states(1200))
+    assert not torch.equal(first, lazy.first_states(1200, step=1))
+    states = hidden_states(lazy, np.zeros((1200, 1, 20), np.float32))
+    assert len(np.unique(states[0], axis=0)) == 1200
 
 
 def test_states_follow_the_papers_equation():

@@ -126,6 +126,37 @@ def test_trends_follow_the_order_of_time(measure):
     assert table.loc[("accuracy with scale", "all"), "value"] == pytest.approx(-1)
 
 
+def test_intervals_of_means_and_changes_are_scipys(measure):
+    here = measure.query("feature == 'context' and trials == 'all'")
+    rich, lazy = (
+        [values(here, f"regime == '{regime}' and timepoint == '{time}'") for time in TIMEPOINTS[:2]]
+        for regime in ("rich", "lazy")
+    )
+    first = "feature == 'context' and timepoint == 'Rule' and regime in ['rich', 'both']"
+    change = changes(here).iloc[0]
+    for row, prefix, sample in [
+        (summarise(here).query(first).iloc[0], "", rich[0]),
+        (compare(here).query(first).iloc[0], "difference_", rich[0] - lazy[0]),
+        (change, "rich_", rich[1] - rich[0]),
+        (change, "difference_", rich[1] - rich[0] - lazy[1] + lazy[0]),
+    ]:
+        expected = stats.ttest_1samp(sample, 0).confidence_interval()
+        assert (row[f"{prefix}low"], row[f"{prefix}high"]) == pytest.approx(expected)
+
+
+def test_a_trends_interval_narrows_as_the_seeds_agree(monkeypatch):
+    monkeypatch.setattr("taskgeom.cpro.statistics.RESAMPLINGS", 50)
+    measure, rng = make_measure(features=["stimulus", "context"]), np.random.default_rng(0)
+    steady = measure["regime"] == "lazy"
+    measure["value"] += 100 * measure["timepoint"].map(TIMEPOINTS.index) * steady
+    table = trends(measure, accuracies(0.5), rng).query("trend == 'context with time'")
+    rich, lazy = table[["value_low", "value_high"]].to_numpy()
+    assert lazy == pytest.approx([1, 1])
+    assert rich[1] - rich[0] > 0.4
+    few = trends(measure.query("seed < 4"), accuracies(0.5), rng)
+    assert few["value_low"].isna().all()
+
+
 def test_regressions_recover_a_planted_predictor(measure):
     context = values(measure, "feature == 'context' and trials == 'all' and timepoint == 'Dly2_e'")
     table = regressions(measure, accuracies(0.6 - 0.1 * stats.zscore(context, ddof=1)))

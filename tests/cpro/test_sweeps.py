@@ -25,6 +25,12 @@ OTHER = {
     "decoding_targets": "features",
     "classifier": "euclidean",
     "centre_angles": False,
+    "layer_norm": "plain",
+    "second_bias": True,
+    "first_state": "random",
+    "centre_global": False,
+    "fold_order": "consecutive",
+    "centre_rsa": True,
 }
 
 

@@ -71,13 +71,24 @@ def test_a_brief_context_is_gone_after_the_first_timepoint(trials):
 
 
 def test_shuffling_reorders_first_stimuli_within_each_context_alone(trials):
-    batches = training_batches(len(trials), np.random.default_rng(0))
+    batches = training_batches(len(trials), "shuffled", np.random.default_rng(0))
     assert sorted(batches.ravel()) == list(range(len(trials)))
     shuffled = trials.iloc[batches.ravel()]
     assert (shuffled[["context", "stim2"]].to_numpy() == trials[["context", "stim2"]]).all(
         axis=None
     )
     assert len({tuple(first) for first in shuffled["stim1"].to_numpy().reshape(64, -1)}) == 64
+
+
+@pytest.mark.parametrize(
+    ("order", "first", "second"), [("fixed", 8, 16), ("by_second", 16, 8), ("mixed", 16, 16)]
+)
+def test_an_order_decides_which_stimuli_share_a_batch(trials, order, first, second):
+    batches = training_batches(len(trials), order, np.random.default_rng(0))
+    assert sorted(batches.ravel()) == list(range(len(trials)))
+    assert (trials["context"].to_numpy()[batches.ravel()] == trials["context"]).all()
+    for column, count in (("stim1", first), ("stim2", second)):
+        assert {len(set(batch)) for batch in trials[column].to_numpy()[batches]} == {count}
 
 
 def test_other_contexts_can_be_held_out():

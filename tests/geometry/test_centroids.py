@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
+from sklearn.model_selection import StratifiedKFold
 
 from taskgeom.geometry.centroids import NearestCentroid, stratified_folds
 from taskgeom.geometry.dataset import class_means
@@ -31,6 +32,16 @@ def test_decoding_matches_a_loop_over_pandas_and_scipy(distance, n_classes, n_fo
     assert accuracy == pytest.approx(correct / len(labels))
     counts = pd.crosstab(labels, folds)
     assert (counts.max(axis=1) - counts.min(axis=1) <= 1).all()
+
+
+@given(n_classes=st.integers(2, 6), n_folds=st.integers(2, 5), seed=st.integers(0, 99))
+def test_consecutive_folds_are_scikit_learns_default(n_classes, n_folds, seed):
+    rng = np.random.default_rng(seed)
+    drawn = rng.permutation(np.repeat(np.arange(n_classes), rng.integers(5, 15, n_classes)))
+    labels, _ = pd.factorize(drawn)
+    folds = stratified_folds(labels, n_folds, None)
+    for fold, (_, test) in enumerate(StratifiedKFold(n_folds).split(labels, labels)):
+        assert np.flatnonzero(folds == fold).tolist() == test.tolist()
 
 
 def test_it_serves_ccgp_as_the_svm_does():

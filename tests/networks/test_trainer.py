@@ -10,12 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from taskgeom.cpro.network import initialise
-from taskgeom.cpro.task import HISTORIES, training_batches, training_set
+from taskgeom.cpro.network import initialise, schedule_of, starting_network
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.task import histories, training_batches, training_set
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.products import multiply
 from taskgeom.networks.trainer import Trainer, adam_step
-from tests.plain.network import PlainTrainer
+from tests.plain.network import LiteralNetwork, PlainTrainer
 
 BATCHES = training_batches(15_360)
 OPTIMISERS = [("sgd", 0.01), ("adam", 0.001), ("adam", 0.0001)]
@@ -82,7 +83,7 @@ def test_weights_match_pytorchs_optimisers_over_shuffled_epochs(units, context, 
     setup = (*lessons(context, "float64", 4), *optimiser)
     trainers = Trainer(fast, *setup), PlainTrainer(plain, *setup)
     for _ in range(2):
-        batches = training_batches(4 * 128, rng)
+        batches = training_batches(4 * 128, "shuffled", rng)
         for trainer in trainers:
             trainer.epoch(batches)
     assert_moved_alike(fast, plain, start, 1e-9)
@@ -111,9 +112,9 @@ def test_adams_moments_never_turn_subnormal():
 @pytest.mark.parametrize("context", ["throughout", "first"])
 def test_a_shuffled_batch_holds_1_then_8_then_128_distinct_states(context):
     trainer = Trainer(network_pair(8, 1.0, "float32")[0], *lessons(context, "float32"), "sgd", 0.01)
-    trainer.epoch(training_batches(15_360, np.random.default_rng(0)))
+    trainer.epoch(training_batches(15_360, "shuffled", np.random.default_rng(0)))
     counts = {tuple(np.diff(tree.start)) for tree in trainer.trees}
-    assert counts == {(1, *[8] * 4, *[128] * 5)} == {HISTORIES}
+    assert counts == {(1, *[8] * 4, *[128] * 5)} == {histories("shuffled")}
 
 
 @pytest.mark.parametrize("device", ["cpu", GPU])
@@ -125,12 +126,42 @@ def test_an_ensemble_trains_each_network_as_if_alone(device, context, optimiser)
     together[-1].readout.bias.data[0] = torch.nan  # must not reach the others
     alone, starts = copy.deepcopy(together[:-1]), copy.deepcopy(together)
     setup = (*lessons(context, "float64", 20), *optimiser)
-    batches = training_batches(20 * 128, np.random.default_rng(0))
-    losses = Ensemble(together, *setup, device, HISTORIES).epoch(batches)
+    batches = training_batches(20 * 128, "shuffled", np.random.default_rng(0))
+    losses = Ensemble(together, *setup, device, histories()).epoch(batches)
     assert np.isnan(losses[-1])
     for ours, network, start, loss in zip(together, alone, starts, losses, strict=False):
         assert Trainer(network, *setup).epoch(batches).item() == pytest.approx(loss, 1e-10)
         assert_moved_alike(ours, network, start, 1e-9)
+
+
+@pytest.mark.parametrize("device", [None, "cpu", GPU])
+@pytest.mark.parametrize("optimiser", OPTIMISERS[:2])
+@pytest.mark.parametrize(
+    "reading",
+    [
+        {"layer_norm": "plain", "stimulus_order": "by_second"},
+        {"second_bias": True, "stimulus_order": "mixed"},
+        {"first_state": "random"},
+        {"layer_norm": "plain", "second_bias": True, "first_state": "random"},
+    ],
+)
+def test_each_reading_trains_as_a_network_that_is_built_that_way(device, optimiser, reading):
+    recipe = Recipe(24, *optimiser, **reading)
+    ours = starting_network(recipe, 0.72, seed=0, run_seed=0).double()
+    literal = LiteralNetwork(ours, recipe.layer_norm == "learnt", recipe.second_bias)
+    setup, factors = (
+        (*lessons("throughout", "float64", 6), *optimiser),
+        schedule_of(recipe, 1).factors,
+    )
+    batches = training_batches(6 * 128, recipe.stimulus_order, np.random.default_rng(0))
+    if device:
+        learner = Ensemble([ours], *setup, device, histories(recipe.stimulus_order), factors)
+    else:
+        learner = Trainer(ours, *setup, factors)
+    plain = PlainTrainer(literal, *setup)
+    for _ in range(2):
+        assert learner.epoch(batches).item() == pytest.approx(plain.epoch(batches), 1e-9)
+    torch.testing.assert_close(ours.recurrent.weight.cpu(), literal.recurrent.weight)
 
 
 @given(

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 import torch
 
-from taskgeom.cpro.network import initialise, load_network, schedule_of, task_of
+from taskgeom.cpro.network import initialise, schedule_of, task_of, trained_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
-from taskgeom.networks.rnn import RNN, save_network
+from taskgeom.networks.rnn import RNN, Noise, save_network
 from taskgeom.networks.training import Checkpoint, Schedule, Task, train
 
 RECIPE = Recipe(
@@ -26,7 +26,9 @@ class KilledAfterEpoch2(Checkpoint):
 
 
 def fresh(names):
-    return {name: initialise(16, 1.0, np.random.default_rng(ord(name))) for name in names}
+    networks = {name: initialise(16, 1.0, np.random.default_rng(ord(name))) for name in names}
+    networks["a"].noise = Noise(0.1, seed=0)  # whose draws must resume too
+    return networks
 
 
 def lessons(recipe, evaluate_every):
@@ -88,7 +90,9 @@ def test_saved_weights_load_into_the_module_and_hold_no_more(tmp_path, device, n
         device,
     )
     save_network(networks["a"], tmp_path / "weights.pt")
-    assert torch.equal(flat(load_network(tmp_path / "weights.pt")), flat(networks["a"]))
+    assert torch.equal(
+        flat(trained_network(tmp_path / "weights.pt", RECIPE, 0, 0)), flat(networks["a"])
+    )
     for tensor in torch.load(tmp_path / "weights.pt").values():
         assert tensor.untyped_storage().nbytes() == tensor.nbytes
 

@@ -1,6 +1,29 @@
 """The training loop as any PyTorch tutorial writes it."""
 
+import copy
+
 import torch
+
+
+class LiteralNetwork(torch.nn.Module):
+    """A copy of a network whose layer norm may have no parameters, and its update two biases."""
+
+    def __init__(self, network, learnt_norm, second_bias):
+        super().__init__()
+        twin, units = copy.deepcopy(network), network.recurrent.in_features
+        self.input, self.recurrent, self.readout = twin.input, twin.recurrent, twin.readout
+        self.norm = torch.nn.LayerNorm(units, elementwise_affine=learnt_norm).double()
+        if second_bias:
+            self.recurrent.bias = torch.nn.Parameter(torch.linspace(-1, 1, units).double())
+            self.input.bias.data -= self.recurrent.bias.data
+        self.first_states, self.steps = twin.first_states, 0
+
+    def forward(self, inputs):
+        self.steps += 1
+        state = self.first_states(len(inputs), self.steps)
+        for shown in inputs.unbind(dim=1):
+            state = self.norm(self.recurrent(state) + self.input(shown)).relu()
+        return self.readout(state)
 
 
 class PlainTrainer:

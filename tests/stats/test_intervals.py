@@ -5,7 +5,9 @@ from scipy import stats
 
 from taskgeom import prevalence
 from taskgeom.errors import InputError
+from taskgeom.stats.correlation import pearson, spearman_interval
 from taskgeom.stats.effects import equivalence, ratio_of_means
+from taskgeom.stats.regression import r_squared_interval
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -38,3 +40,22 @@ def test_prevalence_has_a_closed_form_if_everyone_is_significant():
 def test_prevalence_refuses_what_are_no_p_values(p):
     with pytest.raises(InputError, match="one p-value"):
         prevalence(p)
+
+
+@pytest.mark.parametrize("explained", [0.3, 0.9])
+def test_the_interval_of_r_squared_covers_the_planted_share(explained):
+    rng = np.random.default_rng(0)
+    design = np.linalg.qr(np.column_stack([np.ones(50), rng.normal(size=(50, 3))]))[0][:, 1:]
+    signal = design[:, :1] * (50 * explained / (1 - explained)) ** 0.5
+    outcomes = signal + rng.normal(size=(50, 1000))
+    found = ((design.T @ outcomes) ** 2).sum(axis=0) / (50 * outcomes.var(axis=0))
+    low, high = np.array([r_squared_interval(own, 50, 3) for own in found]).T
+    assert [(low > explained).mean(), (high < explained).mean()] == pytest.approx([0.025] * 2, 0.6)
+
+
+def test_the_interval_of_spearmans_rho_covers_that_of_a_normal_population():
+    x, noise = np.random.default_rng(0).normal(size=(2, 2000, 15))
+    found = pearson(*(stats.rankdata(own, axis=1) for own in (x, 0.6 * x + 0.8 * noise)))
+    low, high = spearman_interval(found, 15)
+    true = 6 / np.pi * np.arcsin(0.6 / 2)
+    assert ((low < true) & (true < high)).mean() == pytest.approx(0.95, abs=0.02)

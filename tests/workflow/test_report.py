@@ -40,6 +40,8 @@ def test_the_report_opens_with_the_verdicts_and_holds_everything(finished, visit
     assert headings == ["Verdicts", "Figures", "Config", "Versions", "Run times"]
     assert page.locator("#data .mark").all_inner_texts() == ["real", "simulated", "simulated"]
     assert page.locator(".claims .mark").all_inner_texts() == claims["verdict"].tolist()
+    directions = [f"{direction} direction" for direction in claims["direction"].dropna()]
+    assert page.locator(".claims .direction").all_inner_texts() == directions
     for column, name in ((3, "published"), (4, "ours")):
         cells = page.locator(f".claims td:nth-child({column})").all_inner_texts()
         assert cells == claims[name].fillna("n/a").tolist()

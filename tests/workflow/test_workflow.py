@@ -45,11 +45,12 @@ def test_simulated_data_is_marked_wherever_it_shows(finished):
     marks = [text_of(finished, figure).count("simulated") for figure in PANELS]
     assert marks == [*[0] * 12, 5, 4, 2, 3, 0, 3, 0]
     claims = verdicts(finished).reset_index()
-    assert " ".join(claims) == "id study figure claim published ours verdict protocol"
+    assert " ".join(claims) == "id study figure claim published ours verdict protocol direction"
     others = claims.query("study == 'pfc' and verdict not in ['simulated', 'not run']")
     assert others["id"].tolist() == ["action-values", "dichotomies"]  # these rest on no data
     assert set(others["verdict"]) == {"reproduced"}
-    assert set(claims.query("study == 'cpro'")["verdict"]) == {"reproduced", "differs"}
+    assert set(claims.query("study == 'cpro'")["verdict"]) == {"inconclusive"}  # two epochs
+    assert {"same", "opposite"} <= set(claims.query("study == 'cpro'")["direction"])
     assert "full" not in set(claims.drop(others.index)["protocol"])
     tables = (finished / "results/tables").glob("pfc_*.tsv")
     unmarked = {path.stem for path in tables if "simulated" not in path.read_text()}

@@ -69,7 +69,7 @@ rule controls_laziness:
         **needs(seconds=5 + 0.3 * len(PAPER.networks()), megabytes=400),
     params:
         seed=config["seed"],
-        recipe=PAPER.recipe._asdict(),
+        recipe=PAPER.recipe.params,
         networks=PAPER.networks(),
     script:
         "../scripts/cpro/controls_laziness.py"

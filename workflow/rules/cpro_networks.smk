@@ -67,7 +67,7 @@ else:
                 **ensemble_needs(sweep.recipe, len(networks)),
             params:
                 seed=config["seed"],
-                recipe=sweep.recipe._asdict(),
+                recipe=sweep.recipe.params,
                 networks=networks,
                 evaluate_every=CPRO["evaluate_every"],
                 device=config["device"],
@@ -91,6 +91,7 @@ rule cpro_states:
     resources:
         **needs(seconds=by_units(2, 2), megabytes=by_units(290, 90)),
     params:
+        seed=config["seed"],
         recipe=recipe_of,
     script:
         "../scripts/cpro/states.py"

@@ -72,7 +72,8 @@ rule cpro_test_contexts:
     params:
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
-        recipe=lambda wildcards: sweep_of(wildcards).recipe._asdict(),
+        seed=config["seed"],
+        recipe=lambda wildcards: sweep_of(wildcards).recipe.params,
     script:
         "../scripts/cpro/contexts.py"
 
@@ -155,7 +156,9 @@ rule cpro_trends:
         "../../envs/statistics.yaml"
     threads: 1
     resources:
-        **needs(seconds=2, megabytes=190),
+        **needs(seconds=5, megabytes=190),
+    params:
+        seed=config["seed"],
     script:
         "../scripts/cpro/trends.py"
 

@@ -57,7 +57,7 @@ def drawn(stem, figure=None):
 
 
 def recipe_of(wildcards):
-    return RECIPES[wildcards.recipe]._asdict()
+    return RECIPES[wildcards.recipe].params
 
 
 def network_files(recipe, networks, file):

@@ -4,7 +4,7 @@ from taskgeom.report.claims import in_scope, tables_read
 
 
 rule claims:
-    """Judge the claims of both papers, of their main texts, or of study 2."""
+    """Judge the claims of both papers, or some of them."""
     input:
         conclusions=[],
         claims=RESOURCES / "claims.yaml",

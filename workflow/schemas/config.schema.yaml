@@ -38,7 +38,10 @@ properties:
         context: {description: throughout or first, enum: [throughout, first]}
         folds: {description: a whole number from 2 to 32, type: integer, minimum: 2, maximum: 32}
         input_weights: {description: "linear, recurrent or gaussian", enum: [linear, recurrent, gaussian]}
-        stimulus_order: {description: fixed or shuffled, enum: [fixed, shuffled]}
+        stimulus_order: {description: "fixed, shuffled, by_second or mixed", enum: [fixed, shuffled, by_second, mixed]}
+        layer_norm: {description: learnt or plain, enum: [learnt, plain]}
+        second_bias: &switch {description: true or false, type: boolean}
+        first_state: {description: zero or random, enum: [zero, random]}
         held_out:
           description: a list of four contexts
           type: array
@@ -54,13 +57,16 @@ properties:
               - {description: "RED, VERTICAL, HIGH-PITCH or CONSTANT", enum: [RED, VERTICAL, HIGH-PITCH, CONSTANT]}
               - {description: "LIND, LMID, RIND or RMID", enum: [LIND, LMID, RIND, RMID]}
         contexts_analysed: {description: all or held_out, enum: [all, held_out]}
-        centre_ratio: &switch {description: true or false, type: boolean}
+        centre_ratio: *switch
+        centre_global: {description: "true, false or like_features", anyOf: [{enum: [like_features]}, {type: boolean}]}
         square_ratio: *switch
         centre_contingency: *switch
         stimulus_at_rule: {description: included or left_out, enum: [included, left_out]}
         decoding_targets: {description: conditions or features, enum: [conditions, features]}
         classifier: {description: correlation or euclidean, enum: [correlation, euclidean]}
+        fold_order: {description: random or consecutive, enum: [random, consecutive]}
         centre_angles: *switch
+        centre_rsa: *switch
       evaluate_every: *count
       ensemble: *switch
       sweeps:
@@ -168,6 +174,14 @@ properties:
       epochs: *count
       permutations: {description: a whole number from 19 to 10000, type: integer, minimum: 19, maximum: 10000}
       rounds: *rounds
+  readings:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      runs: {description: a whole number from 1 to 12, type: integer, minimum: 1, maximum: 12}
+      seeds: *seeds
+      epochs: *count
   bids:
     description: a section of settings
     type: object

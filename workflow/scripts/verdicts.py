@@ -12,5 +12,5 @@ kind, listed = (
 )
 tables = dict(zip(params.tables, map(read_table, files.tables), strict=True))
 
-verdicts = judge(in_scope(listed, params.scope), tables, claims["protocol"], params.settings, kind)
+verdicts = judge(in_scope(listed, params.scope), tables, claims, params.settings, kind)
 write_table(verdicts, snakemake.output[0])

@@ -1,11 +1,14 @@
 import job
 
-from taskgeom.cpro.network import held_out_accuracy, load_network
+from taskgeom.cpro.network import held_out_accuracy, trained_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.io.results import write_table
 
 params = snakemake.params
 recipe = Recipe.of(params.recipe)
-tables = (held_out_accuracy(load_network(path), recipe) for path in snakemake.input)
+tables = (
+    held_out_accuracy(trained_network(path, recipe, seed, params.seed), recipe)
+    for (_, seed), path in zip(params.networks, snakemake.input, strict=True)
+)
 write_table(gather(params.sweep, params.networks, tables), snakemake.output[0])

@@ -2,7 +2,7 @@ import job
 
 from taskgeom.cpro.controls import KERNEL_TRIALS, laziness
 from taskgeom.cpro.controls_statistics import summarise_laziness
-from taskgeom.cpro.network import load_network, starting_network
+from taskgeom.cpro.network import starting_network, trained_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, make_trials
@@ -14,6 +14,6 @@ trials = make_trials().sample(KERNEL_TRIALS, random_state=stream(params.seed, "k
 inputs, tables = encode(trials, recipe.context), []
 for (scale, seed), path in zip(params.networks, snakemake.input, strict=True):
     start = starting_network(recipe, scale, seed, params.seed)
-    tables.append(laziness(start, load_network(path), inputs))
+    tables.append(laziness(start, trained_network(path, recipe, seed, params.seed), inputs))
 
 write_table(summarise_laziness(gather("main", params.networks, tables)), snakemake.output[0])

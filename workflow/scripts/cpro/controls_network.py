@@ -8,7 +8,7 @@ from taskgeom.cpro.controls import (
     dimensionality_by_convention,
     network_geometry,
 )
-from taskgeom.cpro.network import load_network, starting_network
+from taskgeom.cpro.network import starting_network, trained_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import encode, make_trials
@@ -21,7 +21,7 @@ scale, seed = float(snakemake.wildcards.scale), int(snakemake.wildcards.seed)
 recipe = Recipe.of(params.recipe)
 trials = make_trials(recipe.held_out)
 inputs = encode(trials, recipe.context)
-states = hidden_states(load_network(snakemake.input.weights), inputs)
+states = hidden_states(trained_network(snakemake.input.weights, recipe, seed, params.seed), inputs)
 
 if np.isnan(states[-1]).any():  # the network diverged
     for path in output:

@@ -2,9 +2,11 @@ import job
 
 import numpy as np
 
-from taskgeom.cpro.network import load_network
+from taskgeom.cpro.network import trained_network
+from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, make_trials
 from taskgeom.networks.rnn import hidden_states
 
-inputs = encode(make_trials(), snakemake.params.recipe["context"])
-np.save(snakemake.output[0], hidden_states(load_network(snakemake.input.weights), inputs))
+recipe, seed = Recipe.of(snakemake.params.recipe), int(snakemake.wildcards.seed)
+network = trained_network(snakemake.input.weights, recipe, seed, snakemake.params.seed)
+np.save(snakemake.output[0], hidden_states(network, encode(make_trials(), recipe.context)))

@@ -2,6 +2,7 @@ import job
 
 from taskgeom.cpro.statistics import trends
 from taskgeom.io.results import read_table, write_table
+from taskgeom.seeds import stream
 
-dimensionality = read_table(snakemake.input.dimensionality)
-write_table(trends(dimensionality, read_table(snakemake.input.accuracy)), snakemake.output[0])
+tables = read_table(snakemake.input.dimensionality), read_table(snakemake.input.accuracy)
+write_table(trends(*tables, stream(snakemake.params.seed, "trends")), snakemake.output[0])

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from taskgeom.cpro.measures import States, measure_decoding, measure_dimensionality, over_time
+from taskgeom.cpro.measures import States, dimensionalities, measure_decoding, over_time
 from taskgeom.cpro.network import Network
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import N_RULE_INPUTS, RULES, SHOWN, TIMEPOINTS, encode
@@ -62,12 +62,12 @@ def decoding_with_baselines(
 
 def dimensionality_by_convention(states: States, trials: pd.DataFrame) -> pd.DataFrame:
     """Add a column ``convention`` to the paper's participation ratios."""
-    tables = []
-    for name, (centre, square) in CONVENTIONS.items():
-        analysis = Analysis(centre_ratio=centre, centre_contingency=centre, square_ratio=square)
-        table = measure_dimensionality(states, trials, analysis, np.random.default_rng(0))
-        tables.append(table.assign(convention=name))
-    return pd.concat(tables)
+    analyses = {
+        name: Analysis(centre_ratio=centre, centre_contingency=centre, square_ratio=square)
+        for name, (centre, square) in CONVENTIONS.items()
+    }
+    tables = dimensionalities(states, trials, [*analyses.values()])
+    return pd.concat(tables[own].assign(convention=name) for name, own in analyses.items())
 
 
 def kernel_alignment(x: NDArray[np.floating], y: NDArray[np.floating]) -> float:

@@ -5,8 +5,10 @@ Each of MEASURES takes ``states`` (timepoints, trials, units), the table of ``tr
 ``timepoint``.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -25,9 +27,9 @@ from taskgeom.cpro.task import (
     feature_values,
 )
 from taskgeom.geometry.centroids import NearestCentroid, stratified_folds
-from taskgeom.geometry.dataset import Dataset, Design, Labels
+from taskgeom.geometry.dataset import Dataset, Design, Labels, Patterns
 from taskgeom.geometry.decoding import decoding
-from taskgeom.geometry.dimensionality import dimensionality, smallest_angle
+from taskgeom.geometry.dimensionality import smallest_angle, spectrum
 from taskgeom.geometry.parallelism import parallelism
 from taskgeom.geometry.rsa import SimilarityRegression
 
@@ -70,11 +72,14 @@ def design_of(trials: pd.DataFrame) -> Design:
 
 
 def over_time(
-    states: States, design: Design, chosen: NDArray[np.bool_] | slice = slice(None)
+    states: States,
+    design: Design,
+    chosen: NDArray[np.bool_] | slice = slice(None),
+    timepoints: Sequence[str] = TIMEPOINTS,
 ) -> Iterator[tuple[str, Dataset]]:
     """Yield each timepoint with the chosen trials' states, all in one fold."""
-    for timepoint, state in zip(TIMEPOINTS, states, strict=True):
-        patterns = state[chosen].astype(np.float64)
+    for timepoint in timepoints:
+        patterns = states[TIMEPOINTS.index(timepoint)][chosen].astype(np.float64)
         yield timepoint, Dataset(patterns, design, np.zeros(len(patterns), dtype=np.int64))
 
 
@@ -82,20 +87,33 @@ def measure_dimensionality(
     states: States, trials: pd.DataFrame, analysis: Analysis, rng: np.random.Generator
 ) -> pd.DataFrame:
     """Return the ratio of each feature, on all, closure and integration trials."""
-    states, trials = analysed(states, trials, analysis)
-    rows = []
+    return dimensionalities(states, trials, [analysis])[analysis]
+
+
+def dimensionalities(
+    states: States, trials: pd.DataFrame, analyses: Sequence[Analysis]
+) -> dict[Analysis, pd.DataFrame]:
+    """Take `measure_dimensionality` under several analyses, which share their spectra."""
+    rows: dict[Analysis, list[tuple[str, str, str, float]]] = {own: [] for own in analyses}
+    for contexts in {own.contexts_analysed for own in analyses}:
+        alike = [own for own in rows if own.contexts_analysed == contexts]
+        for feature, subset, timepoint, patterns in _matrices(*analysed(states, trials, alike[0])):
+            spectra = {c: spectrum(patterns, c) for c in {own.centres(feature) for own in alike}}
+            unseen = (feature, timepoint) == ("stimulus", "Rule")
+            for own in alike:
+                _, ratio = spectra[own.centres(feature)].dimensionality(own.square_ratio)
+                left_out = unseen and own.stimulus_at_rule == "left_out"
+                rows[own].append((feature, subset, timepoint, np.nan if left_out else float(ratio)))
+    return {analysis: pd.DataFrame(own, columns=COLUMNS) for analysis, own in rows.items()}
+
+
+def _matrices(states: States, trials: pd.DataFrame) -> Iterator[tuple[str, str, str, Patterns]]:
+    """Yield each feature, subset of trials and timepoint, with its rows (conditions, units)."""
     for subset, chosen in subsets(trials).items():
         for timepoint, data in over_time(states, design_of(trials[chosen]), chosen):
-            for feature in ("global", *TASK_FEATURES):
-                # The contingency has its own setting: two centred rows always have a ratio of 1.
-                two_rows = feature == "contingency"
-                centre = analysis.centre_contingency if two_rows else analysis.centre_ratio
-                factor = None if feature == "global" else feature
-                _, ratio = dimensionality(data, factor, centre, analysis.square_ratio)
-                unseen = (feature, timepoint) == ("stimulus", "Rule")
-                left_out = unseen and analysis.stimulus_at_rule == "left_out"
-                rows.append((feature, subset, timepoint, np.nan if left_out else float(ratio)))
-    return pd.DataFrame(rows, columns=COLUMNS)
+            yield "global", subset, timepoint, data.patterns
+            for feature in TASK_FEATURES:
+                yield feature, subset, timepoint, data.conditions(feature)
 
 
 def copy_free_folds(
@@ -115,18 +133,25 @@ def measure_decoding(
     analysis: Analysis,
     rng: np.random.Generator,
     copy_free: bool = False,
+    only: Container[tuple[str, str]] | None = None,
 ) -> pd.DataFrame:
     """Return accuracies (0-1), with a column for ``chance``.
 
     A stimulus feature is decoded under each sensory rule apart, and is ``relevant`` under the one
     that asks about it. ``stim1`` and ``stim2`` average a stimulus's four features.
 
-    Folds are random, so a trial's own stimulus mean lacks its context, which most rival means
+    Where folds are random, a trial's own stimulus mean lacks its context, which most rival means
     have. That biases stimulus decoding downwards. The rows for ``new contexts`` hold out whole
     contexts instead, and are free of it. With ``copy_free``, all folds are `copy_free_folds`.
+
+    ``only`` saves time. It names the features and timepoints to decode, which keep their values.
     """
     states, trials = analysed(states, trials, analysis)
     classifier, rows = NearestCentroid(analysis.classifier), []
+    dealer = rng if analysis.fold_order == "random" else None
+
+    def wanted(feature: str, timepoint: str) -> bool:
+        return only is None or (feature.split("_")[0], timepoint) in only
 
     def decode(
         chosen: NDArray[np.bool_], subset: str, targets: list[Target], fixed: Labels | None = None
@@ -138,9 +163,12 @@ def measure_decoding(
         elif copy_free:
             folds = [copy_free_folds(trials[chosen], n, analysis.folds, rng) for n, _ in targets]
         else:
-            folds = [stratified_folds(labels[own], analysis.folds, rng) for _, own in targets]
-        for timepoint, data in over_time(states, design, chosen):
+            folds = [stratified_folds(labels[own], analysis.folds, dealer) for _, own in targets]
+        times = [time for time in TIMEPOINTS if any(wanted(name, time) for name, _ in targets)]
+        for timepoint, data in over_time(states, design, chosen, times):
             for (feature, factor), own in zip(targets, folds, strict=True):
+                if not wanted(feature, timepoint):
+                    continue
                 score = decoding(replace(data, folds=own), factor, classifier, balance_cells=False)
                 rows.append((feature, subset, timepoint, score.item(), 1 / design.sizes[factor]))
 
@@ -252,9 +280,11 @@ def measure_rsa(
     """
     context = trials["context"].to_numpy()
     contexts = trials.drop_duplicates("context")
-    across = SimilarityRegression(context_models(contexts))
+    across = SimilarityRegression(context_models(contexts), analysis.centre_rsa)
     within = {
-        rule: SimilarityRegression(stimulus_models(trials[context == members["context"].iloc[0]]))
+        rule: SimilarityRegression(
+            stimulus_models(trials[context == members["context"].iloc[0]]), analysis.centre_rsa
+        )
         for rule, members in contexts.groupby("sensory")
     }
     rows = []
@@ -300,3 +330,23 @@ MEASURES: dict[
     "angles": measure_angles,
     "rsa": measure_rsa,
 }
+
+
+def under_analyses(
+    name: str,
+    states: States,
+    trials: pd.DataFrame,
+    analyses: Sequence[Analysis],
+    rng: np.random.Generator,
+    decoded: Container[tuple[str, str]] | None = None,
+) -> pd.DataFrame:
+    """Take one of MEASURES under several analyses, with a column ``analysis`` of their suffixes.
+
+    Each gets the draws that it would get alone. ``decoded`` is `measure_decoding`'s ``only``.
+    """
+    if name == "dimensionality":
+        tables = dimensionalities(states, trials, analyses)
+    else:
+        measure = partial(measure_decoding, only=decoded) if name == "decoding" else MEASURES[name]
+        tables = {own: measure(states, trials, own, deepcopy(rng)) for own in analyses}
+    return pd.concat(table.assign(analysis=own.suffix) for own, table in tables.items())

@@ -10,18 +10,20 @@ from torch import nn
 
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import (
-    HISTORIES,
     N_INPUTS,
     N_RESPONSES,
     RULES,
     encode,
+    histories,
     make_trials,
     training_batches,
     training_set,
 )
-from taskgeom.networks.rnn import RNN, evaluate
+from taskgeom.networks.rnn import RNN, Noise, evaluate
 from taskgeom.networks.training import Schedule, Task
 from taskgeom.seeds import stream
+
+FIRST_STATE_SD = 0.1  # small beside the later states, which layer norm gives an SD near 0.6
 
 
 class Network(RNN):
@@ -41,11 +43,16 @@ class Network(RNN):
 
 
 def initialise(
-    units: int, scale: float, rng: np.random.Generator, input_weights: str = "linear"
+    units: int,
+    scale: float,
+    rng: np.random.Generator,
+    input_weights: str = "linear",
+    second_bias: bool = False,
 ) -> Network:
     """Draw a network from ``rng``. Equal streams give networks that differ in scale alone.
 
     Input weights are PyTorch's for a ``linear`` layer or a ``recurrent`` cell, or ``gaussian``.
+    A ``second_bias``, that of the recurrent layer, is added to the first.
     """
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(int(rng.integers(2**63)))
@@ -55,13 +62,26 @@ def initialise(
                 nn.init.uniform_(parameter, -(units**-0.5), units**-0.5)
         elif input_weights == "gaussian":
             nn.init.normal_(network.input.weight)
+        if second_bias:
+            network.input.bias.data += torch.empty(units).uniform_(-(units**-0.5), units**-0.5)
     return network
 
 
 def starting_network(recipe: Recipe, scale: float, seed: int, run_seed: int) -> Network:
     """Return a network as its training starts. ``run_seed`` is the config's seed."""
     # The stream leaves out the scale, which pairs networks of one seed across scales.
-    return initialise(recipe.units, scale, stream(run_seed, "network", seed), recipe.input_weights)
+    rng = stream(run_seed, "network", seed)
+    network = initialise(recipe.units, scale, rng, recipe.input_weights, recipe.second_bias)
+    if recipe.first_state == "random":
+        network.noise = Noise(FIRST_STATE_SD, int(rng.integers(2**63)))
+    return network
+
+
+def trained_network(path: str | Path, recipe: Recipe, seed: int, run_seed: int) -> Network:
+    """Return a network as its training ended. Its file has the weights, but not the first state."""
+    network = starting_network(recipe, 1.0, seed, run_seed)
+    network.load_state_dict(torch.load(path, weights_only=True))
+    return network
 
 
 def task_of(recipe: Recipe, run_seed: int) -> Task:
@@ -73,25 +93,21 @@ def task_of(recipe: Recipe, run_seed: int) -> Task:
     }
 
     def batches(epoch: int) -> NDArray[np.int64]:
-        rng = stream(run_seed, "order", epoch) if recipe.stimulus_order == "shuffled" else None
-        return training_batches(len(splits["train"][1]), rng)
+        rng = stream(run_seed, "order", epoch)
+        return training_batches(len(splits["train"][1]), recipe.stimulus_order, rng)
 
-    return Task(splits, batches, HISTORIES)
+    return Task(splits, batches, histories(recipe.stimulus_order))
 
 
 def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
     """Return how a recipe's networks learn."""
+    # Two biases get the same gradient, so their sum moves as one bias would at twice the rate.
+    factors = {"input.bias": 2.0} if recipe.second_bias else {}
+    if recipe.layer_norm == "plain":
+        factors |= {"norm.weight": 0.0, "norm.bias": 0.0}
     return Schedule(
-        recipe.name, recipe.optimiser, recipe.learning_rate, recipe.epochs, evaluate_every
+        recipe.name, recipe.optimiser, recipe.learning_rate, recipe.epochs, evaluate_every, factors
     )
-
-
-def load_network(path: str | Path) -> Network:
-    """Load a saved state dict into a network of the matching size."""
-    weights = torch.load(path, weights_only=True)
-    network = Network(units=len(weights["recurrent.weight"]))
-    network.load_state_dict(weights)
-    return network
 
 
 def held_out_accuracy(network: Network, recipe: Recipe) -> pd.DataFrame:

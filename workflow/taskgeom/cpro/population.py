@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from taskgeom.errors import InputError
+from taskgeom.stats.group import with_interval
 
 REGIMES = ("rich", "lazy")
 
@@ -59,4 +60,5 @@ def summarise_accuracy(final: pd.DataFrame, departures: Sequence[str]) -> pd.Dat
     networks = final[final["split"] == "test"]
     if diverged := networks["diverged"].sum():
         departures = [*departures, f"{diverged} of {len(networks)} networks diverged, left out"]
-    return summary.reset_index().assign(protocol=", ".join(departures) or "full")
+    summary = summary.reset_index().assign(protocol=", ".join(departures) or "full")
+    return with_interval(summary.assign(sem=summary["sd"] / summary["n"] ** 0.5))

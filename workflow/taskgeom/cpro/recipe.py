@@ -28,18 +28,33 @@ class Recipe(NamedTuple):
     input_weights: str = "linear"
     stimulus_order: str = "fixed"
     held_out: Contexts = DIAGONAL
+    layer_norm: str = "learnt"
+    second_bias: bool = False
+    first_state: str = "zero"
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Recipe":
         """Pick the recipe out of a sweep's settings."""
-        recipe = cls(*(settings[key] for key in cls._fields))
+        recipe = cls(**{key: settings[key] for key in cls._fields if key in settings})
         return recipe._replace(held_out=tuple(sorted(map(tuple, recipe.held_out))))
+
+    @property
+    def params(self) -> dict[str, Any]:
+        """What a job is given. Snakemake would train stored networks again if a key were added."""
+        return {
+            key: value
+            for key, value in self._asdict().items()
+            if key in ALWAYS_GIVEN or value != self._field_defaults[key]
+        }
 
     @property
     def name(self) -> str:
         """A folder's name, such as ``units-128_sgd-0.01_epochs-1000_context-first``."""
         base = f"units-{self.units}_{self.optimiser}-{self.learning_rate}_epochs-{self.epochs}"
         return base + departures(self, self._fields[4:])
+
+
+ALWAYS_GIVEN = Recipe._fields[:8]  # those of the first release
 
 
 def departures(settings: Any, keys: tuple[str, ...]) -> str:

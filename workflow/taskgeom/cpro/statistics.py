@@ -3,15 +3,16 @@
 The networks of one seed are a pair.
 """
 
-from itertools import combinations
+from itertools import combinations, repeat
 
+import numpy as np
 import pandas as pd
 
 from taskgeom.cpro.population import REGIMES
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.stats.anova import one_way
-from taskgeom.stats.correlation import rank_correlation
-from taskgeom.stats.group import describe, fdr, paired_t
+from taskgeom.stats.correlation import MIN_CASES, rank_correlation, spearman_interval
+from taskgeom.stats.group import describe, fdr, paired_t, with_interval
 from taskgeom.stats.regression import regress
 
 CONTRASTS = (
@@ -21,11 +22,12 @@ CONTRASTS = (
 )
 
 MODELS = {"global": ["global"], "features": ["stimulus", "context", "response"]}
+RESAMPLINGS = 500
 
 
 def summarise(measure: pd.DataFrame) -> pd.DataFrame:
-    """Average over seeds."""
-    return describe(measure, [column for column in measure if column not in ("seed", "value")])
+    """Average over seeds, with a 95% interval."""
+    return with_interval(describe(measure, [*measure.columns.drop(["seed", "value"])]))
 
 
 def compare(measure: pd.DataFrame) -> pd.DataFrame:
@@ -44,9 +46,9 @@ def compare(measure: pd.DataFrame) -> pd.DataFrame:
             wide = chosen.pivot(index=[*keys, "seed"], columns="level", values="value")
             tests = paired_t(wide.reset_index(), *levels, keys)
             tables.append(tests.assign(contrast=" - ".join(levels)))
-    tests = pd.concat(tables, ignore_index=True).rename(columns={"mean": "difference"})
-    tests = tests[["contrast", *keys, "difference", "sem", "n", "t", "p"]]
-    return tests.assign(q=tests.groupby(["contrast", "regime", "feature"])["p"].transform(fdr))
+    tests = pd.concat(tables, ignore_index=True)[["contrast", *keys, "mean", "sem", "n", "t", "p"]]
+    tests["q"] = tests.groupby(["contrast", "regime", "feature"])["p"].transform(fdr)
+    return with_interval(tests, "difference_").rename(columns={"mean": "difference"})
 
 
 def compare_contexts(accuracy: pd.DataFrame) -> pd.DataFrame:
@@ -70,30 +72,49 @@ def changes(measure: pd.DataFrame) -> pd.DataFrame:
     steps = {(start, end): wide[end] - wide[start] for start, end in combinations(TIMEPOINTS, 2)}
     pairs = pd.concat(steps, names=keys[2:]).reset_index().sort_values(keys[:2], kind="stable")
     table = pairs.groupby(keys, sort=False)[list(REGIMES)].mean().reset_index()
-    tests = paired_t(pairs, *REGIMES, keys).where(table["trials"] == "all")
+    gaps = paired_t(pairs, *REGIMES, keys)
+    tests = gaps.where(table["trials"] == "all")
     table = table.assign(
         difference=table["rich"] - table["lazy"], F=tests["t"] ** 2, p=tests["p"], n=tests["n"]
     )
-    return table.assign(q=table.groupby("feature")["p"].transform(fdr))
+    table["q"] = table.groupby("feature")["p"].transform(fdr)
+    for name, own in {**{r: describe(pairs, keys, r) for r in REGIMES}, "difference": gaps}.items():
+        table[[f"{name}_low", f"{name}_high"]] = with_interval(own)[["low", "high"]]
+    return table
 
 
-def trends(dimensionality: pd.DataFrame, accuracy: pd.DataFrame) -> pd.DataFrame:
-    """Rank correlations: of seed-averaged dimensionality over time, and of accuracy with scale."""
-    chosen = dimensionality[dimensionality["trials"] == "all"]
-    means = chosen.groupby(["regime", "timepoint", "feature"])["value"].mean().unstack()
-    time = pd.Series(range(len(TIMEPOINTS)), TIMEPOINTS)
-    held_out = accuracy[accuracy["split"] == "test"]
-    pairs = [("accuracy with scale", "all", "spearman", held_out["scale"], held_out["accuracy"])]
+def trends(
+    dimensionality: pd.DataFrame, accuracy: pd.DataFrame, rng: np.random.Generator | None = None
+) -> pd.DataFrame:
+    """Rank correlations: of seed-averaged dimensionality over time, and of accuracy with scale.
+
+    With ``rng`` and at least five seeds, the former get a 95% interval from resampling the seeds.
+    """
+    held_out = accuracy[accuracy["split"] == "test"].dropna(subset="accuracy")
+    rho, p = rank_correlation(held_out["scale"], held_out["accuracy"], "spearman")
+    low, high = spearman_interval(rho, len(held_out))
+    rows = [("accuracy with scale", "all", "spearman", rho, p, low, high)]
     for regime in REGIMES:
-        course = means.loc[regime]
-        pairs += [(f"{name} with time", regime, "kendall", time, course[name]) for name in course]
-        pairs += [("context with stimulus", regime, "spearman", course.context, course.stimulus)]
-    names = {"kendall": "Kendall tau", "spearman": "Spearman rho"}
-    rows = [
-        (trend, regime, names[method], *rank_correlation(x, y, method))
-        for trend, regime, method, x, y in pairs
-    ]
-    return pd.DataFrame(rows, columns=["trend", "regime", "statistic", "value", "p"])
+        chosen = dimensionality.query("trials == 'all' and regime == @regime")
+        wide = chosen.pivot(index="seed", columns=["feature", "timepoint"], values="value")
+        features = sorted(set(chosen["feature"]))
+        columns = pd.MultiIndex.from_product([features, TIMEPOINTS])
+        seeds = wide.dropna(how="all").reindex(columns=columns).to_numpy()
+        draws = [np.arange(len(seeds))]
+        if rng is not None and len(seeds) >= MIN_CASES:
+            draws += [*rng.integers(len(seeds), size=(RESAMPLINGS, len(seeds)))]
+        means = seeds[np.array(draws)].sum(axis=1) / (len(seeds) or np.nan)
+        courses = dict(zip(features, np.split(means, len(features), axis=1), strict=True))
+        courses["time"] = np.tile(np.arange(len(TIMEPOINTS)), (len(draws), 1))
+        pairs = [(name, "time", "kendall") for name in features]
+        for x, y, method in [*pairs, ("context", "stimulus", "spearman")]:
+            (value, p), *drawn = map(rank_correlation, courses[x], courses[y], repeat(method))
+            ends = np.quantile([r for r, _ in drawn], [0.025, 0.975]) if drawn else [np.nan] * 2
+            rows.append((f"{x} with {y}", regime, method, value, p, *ends))
+    table = pd.DataFrame(
+        rows, columns=["trend", "regime", "statistic", "value", "p", "value_low", "value_high"]
+    )
+    return table.replace({"statistic": {"kendall": "Kendall tau", "spearman": "Spearman rho"}})
 
 
 def regressors(

@@ -12,14 +12,15 @@ MEASURES = {
     "dimensionality": (
         "contexts_analysed",
         "centre_ratio",
+        "centre_global",
         "square_ratio",
         "centre_contingency",
         "stimulus_at_rule",
     ),
-    "decoding": ("contexts_analysed", "folds", "decoding_targets", "classifier"),
+    "decoding": ("contexts_analysed", "folds", "fold_order", "decoding_targets", "classifier"),
     "angles": ("contexts_analysed", "centre_angles"),
     "parallelism": (),
-    "rsa": (),
+    "rsa": ("centre_rsa",),
 }
 
 MAIN = "main"
@@ -37,11 +38,20 @@ class Analysis(NamedTuple):
     decoding_targets: str = "conditions"
     classifier: str = "correlation"
     centre_angles: bool = True
+    centre_global: bool | str = "like_features"
+    fold_order: str = "random"
+    centre_rsa: bool = False
 
     @classmethod
     def of(cls, settings: Mapping[str, Any], measure: str) -> "Analysis":
         """Pick out of a sweep's settings those that bear on one of MEASURES."""
         return cls(**{key: settings[key] for key in MEASURES[measure]})
+
+    def centres(self, feature: str) -> bool:
+        """Say whether a feature's participation ratio is that of centred patterns."""
+        # The contingency has its own setting: two centred rows always have a ratio of 1.
+        own = {"contingency": self.centre_contingency, "global": self.centre_global}.get(feature)
+        return own if isinstance(own, bool) else self.centre_ratio
 
     @property
     def suffix(self) -> str:

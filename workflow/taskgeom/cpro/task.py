@@ -33,8 +33,8 @@ N_RULE_INPUTS = 12
 N_INPUTS = N_RULE_INPUTS + 2 * len(FEATURES)
 N_RESPONSES = 4
 BATCH_SIZE = 128
-# How many different inputs a batch has seen by each timepoint: one context, 8 first stimuli, all.
-HISTORIES = (1, *[BATCH_SIZE // N_STIMULI] * 4, *[BATCH_SIZE] * 5)
+# For each order of the stimuli, the runs of trials in a batch that have one first stimulus.
+FIRST_STIMULI = {"fixed": 8, "shuffled": 8, "by_second": 16, "mixed": BATCH_SIZE}
 
 
 def feature_values(stimuli: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -99,14 +99,26 @@ def training_set(
     return encode(trials, context), trials["response"].to_numpy(copy=True)
 
 
-def training_batches(n_trials: int, rng: np.random.Generator | None = None) -> NDArray[np.int64]:
+def training_batches(
+    n_trials: int, order: str = "fixed", rng: np.random.Generator | None = None
+) -> NDArray[np.int64]:
     """Deal the trials of `training_set` into one epoch's batches: trial numbers (120, 128).
 
-    Each context fills two consecutive batches, of 8 first by 16 second stimuli. With ``rng``, each
-    context's first stimuli come in a random order.
+    Each context fills two consecutive batches. In the ``fixed`` order, one has 8 first by 16 second
+    stimuli, and ``by_second`` it has 16 by 8. ``shuffled`` draws the 8 first stimuli at random, and
+    ``mixed`` all 128 pairs.
     """
-    trials = np.arange(n_trials).reshape(-1, N_STIMULI, N_STIMULI)
-    if rng is not None:
-        order = rng.random(trials.shape[:2]).argsort(axis=1)
-        trials = np.take_along_axis(trials, order[:, :, None], axis=1)
+    trials, rng = np.arange(n_trials).reshape(-1, N_STIMULI, N_STIMULI), np.random.default_rng(rng)
+    if order == "by_second":
+        trials = np.stack(np.split(trials, 2, axis=2), axis=1)
+    elif order == "shuffled":
+        firsts = rng.random(trials.shape[:2]).argsort(axis=1)
+        trials = np.take_along_axis(trials, firsts[:, :, None], axis=1)
+    elif order == "mixed":
+        trials = rng.permuted(trials.reshape(len(trials), -1), axis=1)
     return trials.reshape(-1, BATCH_SIZE)
+
+
+def histories(order: str = "fixed") -> tuple[int, ...]:
+    """Count, at each timepoint, the runs of a batch's trials that have seen the same inputs."""
+    return (1, *[FIRST_STIMULI[order]] * 4, *[BATCH_SIZE] * 5)

@@ -1,4 +1,4 @@
-"""The classifier of study 1, which takes the class whose mean is nearest, and its random folds."""
+"""The classifier of study 1, which takes the class whose mean is nearest, and its folds."""
 
 from dataclasses import dataclass
 
@@ -57,8 +57,14 @@ class NearestCentroid:
         return guesses
 
 
-def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator) -> Labels:
-    """Deal each class's trials at random into folds. Returns a fold number per trial."""
-    folds = np.empty(len(labels), dtype=np.int64)
-    folds[np.lexsort((rng.random(len(labels)), labels))] = np.arange(len(labels)) % n_folds
+def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator | None) -> Labels:
+    """Deal each class's trials into folds at random, or without ``rng`` in consecutive runs.
+
+    Returns a fold number per trial.
+    """
+    folds, dealt = np.empty(len(labels), dtype=np.int64), np.arange(len(labels)) % n_folds
+    if rng is None:
+        folds[np.argsort(labels, kind="stable")] = dealt[np.lexsort((dealt, np.sort(labels)))]
+    else:
+        folds[np.lexsort((rng.random(len(labels)), labels))] = dealt
     return folds

@@ -191,3 +191,11 @@ def class_means(
     """Average as `class_sums` sums. A class without trials has NaN."""
     sums, sizes = class_sums(patterns, labels, n_classes, weights)
     return sums / np.where(sizes > 0, sizes, np.nan)[..., None]
+
+
+def centred(patterns: Patterns, centre: bool) -> tuple[Values, np.ndarray]:
+    """Centre (..., rows, features) on request, and say if more than rounding noise is left."""
+    given = np.asarray(patterns, dtype=np.float64)
+    matrix = given - given.mean(axis=-2, keepdims=True) if centre else given
+    size, left = (np.vecdot(own, own).sum(axis=-1) for own in (given, matrix))
+    return matrix, left > ROUNDING**2 * size

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import subspace_angles
 
-from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Patterns, Values
+from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values, centred
 
 # Each name that users ask for: a field of `Dimensionality`, and if singular values are squared.
 OF_TRIALS = {
@@ -20,6 +20,21 @@ class Dimensionality(NamedTuple):
 
     effective_rank: Values  # the exponential of its entropy (Roy and Vetterli, 2007)
     participation_ratio: Values  # 1 over the sum of its squares
+
+
+class Spectrum(NamedTuple):
+    """Squared singular values (..., components), and whether they are more than rounding (...)."""
+
+    squares: Values
+    varies: np.ndarray
+
+    def dimensionality(self, squared: bool = True) -> Dimensionality:
+        """Summarise the squares, or the singular values themselves."""
+        values = self.squares ** (1 if squared else 0.5)
+        shares = values / np.where(self.varies, values.sum(axis=-1), np.inf)[..., None]
+        entropy = -(shares * np.log(shares.clip(1e-300))).sum(axis=-1)
+        concentration = np.where(self.varies, (shares**2).sum(axis=-1), np.inf)
+        return Dimensionality(np.exp(entropy) * self.varies, 1 / concentration)
 
 
 class Angle(NamedTuple):
@@ -46,16 +61,17 @@ def dimensionality(
             (draws,), and otherwise scalars.
     """
     rows = data.conditions(of)
-    matrix, varies = _centred(rows if subsets is None else rows[subsets], centre)
+    return spectrum(rows if subsets is None else rows[subsets], centre).dimensionality(squared)
+
+
+def spectrum(patterns: Patterns, centre: bool = True) -> Spectrum:
+    """Decompose (..., rows, features), less their mean row on request."""
+    matrix, varies = centred(patterns, centre)
     # The smaller Gram matrix has the squared singular values, at a fraction of an SVD's cost.
     tall = matrix if matrix.shape[-2] >= matrix.shape[-1] else matrix.mT
     squares = np.linalg.eigvalsh(tall.mT @ tall)
     real = squares > squares.shape[-1] * np.finfo(float).eps * squares[..., -1:]
-    spectrum = np.where(real, squares, 0) ** (1 if squared else 0.5)
-    shares = spectrum / np.where(varies, spectrum.sum(axis=-1), np.inf)[..., None]
-    entropy = -(shares * np.log(shares.clip(1e-300))).sum(axis=-1)
-    concentration = np.where(varies, (shares**2).sum(axis=-1), np.inf)
-    return Dimensionality(np.exp(entropy) * varies, 1 / concentration)
+    return Spectrum(np.where(real, squares, 0), varies)
 
 
 def smallest_angle(
@@ -73,17 +89,9 @@ def principal_subspace(patterns: Patterns, variance: float, centre: bool = True)
 
     They are the columns of (features, components). Patterns that do not vary have none.
     """
-    matrix, varies = _centred(patterns, centre)
+    matrix, varies = centred(patterns, centre)
     if not varies:
         return np.empty((patterns.shape[1], 0))
     _, singular, directions = np.linalg.svd(matrix, full_matrices=False)
     explained = np.cumsum(singular**2)
     return np.asarray(directions[: np.searchsorted(explained, variance * explained[-1]) + 1].T)
-
-
-def _centred(patterns: Patterns, centre: bool) -> tuple[Values, np.ndarray]:
-    """Centre (..., rows, features) on request, and say if more than rounding noise is left."""
-    given = np.asarray(patterns, dtype=np.float64)
-    matrix = given - given.mean(axis=-2, keepdims=True) if centre else given
-    size, left = (np.vecdot(own, own).sum(axis=-1) for own in (given, matrix))
-    return matrix, left > ROUNDING**2 * size

@@ -4,18 +4,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from taskgeom.geometry.dataset import ROUNDING, Dataset, Values
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Values, centred
 
 
 class SimilarityRegression:
     """Least squares of the cosine between two conditions on models (conditions, conditions).
 
     Each pair of different conditions counts once, and there is an intercept. Where the models are
-    linearly dependent, the coefficients are the smallest that give the best fit.
+    linearly dependent, the coefficients are the smallest that give the best fit. With
+    ``centre``, the conditions' mean pattern is taken away first.
     """
 
-    def __init__(self, models: Mapping[str, Values]) -> None:
-        self.names = list(models)
+    def __init__(self, models: Mapping[str, Values], centre: bool = False) -> None:
+        self.names, self.centre = list(models), centre
         self.pairs = np.triu(np.ones_like(models[self.names[0]], dtype=bool), 1)
         design = np.array([model[self.pairs] for model in models.values()]).T
         design -= design.mean(axis=0)  # in place of the intercept
@@ -26,11 +27,11 @@ class SimilarityRegression:
 
         If all pairs are equally alike, the coefficients are 0 and R squared is NaN.
         """
-        patterns = data.conditions(of)
+        patterns, varies = centred(data.conditions(of), self.centre)
         unit = patterns / np.maximum(np.linalg.norm(patterns, axis=1, keepdims=True), 1e-300)
         cosines = (unit @ unit.T)[self.pairs]
         cosines -= cosines.mean()
-        if np.abs(cosines).max() <= ROUNDING:
+        if not varies or np.abs(cosines).max() <= ROUNDING:
             return dict.fromkeys(self.names, 0.0) | {"r_squared": np.nan}
         coefficients = self.solver @ cosines
         explained = coefficients @ self.gram @ coefficients / (cosines @ cosines)

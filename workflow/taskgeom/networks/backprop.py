@@ -37,10 +37,15 @@ def index_inputs(inputs: Array) -> tuple[Array, Array]:
     return flat[first], shown.reshape(inputs.shape[:2])
 
 
-def make_tree(distinct: Array, shown: Array, responses: Array, n_responses: int) -> Tree:
-    """Merge the histories ``shown`` (trials, timepoints) from `index_inputs`, with responses."""
+def make_tree(
+    distinct: Array, shown: Array, responses: Array, n_responses: int, apart: bool = False
+) -> Tree:
+    """Merge the histories ``shown`` (trials, timepoints) from `index_inputs`, with responses.
+
+    Trials that start ``apart``, each in a first state of its own, share no node.
+    """
     used, shown = np.unique(shown, return_inverse=True)
-    node = np.zeros(len(responses), dtype=np.int64)
+    node = np.arange(len(responses)) * apart
     start, histories = [0], []
     for now in shown.T:
         found, node = np.unique(node * len(used) + now, return_inverse=True)
@@ -153,7 +158,7 @@ def _firing_units(state: Array, first: int, last: int, scratch: Scratch) -> Arra
     total.fill(0)
     for node in range(first, last):
         for j in range(len(total)):
-            total[j] += state[node, j]
+            total[j] += abs(state[node, j])
     count = np.uint64(0)
     for j in range(len(total)):  # without a branch, which could not be predicted
         firing[count] = j
@@ -183,8 +188,13 @@ def _cross_entropy(logits: Array, targets: Array, bias: Array, d_bias: Array) ->
 
 
 @kernel
-def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Weights) -> float:
-    """Return a batch's mean cross-entropy, and write its gradients into ``gradients``."""
+def backpropagate(
+    weights: Weights, tree: Tree, roots: Array, scratch: Scratch, gradients: Weights
+) -> float:
+    """Return a batch's mean cross-entropy, and write its gradients into ``gradients``.
+
+    ``roots`` are the first states (trials, units) of a tree that starts apart, or else no rows.
+    """
     state, _, _, passed, d_state, transposed = scratch[:6]
     start, last, units = tree.start, len(tree.start) - 2, len(weights.bias)
     drive = np.dot(tree.inputs, weights.input.T)
@@ -195,7 +205,7 @@ def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Wei
 
     passed[0].fill(0)
     for t in range(last + 1):
-        before = state[start[max(t - 1, 0)] : start[t]]  # no rows at t = 0
+        before = state[start[t - 1] : start[t]] if t else roots
         first = 0
         while first < len(before):
             stop = first + HEIGHT if len(before) - first >= HEIGHT + 4 else len(before)
@@ -216,7 +226,7 @@ def backpropagate(weights: Weights, tree: Tree, scratch: Scratch, gradients: Wei
     gradients.recurrent.fill(0)
     transpose(weights.recurrent, transposed)
     for t in range(last, -1, -1):
-        before = state[start[max(t - 1, 0)] : start[t]]
+        before = state[start[t - 1] : start[t]] if t else roots
         nodes = every[: len(before)]
         passed[: len(before)].fill(0)
         _activate_backward(weights, tree, scratch, gradients, d_drive, t)

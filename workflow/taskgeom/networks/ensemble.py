@@ -1,6 +1,6 @@
 """Gradient steps for many networks of one size at once, in batched products. This suits a GPU."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -34,7 +34,8 @@ class Ensemble:
 
     ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,). Where the trials of a
     batch come in equal runs that have seen the same inputs so far, ``histories`` counts those runs
-    at each timepoint, and each run's state is computed once.
+    at each timepoint, and each run's state is computed once. ``factors`` multiply the learning rate
+    of the parameters that they name.
     """
 
     def __init__(
@@ -46,15 +47,22 @@ class Ensemble:
         learning_rate: float,
         device: str,
         histories: Sequence[int] | None = None,
+        factors: Mapping[str, float] | None = None,
     ) -> None:
         check_device(device)
-        self.weights, self.histories = [], histories
+        self.networks, self.apart = networks, any(own.noise is not None for own in networks)
+        self.weights, self.histories, self.steps = [], None if self.apart else histories, 0
         for alike in zip(*(network.to(device).parameters() for network in networks), strict=True):
             stacked = torch.stack(alike).detach()
             for parameter, view in zip(alike, stacked, strict=True):
                 parameter.data = view
             self.weights.append(stacked.requires_grad_())
-        self.optimiser = OPTIMISERS[optimiser](self.weights, lr=learning_rate)
+        groups: dict[float, list[Tensor]] = {}
+        for name, stacked in zip(networks[0].state_dict(), self.weights, strict=True):
+            groups.setdefault(learning_rate * (factors or {}).get(name, 1), []).append(stacked)
+        self.optimiser = OPTIMISERS[optimiser](
+            [{"params": weights, "lr": rate} for rate, weights in groups.items()]
+        )
         self.inputs = torch.tensor(inputs, device=device)
         self.responses = torch.tensor(responses, device=device)
 
@@ -66,6 +74,8 @@ class Ensemble:
         distinct = torch.cat([batch[:: len(batch) // n, t] for t, n in enumerate(histories)])
         drives = (distinct @ input_weights.mT + bias[:, None]).split(histories, dim=1)
         state = bias.new_zeros(networks, 1, units)
+        if self.apart:
+            state = torch.stack([own.first_states(len(batch), self.steps) for own in self.networks])
         for drive in drives:
             # Broadcasting, unlike indexing, has a backward pass that sums in a fixed order.
             total = drive.unflatten(1, (state.shape[1], -1)) + (state @ recurrent.mT)[:, :, None]
@@ -78,6 +88,7 @@ class Ensemble:
         order = torch.tensor(batches, device=self.inputs.device)
         losses = []
         for batch, responses in zip(self.inputs[order], self.responses[order], strict=True):
+            self.steps += 1
             logits = self.logits(batch)
             loss = cross_entropy(logits, responses.expand(len(logits), -1), reduction="none")
             self.optimiser.zero_grad()
@@ -89,10 +100,11 @@ class Ensemble:
     def state_dict(self) -> dict[str, Any]:
         """Return all that the next epoch depends on."""
         weights = [stacked.detach() for stacked in self.weights]
-        return {"weights": weights, "optimiser": self.optimiser.state_dict()}
+        return {"weights": weights, "optimiser": self.optimiser.state_dict(), "steps": self.steps}
 
     def load_state_dict(self, state: dict[str, Any]) -> None:
         """Go back to a `state_dict`."""
         for ours, saved in zip(self.weights, state["weights"], strict=True):
             ours.detach().copy_(saved)
         self.optimiser.load_state_dict(state["optimiser"])
+        self.steps = state["steps"]

@@ -1,6 +1,7 @@
 """The recurrent network, as a PyTorch module, for any task that ends in one choice."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -10,12 +11,21 @@ from torch import Tensor, nn
 PIECE = 512  # trials at a time, which stay in the processor's cache
 
 
+class Noise(NamedTuple):
+    """A first state that is Gaussian, and drawn anew for each trial."""
+
+    sd: float
+    seed: int
+
+
 class RNN(nn.Module):
     """h[t] = ReLU(LayerNorm(W_h h[t-1] + W_x x[t] + b)), read out at the last timepoint.
 
     ``scale`` multiplies the Xavier-normal recurrent weights: small is rich, large is lazy.
-    All else starts at PyTorch's defaults.
+    All else starts at PyTorch's defaults. The state before a trial is 0, unless `noise` is set.
     """
+
+    noise: Noise | None = None
 
     def __init__(self, inputs: int, units: int, responses: int, scale: float = 1.0) -> None:
         super().__init__()
@@ -25,19 +35,34 @@ class RNN(nn.Module):
         self.readout = nn.Linear(units, responses)
         nn.init.xavier_normal_(self.recurrent.weight, gain=scale)
 
-    def states(self, inputs: Tensor) -> list[Tensor]:
+    def first_states(self, trials: int, step: int = 0) -> Tensor:
+        """Return the states (trials, units) before a training step's trials. Step 0 is a test."""
+        shape, weights = (trials, self.recurrent.in_features), self.recurrent.weight
+        if self.noise is None:
+            return weights.new_zeros(shape)
+        draws = np.random.default_rng([self.noise.seed, step]).standard_normal(shape, np.float32)
+        return torch.from_numpy(self.noise.sd * draws).to(weights)
+
+    def states(self, inputs: Tensor, first: Tensor | None = None) -> list[Tensor]:
         """Map (trials, timepoints, inputs) to a state (trials, units) per timepoint."""
-        state = inputs.new_zeros(len(inputs), self.recurrent.in_features)
+        state = self.first_states(len(inputs)) if first is None else first
         states = []
         for shown in inputs.unbind(dim=1):
             state = torch.relu(self.norm(self.recurrent(state) + self.input(shown)))
             states.append(state)
         return states
 
-    def forward(self, inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensor, first: Tensor | None = None) -> Tensor:
         """Map (trials, timepoints, inputs) to the logits (trials, responses)."""
-        logits: Tensor = self.readout(self.states(inputs)[-1])
+        logits: Tensor = self.readout(self.states(inputs, first)[-1])
         return logits
+
+
+def _pieces(network: RNN, inputs: NDArray[np.float32]) -> list[tuple[Tensor, Tensor]]:
+    """Cut the inputs, and the first states that go with them."""
+    first = network.first_states(len(inputs))
+    shown = torch.from_numpy(inputs).to(first.device)
+    return list(zip(shown.split(PIECE), first.split(PIECE), strict=True))
 
 
 @torch.no_grad()
@@ -45,8 +70,8 @@ def evaluate(
     network: RNN, inputs: NDArray[np.float32], responses: NDArray[np.int64]
 ) -> tuple[float, float]:
     """Return the cross-entropy (nats) and accuracy (0-1) on (trials, timepoints, inputs)."""
-    pieces = torch.from_numpy(inputs).to(network.input.weight.device).split(PIECE)
-    logits, targets = torch.cat([network(x) for x in pieces]).cpu(), torch.tensor(responses)
+    logits = torch.cat([network(*piece) for piece in _pieces(network, inputs)]).cpu()
+    targets = torch.tensor(responses)
     loss = nn.functional.cross_entropy(logits, targets).item()
     return loss, (logits.argmax(dim=1) == targets).double().mean().item()
 
@@ -55,9 +80,8 @@ def evaluate(
 def hidden_states(network: RNN, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
     """Map (trials, timepoints, inputs) to hidden states (timepoints, trials, units)."""
     states = torch.empty(inputs.shape[1], len(inputs), network.recurrent.in_features)
-    pieces = zip(torch.from_numpy(inputs).split(PIECE), states.split(PIECE, dim=1), strict=True)
-    for shown, place in pieces:
-        place.copy_(torch.stack(network.states(shown)))
+    for piece, place in zip(_pieces(network, inputs), states.split(PIECE, dim=1), strict=True):
+        place.copy_(torch.stack(network.states(*piece)))
     return states.numpy()
 
 

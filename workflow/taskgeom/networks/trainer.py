@@ -1,5 +1,7 @@
 """Gradient steps for one network on one core: the fast path."""
 
+from collections.abc import Mapping
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -19,7 +21,8 @@ NEGLIGIBLE = 1e-32
 class Trainer:
     """Updates a network in place, by ``sgd`` or ``adam``.
 
-    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,).
+    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,). ``factors`` multiply
+    the learning rate of the parameters that they name.
     """
 
     def __init__(
@@ -29,6 +32,7 @@ class Trainer:
         responses: NDArray[np.int64],
         optimiser: str,
         learning_rate: float,
+        factors: Mapping[str, float] | None = None,
     ) -> None:
         parameters = list(network.parameters())
         ends = np.cumsum([parameter.numel() for parameter in parameters])
@@ -44,27 +48,37 @@ class Trainer:
         for parameter, weight in zip(parameters, as_in_torch, strict=True):
             parameter.data = torch.from_numpy(weight).copy_(parameter.data)
         self.distinct, self.shown = index_inputs(inputs)
-        self.responses, self.optimiser, self.learning_rate = responses, optimiser, learning_rate
+        self.network, self.responses, self.optimiser = network, responses, optimiser
+        # Neighbours that have one learning rate take one step.
+        rates = [learning_rate * (factors or {}).get(name, 1) for name in network.state_dict()]
+        self.stretches, start = [], 0
+        for rate, alike in groupby(zip(rates, ends, strict=True), key=lambda pair: pair[0]):
+            *_, (_, end) = alike
+            self.stretches.append((rate, [flat[start:end] for flat in self.flat]))
+            start = end
         self.batches, self.steps = np.empty(0, np.int64), 0
 
     def epoch(self, batches: NDArray[np.int64]) -> NDArray[np.float64]:
         """Step on each row of trial numbers. Returns the mean loss before the steps, shape (1,)."""
+        apart, roots = self.network.noise is not None, self.weights.recurrent[:0]
         if not np.array_equal(batches, self.batches):
             self.batches, choices = batches.copy(), len(self.weights.readout)
             self.trees = [
-                make_tree(self.distinct, self.shown[batch], self.responses[batch], choices)
+                make_tree(self.distinct, self.shown[batch], self.responses[batch], choices, apart)
                 for batch in batches
             ]
             self.scratch = make_scratch(self.trees, self.weights)
-        weights, gradients, mean, square = self.flat
         loss = 0.0
         for tree in self.trees:
-            loss += backpropagate(self.weights, tree, self.scratch, self.gradients)
             self.steps += 1
-            if self.optimiser == "adam":
-                adam_step(weights, gradients, mean, square, self.learning_rate, self.steps)
-            else:
-                sgd_step(weights, gradients, self.learning_rate)
+            if apart:
+                roots = self.network.first_states(batches.shape[1], self.steps).numpy()
+            loss += backpropagate(self.weights, tree, roots, self.scratch, self.gradients)
+            for rate, (weights, gradients, mean, square) in self.stretches:
+                if self.optimiser == "adam":
+                    adam_step(weights, gradients, mean, square, rate, self.steps)
+                else:
+                    sgd_step(weights, gradients, rate)
         return np.array([loss / len(batches)])
 
     def state_dict(self) -> dict[str, Any]:

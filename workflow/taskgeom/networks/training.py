@@ -36,13 +36,17 @@ class Task(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """How it is learnt. ``optimiser`` is ``sgd`` or ``adam``, and ``name`` appears in messages."""
+    """How it is learnt. ``optimiser`` is ``sgd`` or ``adam``, and ``name`` appears in messages.
+
+    ``factors`` multiply the learning rate of the parameters that they name.
+    """
 
     name: str
     optimiser: str
     learning_rate: float
     epochs: int
     evaluate_every: int
+    factors: Mapping[str, float] | None = None
 
 
 class Checkpoint(NamedTuple):
@@ -97,10 +101,10 @@ def make_learner(
         from taskgeom.networks.trainer import Trainer
 
         (network,) = networks
-        return Trainer(network, *lessons)
+        return Trainer(network, *lessons, schedule.factors)
     from taskgeom.networks.ensemble import Ensemble
 
-    return Ensemble(networks, *lessons, device, task.histories)
+    return Ensemble(networks, *lessons, device, task.histories, schedule.factors)
 
 
 def train(

@@ -11,6 +11,8 @@ from collections.abc import Iterable
 TRAINS_ALIKE = {
     "705b67d2b5bfe5d467b1",  # one network at a time
     "9b599293a16155189036",  # in ensembles
+    "d59cca8e6f810664be6e",  # the same two, with more readings of the training
+    "2958aff54e25b32dcefb",
 }
 # The first release's own are shorter. They vary with the version of Python, and so are not listed.
 FIRST_RELEASE = re.compile(r"[0-9a-f]{16}")

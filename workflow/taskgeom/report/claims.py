@@ -9,12 +9,34 @@ PARTICIPANTS = "pfc_participants"
 
 
 def in_scope(claims: Spec, scope: str) -> list[Spec]:
-    """List the claims of a scope: ``all``, ``main``, study 2's (``pfc``), or any ``sweep``'s."""
-    studies = {"sweep": ["cpro"], "pfc": ["pfc"]}.get(scope, ["cpro", "pfc"])
+    """List the claims of a scope.
+
+    That is ``all``, those of the ``main`` texts, study 2's (``pfc``), those of study 1's main text
+    for any ``sweep``, or those that its main ``networks`` can decide.
+    """
+    studies = {"sweep": ["cpro"], "networks": ["cpro"], "pfc": ["pfc"]}.get(scope, ["cpro", "pfc"])
     listed: list[Spec] = [{**claim, "study": study} for study in studies for claim in claims[study]]
+    if scope == "networks":
+        return [claim for claim in listed if claim["rests_on"] == ["main"]]
     # Training accuracy is plotted in A1, but stated in the main text.
     appendix = tuple(f"A{number}" for number in range(2, 9))
     return [claim for claim in listed if scope == "all" or not claim["figure"].startswith(appendix)]
+
+
+def is_significance(check: Spec) -> bool:
+    """Say whether a check reads a p- or q-value."""
+    return bool({"p", "q"} & set(check.get("column", "").split("_")))
+
+
+def operands(check: Spec) -> list[Spec]:
+    """Return a check, and what it subtracts, if anything."""
+    return [check, {**check, **check["minus"]}] if "minus" in check else [check]
+
+
+def direction_checks(claim: Spec) -> list[Spec]:
+    """Return the checks of a claim's ``direction``. By default they are its one-sided bounds."""
+    signs = [c for c in claim["checks"] if c.keys() & {"above", "below"} and not is_significance(c)]
+    return [{"label": "", **check, "average": True} for check in claim.get("direction", signs)]
 
 
 def protocol_table(sweep: str) -> str:
@@ -22,9 +44,15 @@ def protocol_table(sweep: str) -> str:
     return "cpro_accuracy" if sweep == "main" else f"{sweep}/cpro_accuracy"
 
 
+def every_check(claims: list[Spec]) -> list[Spec]:
+    """List all that selects rows for some claims, for their verdicts or their directions."""
+    checks = [c for claim in claims for key in ("checks", "direction") for c in claim.get(key, [])]
+    return [own for check in checks for own in operands(check)]
+
+
 def tables_read(claims: list[Spec]) -> list[str]:
     """Name the tables that some claims are judged by."""
-    names = {check["table"] for claim in claims for check in claim.get("checks", [])}
+    names = {check["table"] for check in every_check(claims)}
     for claim in claims:
         for basis in claim.get("rests_on", []):
             names.add(protocol_table(basis) if claim["study"] == "cpro" else PARTICIPANTS)

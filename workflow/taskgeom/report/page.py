@@ -97,7 +97,7 @@ def _parts(simulated: Iterable[list[str]]) -> list[str]:
 def _sources(studies: set[str], simulated: list[str], config: Mapping[str, Any]) -> list[Fields]:
     """What is simulated is read from the tables, since a path may lead to simulated files."""
     rows = [("Study 1's networks", "real", "trained by this workflow")] if "cpro" in studies else []
-    names = {"behaviour": "Study 2's choices", "bold": "Study 2's BOLD"}
+    names = {"behaviour": "Study 2's choices", "bold": "Study 2's BOLD"} if "pfc" in studies else {}
     origins = {"simulated": "made by this workflow", "published": "the authors' files"}
     for key, name in (names if studies else {"bold": "BOLD"}).items():
         kind = "simulated" if SOURCES[key] in simulated else "real"

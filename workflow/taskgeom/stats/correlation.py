@@ -2,21 +2,30 @@
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
 BOOTSTRAPS = 10_000
 MIN_CASES = 5
 
 
-def rank_correlation(x: pd.Series, y: pd.Series, method: str) -> tuple[float, float]:
+def rank_correlation(x: ArrayLike, y: ArrayLike, method: str) -> tuple[float, float]:
     """Return the ``kendall`` or ``spearman`` correlation and its p, over complete pairs."""
-    pairs = pd.concat([x, y], axis=1).dropna()
-    if len(pairs) < 2 or pairs.nunique().min() < 2:
+    pairs = np.array([x, y], dtype=float)
+    pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
+    if pairs.shape[1] < 2 or not np.ptp(pairs, axis=1).all():
         return np.nan, np.nan
     test = {"kendall": stats.kendalltau, "spearman": stats.spearmanr}[method]
-    result = test(*pairs.to_numpy(float).T)
+    result = test(*pairs)
     return result.statistic, result.pvalue
+
+
+def spearman_interval(rho: float, cases: int) -> tuple[float, float]:
+    """Return rho's 95% interval, by Fisher's z with the error of Bonett and Wright (2000)."""
+    if cases < MIN_CASES:
+        return np.nan, np.nan
+    shift = np.tanh(stats.norm.isf(0.025) * np.sqrt((1 + rho**2 / 2) / (cases - 3)))
+    return (rho - shift) / (1 - rho * shift), (rho + shift) / (1 + rho * shift)
 
 
 def correlate(x: pd.Series, y: pd.Series) -> dict[str, float]:

@@ -32,11 +32,16 @@ def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
     return summary.assign(t=t, p=2 * stats.t.sf(t.abs(), summary["n"] - 1))
 
 
-def estimate(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """Return `describe` and `t_test` against 0, with ``low high``, the mean's 95% t interval."""
-    summary = t_test(describe(table, by))
+def with_interval(summary: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
+    """Add ``low high``, the mean's 95% t interval, to ``mean sem n``. Their names take a prefix."""
     margin = summary["sem"] * critical_t(summary["n"] - 1)
-    return summary.assign(low=summary["mean"] - margin, high=summary["mean"] + margin)
+    ends = {"low": summary["mean"] - margin, "high": summary["mean"] + margin}
+    return summary.assign(**{prefix + name: end for name, end in ends.items()})
+
+
+def estimate(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
+    """Return `describe` and `t_test` against 0, with the mean's interval."""
+    return with_interval(t_test(describe(table, by)))
 
 
 def with_differences(table: pd.DataFrame, column: str, *pairs: tuple[str, str]) -> pd.DataFrame:

@@ -2,6 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from scipy.special import ncfdtrinc
+from scipy.stats import f
+
+ENDS = ["coefficient_low", "coefficient_high", "r_squared_low", "r_squared_high"]
 
 
 def least_squares(outcome: pd.Series, design: pd.DataFrame, robust: bool = False) -> pd.DataFrame:
@@ -18,7 +22,7 @@ def least_squares(outcome: pd.Series, design: pd.DataFrame, robust: bool = False
 
 
 def regress(outcome: pd.Series, regressors: pd.DataFrame) -> pd.DataFrame:
-    """Return ``coefficient se t p r_squared n note``, indexed by regressor.
+    """Return ``coefficient se t p r_squared n note``, and ENDS of 95% intervals, by regressor.
 
     A coefficient is the change in the outcome per SD of its regressor. A constant regressor is
     dropped, and its row says so. Too few cases, or a constant outcome, give no fit and a note.
@@ -27,8 +31,24 @@ def regress(outcome: pd.Series, regressors: pd.DataFrame) -> pd.DataFrame:
     if len(outcome) < varying.shape[1] + 2 or outcome.nunique() < 2:
         note = "constant outcome" if outcome.nunique() < 2 else "too few cases"
         missing = pd.DataFrame(np.nan, regressors.columns, [*columns, "r_squared"])
-        return missing.assign(n=len(outcome), note=note)
+        return missing.assign(n=len(outcome), note=note, **dict.fromkeys(ENDS, np.nan))
     fit = least_squares(outcome, ((varying - varying.mean()) / varying.std()).assign(intercept=1.0))
     notes = ["" if name in varying else "constant, so dropped" for name in regressors]
-    table = fit.reindex(regressors.columns, columns=columns)
-    return table.assign(r_squared=fit["r_squared"].iloc[0], n=len(outcome), note=notes)
+    r_squared, fit = fit["r_squared"].iloc[0], fit.reindex(regressors.columns)
+    ends = fit["low"], fit["high"], *r_squared_interval(r_squared, len(outcome), varying.shape[1])
+    return fit[columns].assign(
+        r_squared=r_squared, n=len(outcome), note=notes, **dict(zip(ENDS, ends, strict=True))
+    )
+
+
+def r_squared_interval(r_squared: float, cases: int, regressors: int) -> tuple[float, float]:
+    """Return the 95% interval of the share that fixed regressors explain, by the noncentral F."""
+    if not (regressors and r_squared < 1 - 1e-6):
+        return r_squared, r_squared
+    freedom = regressors, cases - regressors - 1
+    ratio = r_squared / (1 - r_squared) * freedom[1] / freedom[0]
+    low, high = (
+        ncfdtrinc(*freedom, tail, ratio) if f.cdf(ratio, *freedom) > tail else 0.0
+        for tail in (0.975, 0.025)
+    )
+    return low / (low + cases), high / (high + cases)
