@@ -1,4 +1,4 @@
-"""The targets `controls` and `calibration`, at the smallest size that they allow."""
+"""The targets `controls`, `calibration` and `readings`, at the smallest size that they allow."""
 
 import pytest
 
@@ -11,7 +11,7 @@ COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transi
 @pytest.fixture(scope="module")
 def beyond(tmp_path_factory):
     def build(folder):
-        snakemake(folder, "controls", "calibration", *smaller(folder))
+        snakemake(folder, "controls", "calibration", "readings", *smaller(folder))
 
     return built_once(tmp_path_factory, "beyond", build)
 

@@ -106,6 +106,11 @@ calibration:
   text: >-
     The analyses on planted codes: the shattering profiles and how they are read, false positives
     with nothing planted, and power against the size of the effect.
+readings:
+  title: "Study 1's claims under other readings of its paper"
+  text: >-
+    How many claims hold under each reading of the analysis and of the training, and the share of
+    readings under which each claim holds.
 controls_networks:
   title: "Controls for study 1's generalisation"
   text: >-

@@ -4,6 +4,7 @@ import re
 from contextlib import contextmanager
 from pathlib import Path
 
+from taskgeom.cpro.readings import reading_sweeps
 from taskgeom.cpro.sweeps import control_sweeps, resolve_sweeps
 from taskgeom.errors import InputError
 from taskgeom.imaging.rois import resolve_rois
@@ -47,14 +48,17 @@ TABLES = RESULTS / "tables"
 LOGS = RESULTS / "logs"
 CLAIMS = read_yaml(RESOURCES / "claims.yaml")
 CAPTIONS = read_yaml(Path(workflow.basedir, "report/captions.yaml"))
-SCOPES = {"": "all"} | ({} if uses_bids(config) else {"main_": "main", "pfc_": "pfc"})
+PARTS = [] if uses_bids(config) else ["main", "pfc", "networks"]
+SCOPES = {"": "all"} | {f"{part}_": part for part in PARTS}
 CPRO, FMRI = config["cpro"], config["fmri"]
 ROIS = resolve_rois(FMRI)
 ENSEMBLES = config["device"] == "cuda" or CPRO["ensemble"]
 SWEEPS = resolve_sweeps(CPRO)
 CONTROLS = config["controls"]
 VARIANTS = control_sweeps(CPRO, CONTROLS)
-FOLDERS = {sweep.folder: sweep for sweep in SWEEPS.values()}
+DESIGN = read_yaml(RESOURCES / "readings.yaml")
+SHORT_RUNS = reading_sweeps(CPRO, config["readings"], DESIGN)
+FOLDERS = {sweep.folder: sweep for sweep in (*SWEEPS.values(), *SHORT_RUNS.values())}
 SWEEP_LOGS = RESULTS / "{sweep}logs"
 
 

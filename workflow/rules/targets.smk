@@ -4,6 +4,7 @@ REPORT_FIGURES = {
     "all": [*MAIN_FIGURES, *APPENDIX_FIGURES, *PFC_FIGURES],
     "main": [*MAIN_FIGURES, *PFC_FIGURES],
     "pfc": [*PFC_FIGURES],
+    "networks": [*MAIN_FIGURES, "figA1", "figA5", "figA6", "figA7", "figA8"],
 }
 STUDY2 = [*figures(PFC_FIGURES), *rules.pfc_sessions.output]
 
@@ -46,6 +47,13 @@ rule controls:
         figures(CONTROL_FIGURES),
         RESULTS / "controls.tsv",
         RESULTS / "controls_report.html",
+
+
+rule readings:
+    """Study 1's claims under every reading of its paper. No other target includes it."""
+    input:
+        figures(["readings"]),
+        rules.readings_choose.output,
 
 
 rule main:

@@ -1,0 +1,134 @@
+"""The search over readings: its design, its guard, and its answers where the truth is planted."""
+
+from collections import Counter
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from taskgeom.cpro.figures.readings import ANALYSIS, TRAINING
+from taskgeom.cpro.measures import MEASURES, under_analyses
+from taskgeom.cpro.population import gather
+from taskgeom.cpro.readings import analyses_of, crossings, decoded, training_readings
+from taskgeom.cpro.readings_search import (
+    claim_shares,
+    closest_settings,
+    judge_analyses,
+    list_readings,
+)
+from taskgeom.cpro.sweeps import Analysis
+from taskgeom.cpro.task import TIMEPOINTS, encode, make_trials
+from taskgeom.pipeline.config import check_config
+from taskgeom.report.claims import in_scope
+from taskgeom.resources import RESOURCES, ROOT, read_yaml
+
+CONFIG, DESIGN = read_yaml(ROOT / "config/config.yaml"), read_yaml(RESOURCES / "readings.yaml")
+CPRO, RUNS = CONFIG["cpro"], training_readings(DESIGN)
+CLAIMS = in_scope(read_yaml(RESOURCES / "claims.yaml"), "networks")
+
+
+def test_the_halves_are_dealt_in_turn_and_so_share_each_figure():
+    ids = [claim["id"] for claim in CLAIMS]
+    assert DESIGN["halves"] == {"choosing": ids[::2], "judging": ids[1::2]}
+    first, second = (Counter(own["figure"][0] for own in CLAIMS[at::2]) for at in (0, 1))
+    assert all(abs(first[figure] - second[figure]) <= 1 for figure in "1234A")
+
+
+def test_the_design_starts_at_the_defaults_and_leaves_no_setting_out():
+    defaults = {key: levels[0] for key, levels in DESIGN["analysis"].items()} | RUNS[0]
+    assert defaults == {key: CPRO[key] for key in defaults} | {"centre_global": True}
+    assert DESIGN["analysis"].keys() == {*Analysis._fields} - {"folds"}
+    assert {*ANALYSIS} == {(key, other) for key, (_, other) in DESIGN["analysis"].items()}
+    tried = {item for run in RUNS for item in run.items() if item[0] != "held_out"}
+    assert {*TRAINING} == {(key, value) for key, value in tried if value != CPRO[key]}
+
+
+def test_the_short_runs_are_valid_and_tell_their_settings_apart():
+    check_config(CONFIG | {"cpro": CPRO | {"sweeps": dict(enumerate(RUNS))}})
+    assert len({str(run["held_out"]) for run in RUNS}) == 12
+    table = pd.DataFrame(RUNS).drop(columns="held_out").astype(str)
+    assert np.linalg.matrix_rank(pd.get_dummies(table, dtype=float)) == 9
+    for first, second in combinations(["layer_norm", "second_bias", "first_state"], 2):
+        assert (pd.crosstab(table[first], table[second]) > 0).all(axis=None)
+
+
+def test_each_analysis_gives_what_the_ordinary_measure_gives():
+    trials = make_trials()
+    noise = np.random.default_rng(0).normal(size=(10, len(trials), 20))
+    states = (encode(trials).swapaxes(0, 1) + noise).astype(np.float32)
+    analyses = [own for own in analyses_of("decoding", CPRO, DESIGN) if "held" in own.suffix][::3]
+    table = under_analyses(
+        "decoding", states, trials, analyses, np.random.default_rng(1), decoded(CLAIMS)
+    )
+    assert {"stim1", "stimulus", "context", "response", "contingency"} <= set(table["feature"])
+    for analysis in analyses:
+        ours = table[table["analysis"] == analysis.suffix].drop(columns="analysis")
+        alone = MEASURES["decoding"](states, trials, analysis, np.random.default_rng(1))
+        assert len(ours.merge(alone)) == len(ours) > 0
+
+
+SMALL = DESIGN | {
+    "analysis": {"contexts_analysed": ["all", "held_out"], "centre_angles": [True, False]},
+    "halves": {"choosing": ["small", "lower"], "judging": ["large", "never"]},
+}
+
+
+def claim(name, *checks):
+    whole = {"label": "x", "where": {"timepoint": "Resp"}}
+    return {"id": name, "figure": "1", "claim": name, "checks": [whole | own for own in checks]}
+
+
+MEAN, TESTS = {"table": "cpro_angles", "column": "mean"}, {"table": "cpro_angles_tests"}
+PLANTED = [
+    claim("small", MEAN | {"below": 15}),
+    claim(
+        "lower",
+        TESTS | {"column": "difference", "below": 0},
+        TESTS | {"column": "q", "below": 0.05},
+    ),
+    claim("large", MEAN | {"above": 15}),
+    claim("never", MEAN | {"above": 90}),
+]
+
+
+def searched(rich_is_lower, significance):
+    """Uncentred angles are small. If rich ones are lower, then by too little for significance."""
+    networks = [(scale, seed) for scale in (0.01, 3.0) for seed in (0, 1)]
+    rows = pd.DataFrame({"feature": "angle", "trials": "all", "timepoint": TIMEPOINTS})
+    tables = [
+        pd.concat(
+            rows.assign(
+                value=5 + 40 * own.centre_angles + (1 - 2 * rich_is_lower) * (scale < 1) * 3**seed,
+                analysis=own.suffix,
+            )
+            for own in analyses_of("angles", CPRO, SMALL)
+        )
+        for scale, seed in networks
+    ]
+    measures = {"angles": gather("main", networks, tables)}
+    return judge_analyses(PLANTED, measures, {}, CPRO, SMALL, significance)
+
+
+@pytest.fixture(scope="module")
+def readings():
+    runs = {"main": searched(True, True), "1": searched(False, False), "2": searched(True, False)}
+    return list_readings(runs, SMALL)
+
+
+def test_the_closest_reading_is_chosen_on_one_half_with_the_fewest_changes(readings):
+    assert len(readings) == 3 * len(crossings(SMALL["analysis"]))
+    expected = RUNS[1] | {"contexts_analysed": "all", "centre_angles": False}
+    assert closest_settings(readings, SMALL) == expected
+    assert readings.query("closest")[["choosing", "judging"]].to_numpy().tolist() == [[2, 0]]
+
+
+def test_each_claim_gets_its_share_and_the_setting_that_it_needs(readings):
+    table = claim_shares(readings, PLANTED, SMALL).set_index("id").fillna("")
+    assert table[["holds_under", "share_main", "share_short", "analysis"]].T.to_dict("list") == {
+        "small": ["another analysis", 0.5, 0.5, "centre_angles: false"],
+        "lower": ["short runs only", 0, 0.5, ""],
+        "large": ["the default", 0.5, 0.5, "centre_angles: true"],
+        "never": ["none", 0, 0, ""],
+    }
+    assert table.at["lower", "training"] == "stimulus_order: shuffled, layer_norm: plain"
