@@ -148,6 +148,7 @@ def measure_decoding(
     """
     states, trials = analysed(states, trials, analysis)
     classifier, rows = NearestCentroid(analysis.classifier), []
+    codes = {factor.name: factor.codes for factor in design_of(trials).factors}
     dealer = rng if analysis.fold_order == "random" else None
 
     def wanted(feature: str, timepoint: str) -> bool:
@@ -156,7 +157,7 @@ def measure_decoding(
     def decode(
         chosen: NDArray[np.bool_], subset: str, targets: list[Target], fixed: Labels | None = None
     ) -> None:
-        design = design_of(trials[chosen])
+        design = Design.of({factor: codes[factor][chosen] for _, factor in targets})
         labels = {factor.name: factor.codes for factor in design.factors}
         if fixed is not None:
             folds = [fixed] * len(targets)

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator
 
@@ -45,8 +45,9 @@ def draw_readings(
     seeds, epochs = readings[["short_seeds", "short_epochs"]].iloc[0]
     figure = sweep_canvas(
         6.6,
-        "A search over readings. a, b: each column is a reading, and the marks below it are its "
-        f"departures from the defaults. b: short runs of {epochs} epochs and {seeds} seeds per "
+        "A search over readings. a, b: below each step or run are its departures from the "
+        "defaults, from pale (in none of its readings) to black (in all). "
+        f"b: short runs of {epochs} epochs and {seeds} seeds per "
         "scale, each with other held-out contexts, and with no test of significance. A bar spans "
         "the analyses, and is thick over their middle half. The closest reading is chosen on half "
         "of the claims, those in bold in c. Nothing here has an error bar.",
@@ -63,12 +64,11 @@ def draw_readings(
 
 def _analyses(area: SubFigure, readings: pd.DataFrame, ylabel: str) -> None:
     curve, marks = area.subplots(2, sharex=True)
-    keys = ["held", *(key for key, _ in ANALYSIS)]
-    ordered = readings.sort_values(keys, ignore_index=True)
+    ordered = readings.sort_values("held", kind="stable", ignore_index=True)
     curve.plot(ordered["held"], color=BLUE, drawstyle="steps-mid")
     curve.plot(ordered.query("changes == 0")["held"], "o", color="black", ms=4, label="default")
     _finish(curve, ylabel, "a", "Analyses of the main networks")
-    _departures(marks, ordered, ANALYSIS)
+    _shade(marks, _departures(ordered, ANALYSIS).groupby(ordered["held"]).transform("mean"))
     marks.set_xlabel("Analyses, in order of the claims that hold")
 
 
@@ -89,7 +89,7 @@ def _trainings(area: SubFigure, readings: pd.DataFrame, ylabel: str) -> None:
     ):
         curve.plot(places[rows["run"]], rows["held"], linestyle="", **style)
     _finish(curve, ylabel, "b", "Training, in short runs")
-    _departures(marks, plain.set_index("run").loc[spread.index], TRAINING)
+    _shade(marks, _departures(plain.set_index("run").loc[spread.index], TRAINING))
     marks.set_xticks(places, spread.index)
     marks.vlines(places[1:] - 0.5, *marks.get_ylim(), "white", lw=2)
     marks.set_xlabel("Run")
@@ -103,12 +103,16 @@ def _finish(ax: Axes, ylabel: str, letter: str, title: str) -> None:
     panel(ax, letter, title)
 
 
-def _departures(ax: Axes, readings: pd.DataFrame, names: dict[tuple[str, object], str]) -> None:
-    marked = np.array([readings[key].astype(str) == str(value) for key, value in names])
-    colours = ListedColormap([PALE, GREY])
-    ax.imshow(marked, colours, aspect="auto", vmin=0, vmax=1, interpolation_stage="rgba")
+def _departures(readings: pd.DataFrame, names: dict[tuple[str, object], str]) -> pd.DataFrame:
+    made = {name: readings[key].astype(str) == str(value) for (key, value), name in names.items()}
+    return pd.DataFrame(made, dtype=float)
+
+
+def _shade(ax: Axes, shares: pd.DataFrame) -> None:
+    names, colours = [*shares], LinearSegmentedColormap.from_list("share", [PALE, "black"])
+    ax.imshow(shares.T, colours, aspect="auto", vmin=0, vmax=1, interpolation="nearest")
     ax.hlines(np.arange(1, len(names)) - 0.5, *ax.get_xlim(), "white", lw=2)
-    ax.set_yticks(range(len(names)), names.values())
+    ax.set_yticks(range(len(names)), names)
     ax.tick_params(axis="y", length=0)
     ax.spines[:].set_visible(False)
 
