@@ -34,6 +34,7 @@ cpro:
     - [OR, HIGH-PITCH, RIND]
     - [NOR, CONSTANT, RMID]
   contexts_analysed: all
+  contexts_decoded: like_analysed
   centre_ratio: true
   centre_global: like_features
   square_ratio: false

@@ -27,6 +27,7 @@ sweeps:
     first_state: zero
     held_out: [[AND, RED, LIND], [NAND, VERTICAL, LMID], [OR, HIGH-PITCH, RIND], [NOR, CONSTANT, RMID]]
     contexts_analysed: all
+    contexts_decoded: like_analysed
     centre_ratio: true
     centre_global: like_features
     square_ratio: false
@@ -78,7 +79,7 @@ cpro:
     checks: # two published SDs, here and in the next
       - {label: accuracy, table: cpro_accuracy, where: {split: test, regime: rich}, column: mean, near: [0.89, 0.058]}
     direction:
-      - {table: cpro_accuracy, where: {split: test, regime: rich}, column: mean, above: 0.25}
+      - {table: cpro_accuracy, where: {split: test, regime: rich}, minus: {where: {split: test, regime: lazy}}, column: mean, above: 0}
   - id: lazy-accuracy
     figure: 1D
     claim: Lazy networks generalise little
@@ -190,7 +191,8 @@ cpro:
     rests_on: [main]
     checks:
       - {label: relevant - irrelevant, table: cpro_decoding_tests, where: &gating {contrast: relevant - irrelevant, regime: rich, feature: stim1, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
-      - {label: more than in lazy networks by, table: cpro_decoding_tests, where: *gating, minus: {where: {<<: *gating, regime: lazy}}, column: difference, above: 0}
+      - {label: irrelevant from Stim1_l to Dly1_l, table: cpro_decoding, where: &faded {regime: rich, feature: stim1, trials: irrelevant, timepoint: Dly1_l}, minus: {where: {<<: *faded, timepoint: Stim1_l}}, column: mean, below: 0}
+      - {label: the gap less that of lazy networks, table: cpro_decoding_tests, where: *gating, minus: {where: {<<: *gating, regime: lazy}}, column: difference, above: 0}
   - id: global-coefficient
     figure: 3A
     claim: Global dimensionality predicts accuracy negatively at Rule, positively to Dly1_e, negatively after
@@ -248,6 +250,7 @@ cpro:
     rests_on: [main]
     checks:
       - {label: rich change, table: cpro_dimensionality_changes, where: &delays [{feature: contingency, trials: all, start: Stim1_l, end: Dly1_e}, {feature: contingency, trials: all, start: Stim2_l, end: Dly2_e}], column: rich, below: 0}
+      - {label: rich - lazy, table: cpro_dimensionality_changes, where: *delays, column: difference, below: 0}
       - {label: interaction p, table: cpro_dimensionality_changes, where: *delays, column: p, below: 0.05}
   - id: contingency-decoding
     figure: 4D
@@ -279,12 +282,16 @@ cpro:
       - {label: decoding, table: cpro_decoding, where: {regime: rich, feature: context, trials: closure, timepoint: *from-delay}, column: mean, average: true, at_least: 0.95} # "ceiling"
   - id: closure-response
     figure: 4G, 4J
-    claim: Rich networks form the response in the first delay on closure trials
+    claim: Rich networks form the response in the first delay on closure trials, and in the second on integration trials
     published: closure above integration
     rests_on: [main]
     checks:
       - {label: dimensionality, table: cpro_dimensionality_tests, where: &closure-response {contrast: closure - integration, regime: rich, feature: response, timepoint: [Dly1_e, Dly1_l]}, column: difference, above: 0}
       - {label: decoding, table: cpro_decoding_tests, where: *closure-response, column: difference, above: 0}
+      - {label: closure dimensionality from Rule to Dly1_l, table: cpro_dimensionality, where: &early {regime: rich, feature: response, trials: closure, timepoint: Dly1_l}, minus: &from-rule {where: {<<: *early, timepoint: Rule}}, column: mean, above: 0}
+      - {label: its decoding, table: cpro_decoding, where: *early, minus: *from-rule, column: mean, above: 0}
+      - {label: integration dimensionality from Dly1_l to Dly2_l, table: cpro_dimensionality, where: &late {regime: rich, feature: response, trials: integration, timepoint: Dly2_l}, minus: &from-first-delay {where: {<<: *late, timepoint: Dly1_l}}, column: mean, above: 0}
+      - {label: its decoding, table: cpro_decoding, where: *late, minus: *from-first-delay, column: mean, above: 0}
   - id: units-64
     figure: A2A, A2C-F
     claim: With 64 units, rich and lazy networks differ as with 128
@@ -315,6 +322,8 @@ cpro:
     checks:
       - {label: rate 0.001, table: adam/cpro_accuracy, where: &below-3 {split: test, regime: [rich, between]}, column: mean, at_least: 0.95}
       - {label: rate 0.0001, table: adam_slow/cpro_accuracy, where: *below-3, column: mean, at_least: 0.95}
+      - {label: the largest scale at 0.001, table: adam/cpro_accuracy, where: &laziest {split: test, regime: lazy}, column: mean, only_shown: true}
+      - {label: at 0.0001, table: adam_slow/cpro_accuracy, where: *laziest, column: mean, only_shown: true}
     direction:
       - {table: adam/cpro_accuracy, where: *below-3, minus: {table: cpro_accuracy}, column: mean, above: 0}
       - {table: adam_slow/cpro_accuracy, where: *below-3, minus: {table: cpro_accuracy}, column: mean, above: 0}
@@ -328,6 +337,9 @@ cpro:
       - {label: rho, table: adam_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
       - {label: largest scale at 0.0001, table: adam_slow_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
       - {label: rho, table: adam_slow_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+    direction:
+      - {table: adam_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {table: adam_slow_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
   - id: brief-context
     figure: A4A
     claim: Rich networks generalise less when the context is shown at Rule alone

@@ -2,7 +2,8 @@
 
 # The claims that the main networks can decide, dealt in turn in the order of claims.yaml. Only the
 # first half chooses the closest reading: the one under which most of its claims hold in the short
-# runs. A tie goes to the most single checks, then to the fewest changes from the defaults.
+# runs. A tie goes to the largest sum of the shares of each claim's checks that are met, and then to
+# the fewest changes from the defaults.
 halves:
   choosing:
     [rich-accuracy, accuracy-falls-with-scale, global-trend, stimulus-trend, stimulus-compresses,
@@ -18,6 +19,7 @@ halves:
 # Every combination of these is tried. The first value is the default.
 analysis:
   contexts_analysed: [all, held_out]
+  contexts_decoded: [all, held_out]
   centre_ratio: [true, false]
   centre_global: [true, false]
   centre_contingency: [false, true]

@@ -37,8 +37,11 @@ def test_the_halves_are_dealt_in_turn_and_so_share_each_figure():
 
 def test_the_design_starts_at_the_defaults_and_leaves_no_setting_out():
     defaults = {key: levels[0] for key, levels in DESIGN["analysis"].items()} | RUNS[0]
-    assert defaults == {key: CPRO[key] for key in defaults} | {"centre_global": True}
-    assert DESIGN["analysis"].keys() == {*Analysis._fields} - {"folds"}
+    assert defaults == {key: CPRO[key] for key in defaults} | {
+        "centre_global": True,
+        "contexts_decoded": "all",
+    }
+    assert DESIGN["analysis"].keys() == {*Analysis._fields, "contexts_decoded"} - {"folds"}
     assert {*ANALYSIS} == {(key, other) for key, (_, other) in DESIGN["analysis"].items()}
     tried = {item for run in RUNS for item in run.items() if item[0] != "held_out"}
     assert {*TRAINING} == {(key, value) for key, value in tried if value != CPRO[key]}

@@ -59,6 +59,17 @@ def test_every_setting_gets_its_own_files_and_is_a_departure(key):
     assert key in departure
 
 
+def test_the_contexts_that_are_decoded_can_differ_from_those_analysed():
+    _, mine = with_sweep(contexts_analysed="held_out", contexts_decoded="all").values()
+    chosen = [Analysis.of(mine.settings, m).contexts_analysed for m in ("decoding", "angles")]
+    assert chosen == ["all", "held_out"]
+
+
+def test_a_setting_that_repeats_the_one_it_follows_changes_nothing():
+    main, mine = with_sweep(centre_global=True, contexts_decoded="all").values()
+    assert (files(mine), mine.departures(PROTOCOL)) == (files(main), [])
+
+
 def test_sweeps_share_the_networks_that_they_have_in_common():
     sweeps = with_sweep(scales=[5.0, 3.0], seeds=11, held_out=CPRO["held_out"][::-1], folds=2)
     assert [len(networks) for _, networks in own_networks(sweeps.values())] == [50, 22 - 10]

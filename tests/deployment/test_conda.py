@@ -24,7 +24,7 @@ def conda(conda_prefix):
 @pytest.fixture(scope="module")
 def finished(conda, tmp_path_factory):
     folder = tmp_path_factory.mktemp("my results")
-    snakemake(folder, "all", "calibration", "controls", *conda, *smaller(folder))
+    snakemake(folder, "all", "calibration", "controls", "readings", *conda, *smaller(folder))
     return folder
 
 
@@ -33,7 +33,7 @@ def pythons(folder):
 
 
 def test_both_studies_run_in_the_pinned_environments(finished):
-    assert len([*finished.glob("results/figures/*.pdf")]) == 27
+    assert len([*finished.glob("results/figures/*.pdf")]) == 28
     assert pythons(finished) == {PINNED}
     claims = read_table(finished / "results/claims.tsv").set_index("id")
     assert claims.loc["dichotomies", "verdict"] == "reproduced"

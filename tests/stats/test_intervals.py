@@ -42,7 +42,7 @@ def test_prevalence_refuses_what_are_no_p_values(p):
         prevalence(p)
 
 
-@pytest.mark.parametrize("explained", [0.3, 0.9])
+@pytest.mark.parametrize("explained", [0.3, 0.9, 0.999])
 def test_the_interval_of_r_squared_covers_the_planted_share(explained):
     rng = np.random.default_rng(0)
     design = np.linalg.qr(np.column_stack([np.ones(50), rng.normal(size=(50, 3))]))[0][:, 1:]

@@ -1,9 +1,15 @@
 """The targets `controls`, `calibration` and `readings`, at the smallest size that they allow."""
 
+import shutil
+
 import pytest
+import yaml
 
 from taskgeom.io.results import read_table
-from tests.workflow.running import built_once, jobs, smaller, snakemake, text_of
+from taskgeom.report.checks import by_value
+from taskgeom.report.claims import in_scope, tables_read
+from taskgeom.resources import RESOURCES, read_yaml
+from tests.workflow.running import TINY, built_once, jobs, smaller, snakemake, text_of
 
 COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transitions never stick
 
@@ -43,3 +49,33 @@ def test_the_controls_give_a_verdict_on_each_conclusion(beyond):
     page = (beyond / "results/controls_report.html").read_text()
     assert page.count("<figure ") == 7
     assert all(text in page for text in found["conclusion"][:5])
+
+
+def test_the_search_has_every_analysis_of_each_set_of_networks(beyond):
+    """The short run is the main one but for significance, and so cannot hold fewer claims."""
+    readings = read_table(beyond / "results/tables/readings.tsv")
+    main, short = (readings[readings["run"] == run] for run in ("main", "1"))
+    assert len(main) == len(short) == 4096
+    assert (short["choosing"].to_numpy() >= main["choosing"].to_numpy()).all()
+    assert set("abc") <= set(text_of(beyond, "readings").split())
+
+
+@pytest.mark.slow
+def test_the_search_agrees_with_the_ordinary_route_under_its_closest_reading(beyond, tmp_path):
+    folder = shutil.copytree(beyond, tmp_path / "copy")
+    closest = yaml.safe_load((folder / "results/closest.yaml").read_text())
+    assert (closest["results"], closest["seed"]) == ("results/closest", 1)
+    (folder / "same.yaml").write_text(yaml.safe_dump({"cpro": closest["cpro"] | {"seeds": 2}}))
+    data = ("--config", "behaviour=records")
+    snakemake(folder, "results/networks_claims.tsv", "--configfile", TINY, "same.yaml", *data)
+
+    claims = in_scope(read_yaml(RESOURCES / "claims.yaml"), "networks")
+    tables = {
+        name: read_table(folder / f"results/tables/{name}.tsv") for name in tables_read(claims)
+    }
+    main = read_table(folder / "results/tables/readings.tsv").query("run == 'main'")
+    for key in read_yaml(RESOURCES / "readings.yaml")["analysis"]:
+        main = main[main[key] == closest["cpro"][key]]
+    for claim in claims:
+        met = [by_value(check, tables)[1] == "passed" for check in claim["checks"]]
+        assert main[claim["id"]].item() == pytest.approx(sum(met) / len(met)), claim["id"]

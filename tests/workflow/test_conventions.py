@@ -96,7 +96,7 @@ def test_every_rule_declares_its_needs_and_every_script_is_a_job():
 
 
 def test_there_is_no_checkpoint_to_upset_a_clusters_groups(tmp_path):
-    plan = snakemake(tmp_path, "-n", "all", "calibration", "controls")
+    plan = snakemake(tmp_path, "-n", "all", "calibration", "controls", "readings")
     assert "checkpoint" not in plan.replace(str(tmp_path), "").lower()
 
 

@@ -74,7 +74,7 @@ rule readings_judge:
         given=UNCHANGED,
         claims=SEARCHED_CLAIMS,
         design=DESIGN,
-        settings={key: CPRO[key] for key in Analysis._fields},
+        settings={key: CPRO[key] for keys in MEASURES.values() for key in keys},
         # A short run has too few seeds for the paper's tests.
         significance=lambda wildcards: wildcards.run == "main",
     script:

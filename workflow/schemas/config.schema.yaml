@@ -57,6 +57,7 @@ properties:
               - {description: "RED, VERTICAL, HIGH-PITCH or CONSTANT", enum: [RED, VERTICAL, HIGH-PITCH, CONSTANT]}
               - {description: "LIND, LMID, RIND or RMID", enum: [LIND, LMID, RIND, RMID]}
         contexts_analysed: {description: all or held_out, enum: [all, held_out]}
+        contexts_decoded: {description: "all, held_out or like_analysed", enum: [all, held_out, like_analysed]}
         centre_ratio: *switch
         centre_global: {description: "true, false or like_features", anyOf: [{enum: [like_features]}, {type: boolean}]}
         square_ratio: *switch

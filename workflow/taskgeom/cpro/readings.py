@@ -24,7 +24,7 @@ def crossings(levels: Mapping[str, Sequence[Any]]) -> list[Settings]:
 def analyses_of(measure: str, cpro: Settings, design: Spec) -> list[Analysis]:
     """List the analyses that can differ in one measure."""
     levels = {key: own for key, own in design["analysis"].items() if key in MEASURES[measure]}
-    return [Analysis.of(cpro | settings, measure) for settings in crossings(levels)]
+    return [*dict.fromkeys(Analysis.of(cpro | own, measure) for own in crossings(levels))]
 
 
 def training_readings(design: Spec) -> list[Settings]:

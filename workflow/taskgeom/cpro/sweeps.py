@@ -17,13 +17,33 @@ MEASURES = {
         "centre_contingency",
         "stimulus_at_rule",
     ),
-    "decoding": ("contexts_analysed", "folds", "fold_order", "decoding_targets", "classifier"),
+    "decoding": (
+        "contexts_analysed",
+        "contexts_decoded",
+        "folds",
+        "fold_order",
+        "decoding_targets",
+        "classifier",
+    ),
     "angles": ("contexts_analysed", "centre_angles"),
     "parallelism": (),
     "rsa": ("centre_rsa",),
 }
 
+# Settings that by default follow another: the word for that, and the other.
+FOLLOWERS = {
+    "centre_global": ("like_features", "centre_ratio"),
+    "contexts_decoded": ("like_analysed", "contexts_analysed"),
+}
+
 MAIN = "main"
+
+
+def simplest(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Put FOLLOWERS at their defaults where that means the same."""
+    return dict(settings) | {
+        key: word for key, (word, other) in FOLLOWERS.items() if settings[key] == settings[other]
+    }
 
 
 class Analysis(NamedTuple):
@@ -45,7 +65,10 @@ class Analysis(NamedTuple):
     @classmethod
     def of(cls, settings: Mapping[str, Any], measure: str) -> "Analysis":
         """Pick out of a sweep's settings those that bear on one of MEASURES."""
-        return cls(**{key: settings[key] for key in MEASURES[measure]})
+        own = {key: value for key, value in simplest(settings).items() if key in MEASURES[measure]}
+        if (decoded := own.pop("contexts_decoded", None)) in ("all", "held_out"):
+            own["contexts_analysed"] = decoded
+        return cls(**own)
 
     def centres(self, feature: str) -> bool:
         """Say whether a feature's participation ratio is that of centred patterns."""
@@ -82,9 +105,9 @@ class Sweep(NamedTuple):
 
     def departures(self, protocol: Mapping[str, Mapping[str, Any]]) -> list[str]:
         """Compare with the ``protocol`` of this name. A user's own sweep meets the main one."""
-        full, texts = protocol.get(self.name, protocol[MAIN]), []
+        full, settings, texts = protocol.get(self.name, protocol[MAIN]), simplest(self.settings), []
         for key, expected in full.items():
-            ours = self.settings[key]
+            ours = settings[key]
             if key == "held_out":
                 texts += [] if sorted(ours) == sorted(expected) else ["other held_out contexts"]
             elif (sorted(ours) if isinstance(ours, list) else ours) != expected:

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import ncfdtrinc
-from scipy.stats import f
+from scipy.optimize import brentq
+from scipy.special import ncfdtr
 
 ENDS = ["coefficient_low", "coefficient_high", "r_squared_low", "r_squared_high"]
 
@@ -47,8 +47,14 @@ def r_squared_interval(r_squared: float, cases: int, regressors: int) -> tuple[f
         return r_squared, r_squared
     freedom = regressors, cases - regressors - 1
     ratio = r_squared / (1 - r_squared) * freedom[1] / freedom[0]
+
+    def excess(noncentrality: float, tail: float) -> float:
+        return float(np.nan_to_num(ncfdtr(*freedom, noncentrality, ratio))) - tail
+
+    # SciPy's own inverse stops at 10,000, which a close fit exceeds.
+    most = 10 * regressors * ratio + 100
     low, high = (
-        ncfdtrinc(*freedom, tail, ratio) if f.cdf(ratio, *freedom) > tail else 0.0
+        brentq(excess, 0, most, (tail,), rtol=1e-6) if excess(0, tail) > 0 else 0.0
         for tail in (0.975, 0.025)
     )
     return low / (low + cases), high / (high + cases)

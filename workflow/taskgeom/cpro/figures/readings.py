@@ -12,7 +12,8 @@ from taskgeom.plotting.style import BLUE, GREY, PALE, VERMILION, panel
 
 # The values of the settings that are not the defaults, in words.
 ANALYSIS: dict[tuple[str, object], str] = {
-    ("contexts_analysed", "held_out"): "held-out contexts only",
+    ("contexts_analysed", "held_out"): "held-out ratios and angles",
+    ("contexts_decoded", "held_out"): "held-out decoding",
     ("centre_ratio", False): "feature ratios uncentred",
     ("centre_global", False): "global ratio uncentred",
     ("centre_contingency", True): "contingency centred",
