@@ -9,7 +9,7 @@ import yaml
 
 from taskgeom.pipeline.fingerprint import PACKAGE, sources
 from taskgeom.resources import ROOT
-from tests.workflow.running import jobs, snakemake
+from tests.workflow.running import append, jobs, snakemake
 
 WORKFLOW = ROOT / "workflow"
 PACKAGES = {
@@ -98,6 +98,14 @@ def test_every_rule_declares_its_needs_and_every_script_is_a_job():
 def test_there_is_no_checkpoint_to_upset_a_clusters_groups(tmp_path):
     plan = snakemake(tmp_path, "-n", "all", "calibration", "controls", "readings")
     assert "checkpoint" not in plan.replace(str(tmp_path), "").lower()
+
+
+@pytest.mark.parametrize("flags", [(), ("--max-jobs-per-timespan", "5/1s")])
+def test_snakemake_keeps_no_timers_unless_the_user_limits_its_rate(project, tmp_path, flags):
+    report = "print('limited:', workflow.scheduler.job_rate_limiter is not None)"
+    append(project / "workflow/Snakefile", f"onsuccess:\n    {report}")
+    output = snakemake(tmp_path, "results/tables/cpro_trials.tsv", *flags, root=project)
+    assert f"limited: {bool(flags)}" in output
 
 
 def test_snakemakes_lint_is_clean(tmp_path):

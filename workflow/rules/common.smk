@@ -86,6 +86,11 @@ onstart:
                 check_device("cuda")
         preload(script_of(job.rule) for job in workflow.dag.needrun_jobs() if job.rule.script)
     record_history(config)
+    # Under a limit on jobs per second, each finished job leaves a timer that wakes Snakemake every
+    # second until the run ends. A thousand of them fill a core, so its default limit is lifted.
+    limit = workflow.scheduler.job_rate_limiter
+    if workflow.local_exec and limit and (limit.max_jobs, limit.timespan) == (100, 1):
+        workflow.scheduler.job_rate_limiter = None
 
 
 def track_library_code():
