@@ -37,26 +37,38 @@ def index_inputs(inputs: Array) -> tuple[Array, Array]:
     return flat[first], shown.reshape(inputs.shape[:2])
 
 
-def make_tree(
+def make_trees(
     distinct: Array, shown: Array, responses: Array, n_responses: int, apart: bool = False
-) -> Tree:
-    """Merge the histories ``shown`` (trials, timepoints) from `index_inputs`, with responses.
+) -> list[Tree]:
+    """Merge each batch's histories ``shown`` (batches, trials, timepoints) from `index_inputs`.
 
-    Trials that start ``apart``, each in a first state of its own, share no node.
+    ``responses`` is (batches, trials). Trials that start ``apart``, each in a first state of its
+    own, share no node. All batches go at once, since a shuffled order needs new trees every epoch.
     """
-    used, shown = np.unique(shown, return_inverse=True)
-    node = np.arange(len(responses)) * apart
-    start, histories = [0], []
-    for now in shown.T:
-        found, node = np.unique(node * len(used) + now, return_inverse=True)
-        start.append(start[-1] + len(found))
-        histories.append(found)
-    targets = np.zeros((start[-1] - start[-2], n_responses), dtype=distinct.dtype)
-    np.add.at(targets, (node, responses), 1 / len(responses))
-    parents, rows = np.divmod(np.concatenate(histories), len(used))
-    return Tree(
-        np.array(start), parents.astype(np.uint32), rows.astype(np.uint32), distinct[used], targets
-    )
+    batches, trials, timepoints = shown.shape
+    batch, inputs = np.arange(batches)[:, None], len(distinct)
+    used = np.zeros((batches, inputs), dtype=bool)
+    used[batch[..., None], shown] = True
+    rows = (used.cumsum(axis=1) - 1)[batch[..., None], shown]  # among those that the batch uses
+    node = np.tile(np.arange(trials) * apart, (batches, 1))
+    histories = np.empty((batches, timepoints, trials), dtype=np.int64)
+    new = np.ones_like(histories, dtype=bool)
+    for t in range(timepoints):
+        history = node * inputs + rows[..., t]
+        order = history.argsort(axis=1)
+        histories[:, t] = history[batch, order]
+        new[:, t, 1:] = np.diff(histories[:, t]) > 0
+        node[batch, order] = new[:, t].cumsum(axis=1) - 1
+    targets = np.zeros((batches, trials, n_responses), dtype=distinct.dtype)
+    np.add.at(targets, (batch, node, responses), 1 / trials)
+    starts = np.pad(new.sum(axis=2).cumsum(axis=1), ((0, 0), (1, 0)))
+    links = np.array(np.divmod(histories[new], inputs), dtype=np.uint32)
+    return [
+        Tree(start, parents, own, distinct[used[at]], targets[at, : start[-1] - start[-2]])
+        for at, (start, (parents, own)) in enumerate(
+            zip(starts, np.split(links, starts[:-1, -1].cumsum(), axis=1), strict=True)
+        )
+    ]
 
 
 class Weights(NamedTuple):

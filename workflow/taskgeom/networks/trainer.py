@@ -9,7 +9,13 @@ import torch
 from numpy.typing import NDArray
 
 from taskgeom.compiled import Array, aligned_zeros, kernel
-from taskgeom.networks.backprop import Weights, backpropagate, index_inputs, make_scratch, make_tree
+from taskgeom.networks.backprop import (
+    Weights,
+    backpropagate,
+    index_inputs,
+    make_scratch,
+    make_trees,
+)
 from taskgeom.networks.rnn import RNN
 
 BETA1, BETA2, EPSILON = 0.9, 0.999, 1e-8
@@ -63,10 +69,8 @@ class Trainer:
         apart, roots = self.network.noise is not None, self.weights.recurrent[:0]
         if not np.array_equal(batches, self.batches):
             self.batches, choices = batches.copy(), len(self.weights.readout)
-            self.trees = [
-                make_tree(self.distinct, self.shown[batch], self.responses[batch], choices, apart)
-                for batch in batches
-            ]
+            dealt = self.shown[batches], self.responses[batches]
+            self.trees = make_trees(self.distinct, *dealt, choices, apart)
             self.scratch = make_scratch(self.trees, self.weights)
         loss = 0.0
         for tree in self.trees:

@@ -13,6 +13,7 @@ TRAINS_ALIKE = {
     "9b599293a16155189036",  # in ensembles
     "d59cca8e6f810664be6e",  # the same two, with more readings of the training
     "2958aff54e25b32dcefb",
+    "b3e434b8067e1178f580",  # one at a time, with the trees of an epoch built at once
 }
 # The first release's own are shorter. They vary with the version of Python, and so are not listed.
 FIRST_RELEASE = re.compile(r"[0-9a-f]{16}")
