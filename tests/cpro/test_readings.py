@@ -11,14 +11,11 @@ from taskgeom.cpro.figures.readings import ANALYSIS, TRAINING
 from taskgeom.cpro.measures import MEASURES, under_analyses
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.readings import analyses_of, crossings, decoded, training_readings
-from taskgeom.cpro.readings_search import (
-    claim_shares,
-    closest_settings,
-    judge_analyses,
-    list_readings,
-)
+from taskgeom.cpro.readings_choice import claim_shares, closest_settings, list_readings
+from taskgeom.cpro.readings_search import judge_analyses
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import TIMEPOINTS, encode, make_trials
+from taskgeom.io.results import read_table, write_table
 from taskgeom.pipeline.config import check_config
 from taskgeom.report.claims import in_scope
 from taskgeom.resources import RESOURCES, ROOT, read_yaml
@@ -116,7 +113,7 @@ def searched(rich_is_lower, significance):
 @pytest.fixture(scope="module")
 def readings():
     runs = {"main": searched(True, True), "1": searched(False, False), "2": searched(True, False)}
-    return list_readings(runs, SMALL)
+    return list_readings(runs, CPRO, SMALL)
 
 
 def test_the_closest_reading_is_chosen_on_one_half_with_the_fewest_changes(readings):
@@ -128,10 +125,16 @@ def test_the_closest_reading_is_chosen_on_one_half_with_the_fewest_changes(readi
 
 def test_each_claim_gets_its_share_and_the_setting_that_it_needs(readings):
     table = claim_shares(readings, PLANTED, SMALL).set_index("id").fillna("")
-    assert table[["holds_under", "share_main", "share_short", "analysis"]].T.to_dict("list") == {
-        "small": ["another analysis", 0.5, 0.5, "centre_angles: false"],
-        "lower": ["short runs only", 0, 0.5, ""],
-        "large": ["the default", 0.5, 0.5, "centre_angles: true"],
-        "never": ["none", 0, 0, ""],
+    assert table.loc[:, "holds_under":].T.to_dict("list") == {
+        "small": ["another analysis", 0.5, 0.5, 2, "centre_angles: false"],
+        "lower": ["short runs only", 0, 0.5, 1, ""],
+        "large": ["the default", 0.5, 0.5, 2, "centre_angles: false"],
+        "never": ["none", 0, 0, 0, ""],
     }
-    assert table.at["lower", "training"] == "stimulus_order: shuffled, layer_norm: plain"
+
+
+def test_the_settings_in_the_table_read_back_as_the_config_has_them(readings, tmp_path):
+    write_table(readings[readings["run"] != "main"], tmp_path / "readings.tsv")
+    table = read_table(tmp_path / "readings.tsv")
+    assert table["second_bias"].dtype == bool
+    assert table["run"].unique().tolist() == ["short 1", "short 2"]

@@ -54,7 +54,7 @@ def test_the_controls_give_a_verdict_on_each_conclusion(beyond):
 def test_the_search_has_every_analysis_of_each_set_of_networks(beyond):
     """The short run is the main one but for significance, and so cannot hold fewer claims."""
     readings = read_table(beyond / "results/tables/readings.tsv")
-    main, short = (readings[readings["run"] == run] for run in ("main", "1"))
+    main, short = (readings[readings["run"] == run] for run in ("main", "short 1"))
     assert len(main) == len(short) == 4096
     assert (short["choosing"].to_numpy() >= main["choosing"].to_numpy()).all()
     assert set("abc") <= set(text_of(beyond, "readings").split())

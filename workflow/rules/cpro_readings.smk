@@ -100,6 +100,7 @@ rule readings_choose:
         **needs(seconds=5, megabytes=250),
     params:
         runs=[*SEARCHED],
+        training={key: CPRO[key] for key in DESIGN["training"]["settings"]},
         claims=SEARCHED_CLAIMS,
         design=DESIGN,
         sizes={f"short_{key}": config["readings"][key] for key in ("seeds", "epochs")},

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from taskgeom.cpro.readings_search import claim_shares, closest_settings, list_readings
+from taskgeom.cpro.readings_choice import claim_shares, closest_settings, list_readings
 from taskgeom.io.results import read_table, write_table
 
 HEADER = """\
@@ -16,7 +16,7 @@ HEADER = """\
 
 params, output = snakemake.params, snakemake.output
 runs = dict(zip(params.runs, map(read_table, snakemake.input), strict=True))
-readings = list_readings(runs, params.design)
+readings = list_readings(runs, params.training, params.design)
 closest = {
     "results": f"{params.results}/closest",
     "seed": params.seed + 1,

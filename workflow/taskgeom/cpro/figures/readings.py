@@ -12,7 +12,7 @@ from taskgeom.plotting.style import BLUE, GREY, PALE, VERMILION, panel
 
 # The values of the settings that are not the defaults, in words.
 ANALYSIS: dict[tuple[str, object], str] = {
-    ("contexts_analysed", "held_out"): "held-out ratios and angles",
+    ("contexts_analysed", "held_out"): "held-out ratios, angles",
     ("contexts_decoded", "held_out"): "held-out decoding",
     ("centre_ratio", False): "feature ratios uncentred",
     ("centre_global", False): "global ratio uncentred",
@@ -29,7 +29,7 @@ TRAINING: dict[tuple[str, object], str] = {
     ("input_weights", "recurrent"): "small input weights",
     ("input_weights", "gaussian"): "Gaussian input weights",
     ("stimulus_order", "shuffled"): "first stimuli shuffled",
-    ("stimulus_order", "by_second"): "batches by second stimulus",
+    ("stimulus_order", "by_second"): "batches by 2nd stimulus",
     ("stimulus_order", "mixed"): "all stimuli shuffled",
     ("layer_norm", "plain"): "plain layer norm",
     ("second_bias", True): "second bias",
@@ -67,7 +67,7 @@ def _analyses(area: SubFigure, readings: pd.DataFrame, ylabel: str) -> None:
     curve, marks = area.subplots(2, sharex=True)
     ordered = readings.sort_values("held", kind="stable", ignore_index=True)
     curve.plot(ordered["held"], color=BLUE, drawstyle="steps-mid")
-    curve.plot(ordered.query("changes == 0")["held"], "o", color="black", ms=4, label="default")
+    curve.plot(ordered.nsmallest(1, "changes")["held"], "o", color="black", ms=4, label="default")
     _finish(curve, ylabel, "a", "Analyses of the main networks")
     _shade(marks, _departures(ordered, ANALYSIS).groupby(ordered["held"]).transform("mean"))
     marks.set_xlabel("Analyses, in order of the claims that hold")
@@ -91,7 +91,7 @@ def _trainings(area: SubFigure, readings: pd.DataFrame, ylabel: str) -> None:
         curve.plot(places[rows["run"]], rows["held"], linestyle="", **style)
     _finish(curve, ylabel, "b", "Training, in short runs")
     _shade(marks, _departures(plain.set_index("run").loc[spread.index], TRAINING))
-    marks.set_xticks(places, spread.index)
+    marks.set_xticks(places, [run.split()[-1] for run in spread.index])
     marks.vlines(places[1:] - 0.5, *marks.get_ylim(), "white", lw=2)
     marks.set_xlabel("Run")
 
@@ -105,7 +105,7 @@ def _finish(ax: Axes, ylabel: str, letter: str, title: str) -> None:
 
 
 def _departures(readings: pd.DataFrame, names: dict[tuple[str, object], str]) -> pd.DataFrame:
-    made = {name: readings[key].astype(str) == str(value) for (key, value), name in names.items()}
+    made = {name: readings[key] == value for (key, value), name in names.items()}
     return pd.DataFrame(made, dtype=float)
 
 
