@@ -167,7 +167,7 @@ def test_each_reading_trains_as_a_network_that_is_built_that_way(device, optimis
 @given(
     m=st.integers(0, 20),
     k=st.integers(0, 20),
-    n=st.integers(1, 90),
+    n=st.integers(1, 150),
     transposed=st.booleans(),
     add=st.booleans(),
 )

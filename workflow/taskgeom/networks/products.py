@@ -16,8 +16,8 @@ from taskgeom.compiled import Array, kernel
 
 # A tile of 6 x 16 single-precision sums takes 12 of the 16 vector registers of AVX2.
 HEIGHT, WIDTH = 6, 16
-# Those of AVX-512 hold twice as much. Each sum keeps its order, so the result is the same.
-DOUBLE = bool(binding.get_host_cpu_features().get("avx512f"))
+# AVX-512 has twice as many, twice as long. Each sum keeps its order, so the result is the same.
+LONG = 4 * WIDTH if binding.get_host_cpu_features().get("avx512f") else WIDTH
 
 
 def _tile(height: int, width: int = WIDTH) -> Any:
@@ -68,7 +68,7 @@ def _tile(height: int, width: int = WIDTH) -> Any:
 
 
 _six_rows, _four_rows, _one_row = map(_tile, (HEIGHT, 4, 1))
-_six_long_rows = _tile(HEIGHT, 2 * WIDTH)
+_six_long_rows, _four_long_rows = _tile(HEIGHT, LONG), _tile(4, LONG)
 
 
 @kernel
@@ -83,14 +83,16 @@ def multiply(a: Array, b: Array, c: Array, rows: Array, terms: Array, add: bool)
     if m % 6 in (2, 3) and sixes:
         sixes -= 6
     fours = m - (m - sixes) % 4
-    doubled = n - n % (2 * WIDTH) if DOUBLE else 0
+    long = n - n % LONG if LONG > WIDTH else 0
     for i in range(0, sixes, 6):
-        for j in range(0, doubled, 2 * WIDTH):
+        for j in range(0, long, LONG):
             _six_long_rows(a, b, c, rows, terms, add, i, j)
-        for j in range(doubled, tiled, WIDTH):
+        for j in range(long, tiled, WIDTH):
             _six_rows(a, b, c, rows, terms, add, i, j)
     for i in range(sixes, fours, 4):
-        for j in range(0, tiled, WIDTH):
+        for j in range(0, long, LONG):
+            _four_long_rows(a, b, c, rows, terms, add, i, j)
+        for j in range(long, tiled, WIDTH):
             _four_rows(a, b, c, rows, terms, add, i, j)
     for i in range(fours, m):
         for j in range(0, tiled, WIDTH):

@@ -9,11 +9,14 @@ from collections.abc import Iterable
 
 # Fingerprints of training code that gives the first release's weights, to the bit.
 TRAINS_ALIKE = {
-    "705b67d2b5bfe5d467b1",  # one network at a time
-    "9b599293a16155189036",  # in ensembles
-    "d59cca8e6f810664be6e",  # the same two, with more readings of the training
+    # One network at a time.
+    "705b67d2b5bfe5d467b1",
+    "d59cca8e6f810664be6e",
+    "b3e434b8067e1178f580",
+    "210eedaefe70bcf359a5",
+    # In ensembles.
+    "9b599293a16155189036",
     "2958aff54e25b32dcefb",
-    "b3e434b8067e1178f580",  # one at a time, with the trees of an epoch built at once
 }
 # The first release's own are shorter. They vary with the version of Python, and so are not listed.
 FIRST_RELEASE = re.compile(r"[0-9a-f]{16}")
