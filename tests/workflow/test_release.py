@@ -97,7 +97,8 @@ def keys(schema, prefix=""):
         return {key for item in schema for key in keys(item, prefix)}
     if not isinstance(schema, dict):
         return {f"{prefix}={schema}"}
-    return {key for name, own in schema.items() for key in keys(own, f"{prefix}/{name}")}
+    parts = {name: own for name, own in schema.items() if name != "description"}
+    return {key for name, own in parts.items() for key in keys(own, f"{prefix}/{name}")}
 
 
 def test_every_config_key_and_file_is_still_valid(release):

@@ -10,22 +10,6 @@ UNCHANGED = [
 ]
 
 
-def searched_networks(wildcards):
-    sweep = SEARCHED[wildcards.run]
-    return {measure: sweep.networks(ends=measure != OF_ALL_SCALES) for measure in CROSSED}
-
-
-def searched_files(wildcards):
-    sweep = SEARCHED[wildcards.run]
-    return {
-        "given": [table_file(name, sweep.folder) for name in UNCHANGED],
-        **{
-            measure: network_files(sweep.recipe, networks, f"readings_{measure}.tsv")
-            for measure, networks in searched_networks(wildcards).items()
-        },
-    }
-
-
 rule readings_measure:
     """Take one measure of a network under every reading of the analysis."""
     input:

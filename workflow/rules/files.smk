@@ -81,6 +81,22 @@ def measure_files(wildcards, measure, ends=False):
     return sweep_files(wildcards, f"{measure}{suffix}.tsv", ends)
 
 
+def searched_networks(wildcards):
+    sweep = SEARCHED[wildcards.run]
+    return {measure: sweep.networks(ends=measure != OF_ALL_SCALES) for measure in CROSSED}
+
+
+def searched_files(wildcards):
+    sweep = SEARCHED[wildcards.run]
+    return {
+        "given": [table_file(name, sweep.folder) for name in UNCHANGED],
+        **{
+            measure: network_files(sweep.recipe, networks, f"readings_{measure}.tsv")
+            for measure, networks in searched_networks(wildcards).items()
+        },
+    }
+
+
 # Study 2
 
 

@@ -109,8 +109,8 @@ def trends(
         pairs = [(name, "time", "kendall") for name in features]
         for x, y, method in [*pairs, ("context", "stimulus", "spearman")]:
             (value, p), *drawn = map(rank_correlation, courses[x], courses[y], repeat(method))
-            ends = np.quantile([r for r, _ in drawn], [0.025, 0.975]) if drawn else [np.nan] * 2
-            rows.append((f"{x} with {y}", regime, method, value, p, *ends))
+            low, high = np.quantile([r for r, _ in drawn] or [np.nan], [0.025, 0.975])
+            rows.append((f"{x} with {y}", regime, method, value, p, low, high))
     table = pd.DataFrame(
         rows, columns=["trend", "regime", "statistic", "value", "p", "value_low", "value_high"]
     )
