@@ -13,10 +13,12 @@ device: cpu # or cuda, to train study 1's networks on a GPU
 cpro:
   scales: [0.01, 0.04, 0.17, 0.72, 3.0]
   seeds: 10
+  network: rnn # or gru, lstm, or FILE.py:Class
   units: 128
   optimiser: sgd
   learning_rate: 0.01
   epochs: 1000
+  training_contexts: 60
   context: throughout
   folds: 10
   evaluate_every: 100
@@ -107,6 +109,12 @@ controls:
 readings:
   runs: 12
   seeds: 2
+  epochs: 200
+
+people:
+  data: none # or published, to download it, or a folder of BIDS events
+  training_contexts: [4, 16, 32, 60]
+  seeds: 5
   epochs: 200
 
 # Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.

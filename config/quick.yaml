@@ -43,3 +43,8 @@ controls:
 readings:
   runs: 2
   epochs: 30
+
+people:
+  training_contexts: [4, 32, 60]
+  seeds: 3
+  epochs: 40

@@ -15,10 +15,12 @@ sweeps:
   main: &main
     scales: [0.01, 0.04, 0.17, 0.72, 3.0]
     seeds: 10
+    network: rnn
     units: 128
     optimiser: sgd
     learning_rate: 0.01
     epochs: 1000
+    training_contexts: 60
     context: throughout
     input_weights: linear
     stimulus_order: fixed

@@ -1,4 +1,4 @@
-# Where the authors publish study 2's data.
+# Where the public data is.
 
 records: # by git blob (records.tsv), which brings a file without its name
   blobs: https://api.github.com/repos/brain-machine-intelligence/bigbrain-mvpa-model/git/blobs
@@ -17,3 +17,8 @@ bold: # OSF project 2gyue
     V1: {atlas: AAL3, sides: {L: V1L, R: V1R}}
     HPC: {atlas: AAL3, sides: {L: HIPPOL, R: HIPPOR}}
     vStr: {atlas: AAL3, sides: {L: VentStrL, R: VentStrR}}
+
+people: # OpenNeuro ds003701 v1.0.1, whose repository has the events and only points to the images
+  archive: https://github.com/OpenNeuroDatasets/ds003701/archive/a47f0c5792a126cf123d5c6f17236b5bae0d9980.zip
+  files: 768
+  sha256: ae907c411d66e17f21060d3d7312fe51bcb89da3885033f6a9fbb5d6189fbb8d # of the files' own, joined in order

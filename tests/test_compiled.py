@@ -16,9 +16,9 @@ from taskgeom.cpro import task
 from taskgeom.networks import trainer
 from tests.plain.svm import make_fold, our_decisions
 
-net = network.initialise(128, 0.01, np.random.default_rng(0))
-learner = trainer.Trainer(net, *task.training_set(), "adam", 0.001)
-learner.epoch(task.training_batches(15_360))
+net = network.initialise(network.Recipe(), 0.01, np.random.default_rng(0))
+learner = trainer.Trainer(net, *network.task_of(network.Recipe(), 0).taught, "adam", 0.001)
+learner.epoch(task.training_batches("fixed", np.random.default_rng(0)))
 for result in (learner.weights.recurrent, our_decisions(*make_fold(45, rounds=3))):
     print(hashlib.sha256(result.tobytes()).hexdigest())
 """

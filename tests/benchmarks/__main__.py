@@ -9,7 +9,9 @@ from threadpoolctl import threadpool_limits
 
 from taskgeom.cpro.network import initialise
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.task import histories, training_batches, training_set
+from taskgeom.cpro.task import histories, training_batches
+from taskgeom.networks.autograd import Autograd
+from taskgeom.networks.cells import CELLS
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.trainer import Trainer
 from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
@@ -18,13 +20,13 @@ from tests.benchmarks.dag import dag
 from tests.benchmarks.own_data import geometry, patterns
 from tests.benchmarks.timing import note, timed
 from tests.plain import agents as plain_agents
-from tests.plain.network import PlainTrainer
+from tests.plain.network import PlainCells, PlainTrainer, training_set
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 
 def step_times(ours, plain, epochs):
     """Epochs alternate, so both meet the same load."""
-    batches = training_batches(15_360)
+    batches = training_batches("fixed", np.random.default_rng(0))
     times = [[timed(each.epoch, batches)[0] for each in (ours, plain)] for _ in range(epochs + 1)]
     return np.mean(times[1:], axis=0) / len(batches)
 
@@ -39,17 +41,26 @@ def rnn():
         ("rnn_adam", Recipe(optimiser="adam", learning_rate=0.001), 10),
         ("rnn_brief", Recipe(context="first"), 10),
     ]:
-        network = initialise(recipe.units, 0.01, rng)
+        network = initialise(recipe, 0.01, rng)
         setup = (*training_set(context=recipe.context), recipe.optimiser, recipe.learning_rate)
         plain = PlainTrainer(copy.deepcopy(network), *setup)
         yield name, *step_times(Trainer(network, *setup), plain, epochs)
 
     device, size = ("cuda", 50) if torch.cuda.is_available() else ("cpu", 5)
-    networks = [initialise(128, 0.01, rng) for _ in range(size + 1)]
+    networks = [initialise(Recipe(128), 0.01, rng) for _ in range(size + 1)]
     setup = (*training_set(), "sgd", 0.01, device)
     ensemble = Ensemble(networks[1:], *setup, histories())
     ours, plain = step_times(ensemble, PlainTrainer(networks[0], *setup), 3)
     yield f"rnn_ensemble_{device}", ours / size, plain
+
+
+def cells():
+    """Per training step with Adam, beside a loop over the same PyTorch cell."""
+    for name in CELLS:
+        network = initialise(Recipe(network=name), 1.0, np.random.default_rng(0))
+        setup = (*training_set(), "adam", 0.001)
+        plain = PlainTrainer(PlainCells(network), *setup)
+        yield name, *step_times(Autograd([network], *setup, "cpu", histories()), plain, 4)
 
 
 def svm():
@@ -75,14 +86,14 @@ def agents():
     yield "agents", ours / 40_000, baseline / 400
 
 
-JOBS = {job.__name__: job for job in (rnn, svm, agents, geometry, patterns, dag)}
+JOBS = {job.__name__: job for job in (rnn, cells, svm, agents, geometry, patterns, dag)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first three")
+parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first four")
 chosen = parser.parse_args().job
 
 torch.set_num_threads(1)
 print("job", "ours_ms", "baseline_ms", "ratio", sep="\t", flush=True)
 with threadpool_limits(1):
-    for name in [chosen] if chosen else list(JOBS)[:3]:
+    for name in [chosen] if chosen else list(JOBS)[:4]:
         for job, ours, baseline in JOBS[name]():
             print(f"{job}\t{ours:.4g}\t{baseline:.4g}\t{baseline / ours:.1f}", flush=True)

@@ -97,7 +97,7 @@ def test_kernel_alignment_is_the_cosine_between_centred_gram_matrices():
 
 
 def test_weights_that_only_grow_leave_the_kernel_and_new_ones_do_not():
-    before, other = (initialise(32, 3, np.random.default_rng(seed)) for seed in (0, 1))
+    before, other = (initialise(Recipe(32), 3, np.random.default_rng(seed)) for seed in (0, 1))
     grown, inputs = deepcopy(before), encode(TRIALS[::61])
     with torch.no_grad():  # layer normalisation undoes this
         for parameter in (*grown.input.parameters(), grown.recurrent.weight):

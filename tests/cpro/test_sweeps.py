@@ -8,6 +8,8 @@ CPRO = read_yaml(ROOT / "config/config.yaml")["cpro"]
 PROTOCOL = read_yaml(RESOURCES / "claims.yaml")["sweeps"]
 SPLIT = read_yaml(ROOT / "config/open_points.yaml")["cpro"]["sweeps"]["short_split"]["held_out"]
 OTHER = {
+    "network": "gru",
+    "training_contexts": 8,
     "units": 64,
     "optimiser": "adam",
     "learning_rate": 0.010000001,

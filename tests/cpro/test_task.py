@@ -1,10 +1,12 @@
 from collections import Counter
-from itertools import product
+from itertools import combinations, product
 
 import numpy as np
 import pytest
 
-from taskgeom.cpro.task import encode, make_trials, training_batches, training_set
+from taskgeom.cpro.recipe import DIAGONAL
+from taskgeom.cpro.task import encode, make_trials, teaching_order, training_batches
+from tests.plain.network import training_set
 
 # Answers when the named feature is in: both stimuli, the first only, the second only, neither.
 TRUTH = {"AND": "TFFF", "NAND": "FTTT", "OR": "TTTF", "NOR": "FFFT"}
@@ -55,7 +57,9 @@ def test_each_rule_is_held_out_once(trials):
 
 
 def test_batches_nest_logic_sensory_motor_with_two_per_context():
-    inputs, responses = (part[training_batches(15_360)] for part in training_set())
+    inputs, responses = (
+        part[training_batches("fixed", np.random.default_rng(0))] for part in training_set()
+    )
     held_out = set(zip(TRUTH, LINES[::2], FINGERS, strict=True))
     contexts = [c for c in product(TRUTH, LINES[::2], FINGERS) if c not in held_out]
     assert responses.shape == (120, 128)
@@ -71,27 +75,49 @@ def test_a_brief_context_is_gone_after_the_first_timepoint(trials):
 
 
 def test_shuffling_reorders_first_stimuli_within_each_context_alone(trials):
-    batches = training_batches(len(trials), "shuffled", np.random.default_rng(0))
+    trials = trials.query("split == 'train'")
+    batches = training_batches("shuffled", np.random.default_rng(0))
     assert sorted(batches.ravel()) == list(range(len(trials)))
     shuffled = trials.iloc[batches.ravel()]
     assert (shuffled[["context", "stim2"]].to_numpy() == trials[["context", "stim2"]]).all(
         axis=None
     )
-    assert len({tuple(first) for first in shuffled["stim1"].to_numpy().reshape(64, -1)}) == 64
+    assert len({tuple(first) for first in shuffled["stim1"].to_numpy().reshape(60, -1)}) == 60
 
 
 @pytest.mark.parametrize(
     ("order", "first", "second"), [("fixed", 8, 16), ("by_second", 16, 8), ("mixed", 16, 16)]
 )
 def test_an_order_decides_which_stimuli_share_a_batch(trials, order, first, second):
-    batches = training_batches(len(trials), order, np.random.default_rng(0))
+    trials = trials.query("split == 'train'")
+    batches = training_batches(order, np.random.default_rng(0))
     assert sorted(batches.ravel()) == list(range(len(trials)))
     assert (trials["context"].to_numpy()[batches.ravel()] == trials["context"]).all()
     for column, count in (("stim1", first), ("stim2", second)):
         assert {len(set(batch)) for batch in trials[column].to_numpy()[batches]} == {count}
 
 
+OTHER_SPLIT = (
+    ("AND", "CONSTANT", "RIND"),
+    ("NAND", "HIGH-PITCH", "LIND"),
+    ("NOR", "VERTICAL", "RMID"),
+    ("OR", "RED", "LMID"),
+)
+
+
+@pytest.mark.parametrize("held_out", [DIAGONAL, OTHER_SPLIT])
+def test_fewer_contexts_are_balanced_over_the_rules_and_their_pairs(held_out):
+    order = teaching_order(held_out)
+    assert sorted([*order, *held_out]) == sorted(product(TRUTH, LINES[::2], FINGERS))
+    for start in range(0, 60, 4):
+        assert len({rule for context in order[start : start + 4] for rule in context}) == 12
+    for start in (0, 16, 32):
+        pairs = {pair for own in order[start : start + 16] for pair in combinations(own, 2)}
+        assert len(pairs) == 3 * 16
+    counts = make_trials(held_out, 16)["split"].value_counts() // 256
+    assert counts.to_dict() == {"unused": 44, "train": 16, "test": 4}
+
+
 def test_other_contexts_can_be_held_out():
-    chosen = (("AND", "CONSTANT", "RIND"), ("OR", "RED", "LMID"))
-    held_out = make_trials(chosen).query("split == 'test'")
-    assert {read(inputs)[:3] for inputs in encode(held_out)} == set(chosen)
+    held_out = make_trials(OTHER_SPLIT).query("split == 'test'")
+    assert {read(inputs)[:3] for inputs in encode(held_out)} == set(OTHER_SPLIT)

@@ -12,13 +12,13 @@ from numpy.testing import assert_allclose
 
 from taskgeom.cpro.network import initialise, schedule_of, starting_network
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.task import histories, training_batches, training_set
+from taskgeom.cpro.task import histories, training_batches
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.products import multiply
 from taskgeom.networks.trainer import Trainer, adam_step
-from tests.plain.network import LiteralNetwork, PlainTrainer
+from tests.plain.network import LiteralNetwork, PlainTrainer, training_set
 
-BATCHES = training_batches(15_360)
+BATCHES = training_batches("fixed", np.random.default_rng(0))
 OPTIMISERS = [("sgd", 0.01), ("adam", 0.001), ("adam", 0.0001)]
 GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
 
@@ -32,7 +32,7 @@ def lessons(context, dtype, n_batches=120):
 def network_pair(units, scale, dtype):
     """Two equal networks whose layer norm is no longer the identity, which would hide faults."""
     rng = np.random.default_rng(0)
-    network = initialise(units, scale, rng)
+    network = initialise(Recipe(units), scale, rng)
     with torch.no_grad():
         network.norm.weight += torch.from_numpy(rng.normal(0, 0.2, units))
         network.norm.bias += torch.from_numpy(rng.normal(0, 0.2, units))
@@ -83,7 +83,7 @@ def test_weights_match_pytorchs_optimisers_over_shuffled_epochs(units, context, 
     setup = (*lessons(context, "float64", 4), *optimiser)
     trainers = Trainer(fast, *setup), PlainTrainer(plain, *setup)
     for _ in range(2):
-        batches = training_batches(4 * 128, "shuffled", rng)
+        batches = training_batches("shuffled", rng)[:4]
         for trainer in trainers:
             trainer.epoch(batches)
     assert_moved_alike(fast, plain, start, 1e-9)
@@ -112,7 +112,7 @@ def test_adams_moments_never_turn_subnormal():
 @pytest.mark.parametrize("context", ["throughout", "first"])
 def test_a_shuffled_batch_holds_1_then_8_then_128_distinct_states(context):
     trainer = Trainer(network_pair(8, 1.0, "float32")[0], *lessons(context, "float32"), "sgd", 0.01)
-    trainer.epoch(training_batches(15_360, "shuffled", np.random.default_rng(0)))
+    trainer.epoch(training_batches("shuffled", np.random.default_rng(0)))
     counts = {tuple(np.diff(tree.start)) for tree in trainer.trees}
     assert counts == {(1, *[8] * 4, *[128] * 5)} == {histories("shuffled")}
 
@@ -122,11 +122,13 @@ def test_a_shuffled_batch_holds_1_then_8_then_128_distinct_states(context):
 @pytest.mark.parametrize("optimiser", OPTIMISERS[:2])
 def test_an_ensemble_trains_each_network_as_if_alone(device, context, optimiser):
     scales = [0.01, 0.72, 3.0, 1.0]
-    together = [initialise(64, s, np.random.default_rng(i)).double() for i, s in enumerate(scales)]
+    together = [
+        initialise(Recipe(64), s, np.random.default_rng(i)).double() for i, s in enumerate(scales)
+    ]
     together[-1].readout.bias.data[0] = torch.nan  # must not reach the others
     alone, starts = copy.deepcopy(together[:-1]), copy.deepcopy(together)
     setup = (*lessons(context, "float64", 20), *optimiser)
-    batches = training_batches(20 * 128, "shuffled", np.random.default_rng(0))
+    batches = training_batches("shuffled", np.random.default_rng(0))[:20]
     losses = Ensemble(together, *setup, device, histories()).epoch(batches)
     assert np.isnan(losses[-1])
     for ours, network, start, loss in zip(together, alone, starts, losses, strict=False):
@@ -153,7 +155,7 @@ def test_each_reading_trains_as_a_network_that_is_built_that_way(device, optimis
         (*lessons("throughout", "float64", 6), *optimiser),
         schedule_of(recipe, 1).factors,
     )
-    batches = training_batches(6 * 128, recipe.stimulus_order, np.random.default_rng(0))
+    batches = training_batches(recipe.stimulus_order, np.random.default_rng(0))[:6]
     if device:
         learner = Ensemble([ours], *setup, device, histories(recipe.stimulus_order), factors)
     else:

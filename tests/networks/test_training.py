@@ -26,7 +26,9 @@ class KilledAfterEpoch2(Checkpoint):
 
 
 def fresh(names):
-    networks = {name: initialise(16, 1.0, np.random.default_rng(ord(name))) for name in names}
+    networks = {
+        name: initialise(Recipe(16), 1.0, np.random.default_rng(ord(name))) for name in names
+    }
     networks["a"].noise = Noise(0.1, seed=0)  # whose draws must resume too
     return networks
 
@@ -125,7 +127,7 @@ def test_both_routes_learn_another_task_alike(tmp_path):
     rng = np.random.default_rng(0)
     cues = rng.integers(3, size=(240, 4))
     trials = np.eye(5, dtype=np.float32)[cues], cues[:, 0]
-    task = Task({"train": trials}, lambda _: np.arange(240).reshape(10, 24))
+    task = Task(trials, {"train": trials}, lambda _: np.arange(240).reshape(10, 24))
     torch.manual_seed(0)
     start, curves = RNN(inputs=5, units=24, responses=3), []
     for device in (None, "cpu"):

@@ -4,6 +4,12 @@ import copy
 
 import torch
 
+from taskgeom.cpro.task import examples, make_trials
+
+
+def training_set(context="throughout"):
+    return examples(make_trials().query("split == 'train'"), context)
+
 
 class LiteralNetwork(torch.nn.Module):
     """A copy of a network whose layer norm may have no parameters, and its update two biases."""
@@ -24,6 +30,20 @@ class LiteralNetwork(torch.nn.Module):
         for shown in inputs.unbind(dim=1):
             state = self.norm(self.recurrent(state) + self.input(shown)).relu()
         return self.readout(state)
+
+
+class PlainCells(torch.nn.Module):
+    """A copy of a network around a cell, which steps every trial from PyTorch's own first state."""
+
+    def __init__(self, network):
+        super().__init__()
+        self.cell, self.readout = copy.deepcopy((network.cell, network.readout))
+
+    def forward(self, inputs):
+        state = None
+        for shown in inputs.unbind(dim=1):
+            state = self.cell(shown, state)
+        return self.readout(state[0] if isinstance(state, tuple) else state)
 
 
 class PlainTrainer:

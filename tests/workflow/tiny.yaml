@@ -28,4 +28,5 @@ calibration:
   {effects: [5], pool: 2, regime_effects: [5], regime_pool: 2, null_pool: 2, groups: 200, rounds: 1,
    worlds: [white], datasets: 1}
 readings: {runs: 1, seeds: 2, epochs: 2}
+people: {training_contexts: [4, 60], seeds: 2, epochs: 2}
 controls: {seeds: 1, epochs: 2, permutations: 19, rounds: 1}

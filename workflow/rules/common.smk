@@ -5,17 +5,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from taskgeom.cpro.readings import reading_sweeps
-from taskgeom.cpro.sweeps import control_sweeps, resolve_sweeps
+from taskgeom.cpro.sweeps import control_sweeps, practice_sweeps, resolve_sweeps
 from taskgeom.errors import InputError
 from taskgeom.imaging.rois import resolve_rois
 from taskgeom.io.files import stamps
 from taskgeom.pipeline.banner import banner
-from taskgeom.pipeline.config import check_config
+from taskgeom.pipeline.config import check_config, check_networks
 from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint, module_name
 from taskgeom.pipeline.history import check_history, record_history
 from taskgeom.pipeline.preload import preload
 from taskgeom.pipeline.released import training_code
-from taskgeom.pipeline.sources import uses_bids
+from taskgeom.pipeline.sources import require_data, uses_bids
 from taskgeom.resources import RESOURCES, read_yaml
 
 
@@ -31,6 +31,8 @@ def refusing_bad_input():
 with refusing_bad_input():
     config.update(check_config(config))
     check_history(config)
+    if workflow.is_main_process:
+        check_networks(config)
     # --config and --configfile replace those of a profile, and would leave its GPUs idle.
     if "gpu" in workflow.resource_settings.resources and config["device"] != "cuda":
         raise InputError("This run is given GPUs, but device is cpu. Add device=cuda to --config.")
@@ -44,6 +46,7 @@ if workflow.is_main_process:
     print(banner(config, workflow.resource_settings.cores or 1), file=sys.stderr)
 
 RESULTS = Path(config["results"])
+DOWNLOADS = Path(config["downloads"])
 TABLES = RESULTS / "tables"
 LOGS = RESULTS / "logs"
 CLAIMS = read_yaml(RESOURCES / "claims.yaml")
@@ -58,7 +61,8 @@ CONTROLS = config["controls"]
 VARIANTS = control_sweeps(CPRO, CONTROLS)
 DESIGN = read_yaml(RESOURCES / "readings.yaml")
 SHORT_RUNS = reading_sweeps(CPRO, config["readings"], DESIGN)
-FOLDERS = {sweep.folder: sweep for sweep in (*SWEEPS.values(), *SHORT_RUNS.values())}
+PRACTICE = practice_sweeps(CPRO, config["people"])
+FOLDERS = {own.folder: own for named in (SWEEPS, SHORT_RUNS, PRACTICE) for own in named.values()}
 SWEEP_LOGS = RESULTS / "{sweep}logs"
 
 
@@ -80,7 +84,7 @@ onstart:
     if not (workflow.non_local_exec or workflow.deployment_settings.deployment_method):
         # The jobs run on this machine and in this Python.
         if config["device"] == "cuda":
-            from taskgeom.networks.ensemble import check_device
+            from taskgeom.networks.autograd import check_device
 
             with refusing_bad_input():
                 check_device("cuda")

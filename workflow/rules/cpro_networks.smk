@@ -2,7 +2,7 @@
 
 from taskgeom.cpro.sweeps import MEASURES, Analysis, own_networks
 
-TRAINED = [*SWEEPS.values(), *VARIANTS.values(), *SHORT_RUNS.values()]
+TRAINED = [*SWEEPS.values(), *VARIANTS.values(), *SHORT_RUNS.values(), *PRACTICE.values()]
 RECIPES = {sweep.recipe.name: sweep.recipe for sweep in TRAINED}
 ANALYSES = {
     analysis.suffix: analysis

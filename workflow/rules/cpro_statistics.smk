@@ -23,6 +23,7 @@ rule cpro_task:
         **needs(seconds=1, megabytes=100),
     params:
         held_out=lambda wildcards: sweep_of(wildcards).recipe.held_out,
+        training_contexts=lambda wildcards: sweep_of(wildcards).recipe.training_contexts,
     script:
         "../scripts/cpro/task.py"
 

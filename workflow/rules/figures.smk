@@ -57,6 +57,7 @@ CONTROL_FIGURES = {
 FIGURE_TABLES = MAIN_FIGURES | APPENDIX_FIGURES | PFC_FIGURES | CONTROL_FIGURES
 FIGURE_TABLES["calibration"] = ["calibration", "calibration_profiles"]
 FIGURE_TABLES["readings"] = ["cpro_accuracy", "readings", "readings_claims"]
+FIGURE_TABLES["people"] = ["people"]
 FIGURE_TABLES["bids_geometry"] = ["bids_geometry", "bids_geometry_participants"]
 FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]
 DRAWN_BY = {  # the file that has draw_NAME

@@ -28,6 +28,11 @@ def conclusion_tables():
     return tables_read(in_scope(read_yaml(RESOURCES / "conclusions.yaml"), "all"))
 
 
+def prediction_tables(wildcards):
+    statements = read_yaml(RESOURCES / "predictions.yaml")[wildcards.target]["statements"]
+    return tables_read(statements)
+
+
 def scope_of(wildcards):
     return SCOPES[wildcards.prefix]
 
@@ -95,6 +100,12 @@ def searched_files(wildcards):
             for measure, networks in searched_networks(wildcards).items()
         },
     }
+
+
+def people_checksums(wildcards):
+    with refusing_bad_input():
+        require_data(config, "people", "the events of OpenNeuro's ds003701")
+        return "" if PEOPLE["data"] == "published" else stamps(find_events(PEOPLE_FOLDER))
 
 
 # Study 2

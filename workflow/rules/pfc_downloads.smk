@@ -2,8 +2,6 @@
 
 from taskgeom.pfc.sources import published_bold
 
-DOWNLOADS = Path(config["downloads"])
-
 
 rule pfc_download_records:
     """Fetch the participants' choices from GitHub."""

@@ -56,6 +56,13 @@ rule readings:
         rules.readings_choose.output,
 
 
+rule people:
+    """People on study 1's task, beside its networks. No other target includes it."""
+    input:
+        figures(["people"]),
+        RESULTS / "people.tsv",
+
+
 rule main:
     """Both papers' figures, verdicts and report, without study 1's appendix."""
     input:

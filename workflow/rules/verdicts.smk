@@ -91,3 +91,27 @@ use rule report_page as controls_report with:
             for name, tables in CONTROL_FIGURES.items()
         ],
         config=lambda _: config,
+
+
+rule predictions:
+    """Judge, for each group, the statements that a target fixed beforehand."""
+    input:
+        predictions=RESOURCES / "predictions.yaml",
+        tables=lambda wildcards: [table_file(name) for name in prediction_tables(wildcards)],
+    output:
+        RESULTS / "{target}.tsv",
+    log:
+        LOGS / "predictions/{target}.log",
+    wildcard_constraints:
+        target="people",
+    group:
+        "figures"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=1, megabytes=100),
+    params:
+        tables=lambda wildcards: prediction_tables(wildcards),
+    script:
+        "../scripts/predictions.py"

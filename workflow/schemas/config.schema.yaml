@@ -31,6 +31,10 @@ properties:
           uniqueItems: true
           items: &positive {description: a number above 0, type: number, exclusiveMinimum: 0}
         seeds: &seeds {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
+        network:
+          description: "rnn, gru, lstm or FILE.py:Class, without braces"
+          anyOf: [{enum: [rnn, gru, lstm]}, {type: string, pattern: '^[^{}\n]+\.py:\w+$(?!\n)'}]
+        training_contexts: &contexts {description: a multiple of 4 from 4 to 60, type: integer, minimum: 4, maximum: 60, multipleOf: 4}
         units: {description: a whole number from 2 to 1024, type: integer, minimum: 2, maximum: 1024}
         optimiser: {description: sgd or adam, enum: [sgd, adam]}
         learning_rate: *positive
@@ -181,6 +185,15 @@ properties:
     additionalProperties: false
     properties:
       runs: {description: a whole number from 1 to 12, type: integer, minimum: 1, maximum: 12}
+      seeds: *seeds
+      epochs: *count
+  people:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      data: &data {description: "none, published or a folder", type: string, minLength: 1}
+      training_contexts: {description: a list of different numbers of contexts, type: array, minItems: 1, uniqueItems: true, items: *contexts}
       seeds: *seeds
       epochs: *count
   bids:

@@ -4,7 +4,7 @@ from taskgeom.cpro.measures import task_similarity
 from taskgeom.cpro.task import make_trials
 from taskgeom.io.results import write_table
 
-trials = make_trials(snakemake.params.held_out)
+trials = make_trials(snakemake.params.held_out, snakemake.params.training_contexts)
 
 write_table(trials, snakemake.output.trials)
 write_table(task_similarity(trials), snakemake.output.similarity)

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from torch.nn.utils import parameters_to_vector
 
 from taskgeom.cpro.measures import States, dimensionalities, measure_decoding, over_time
-from taskgeom.cpro.network import Network
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import N_RULE_INPUTS, RULES, SHOWN, TIMEPOINTS, encode
 from taskgeom.geometry.dataset import Column, Design
@@ -15,7 +15,7 @@ from taskgeom.geometry.decoding import ccgp, shattering
 from taskgeom.geometry.dichotomies import list_dichotomies
 from taskgeom.geometry.parallelism import parallelism
 from taskgeom.geometry.svm import LinearSVM
-from taskgeom.networks.rnn import hidden_states
+from taskgeom.networks.rnn import Recurrent, hidden_states
 from taskgeom.seeds import stream
 
 # Whether the patterns are centred, and whether their singular values are squared.
@@ -26,7 +26,6 @@ CONVENTIONS = {
     "uncentred, squared": (False, True),
 }
 
-LAYERS = ("input", "recurrent", "readout")
 KERNEL_TRIALS = 2048
 
 PER_CELL = 8  # in each session, which gives about as many trials as a participant has
@@ -77,15 +76,15 @@ def kernel_alignment(x: NDArray[np.floating], y: NDArray[np.floating]) -> float:
     return float(norms[0] ** 2 / (norms[1] * norms[2]))
 
 
-def laziness(before: Network, after: Network, inputs: NDArray[np.float32]) -> pd.DataFrame:
+def laziness(before: Recurrent, after: Recurrent, inputs: NDArray[np.float32]) -> pd.DataFrame:
     """Return ``measure part value``, given inputs (trials, timepoints, 20).
 
     A layer's ``absolute`` change is a Frobenius norm, and the ``relative`` one divides it by the
     initial weights' norm. The ``kernel`` alignment is per timepoint. Divergence gives no rows.
     """
     rows = []
-    for layer in LAYERS:
-        start, end = (getattr(network, layer).weight.detach() for network in (before, after))
+    for layer in before.layers():
+        start, end = (parameters_to_vector(own.layers()[layer]).detach() for own in (before, after))
         change = float((end - start).norm())
         rows += [("absolute", layer, change), ("relative", layer, change / float(start.norm()))]
     states = (hidden_states(network, inputs) for network in (before, after))

@@ -13,13 +13,13 @@ from taskgeom.cpro.task import (
     N_INPUTS,
     N_RESPONSES,
     RULES,
-    encode,
+    examples,
     histories,
     make_trials,
     training_batches,
-    training_set,
 )
-from taskgeom.networks.rnn import RNN, Noise, evaluate
+from taskgeom.networks.cells import CellNetwork
+from taskgeom.networks.rnn import RNN, Noise, Recurrent, evaluate
 from taskgeom.networks.training import Schedule, Task
 from taskgeom.seeds import stream
 
@@ -42,42 +42,39 @@ class Network(RNN):
         super().__init__(N_INPUTS, units, N_RESPONSES, scale)
 
 
-def initialise(
-    units: int,
-    scale: float,
-    rng: np.random.Generator,
-    input_weights: str = "linear",
-    second_bias: bool = False,
-) -> Network:
-    """Draw a network from ``rng``. Equal streams give networks that differ in scale alone.
-
-    Input weights are PyTorch's for a ``linear`` layer or a ``recurrent`` cell, or ``gaussian``.
-    A ``second_bias``, that of the recurrent layer, is added to the first.
-    """
+def initialise(recipe: Recipe, scale: float, rng: np.random.Generator) -> Recurrent:
+    """Draw a network from ``rng``. Equal streams give networks that differ in scale alone."""
+    units, bound = recipe.units, recipe.units**-0.5
     with torch.random.fork_rng(devices=[]):
         torch.manual_seed(int(rng.integers(2**63)))
-        network = Network(units, scale)
-        if input_weights == "recurrent":
-            for parameter in network.input.parameters():
-                nn.init.uniform_(parameter, -(units**-0.5), units**-0.5)
-        elif input_weights == "gaussian":
-            nn.init.normal_(network.input.weight)
-        if second_bias:
-            network.input.bias.data += torch.empty(units).uniform_(-(units**-0.5), units**-0.5)
+        network: Recurrent
+        if recipe.network == "rnn":
+            network = Network(units, scale)
+            biases = [network.input.bias]
+        else:
+            network, biases = CellNetwork(recipe.network, N_INPUTS, units, N_RESPONSES, scale), []
+        if recipe.input_weights == "recurrent":
+            for parameter in (*network.layers()["input"], *biases):
+                nn.init.uniform_(parameter, -bound, bound)
+        elif recipe.input_weights == "gaussian":
+            for parameter in network.layers()["input"]:
+                nn.init.normal_(parameter)
+        for bias in biases if recipe.second_bias else []:
+            bias.data += torch.empty(units).uniform_(-bound, bound)
     return network
 
 
-def starting_network(recipe: Recipe, scale: float, seed: int, run_seed: int) -> Network:
+def starting_network(recipe: Recipe, scale: float, seed: int, run_seed: int) -> Recurrent:
     """Return a network as its training starts. ``run_seed`` is the config's seed."""
     # The stream leaves out the scale, which pairs networks of one seed across scales.
     rng = stream(run_seed, "network", seed)
-    network = initialise(recipe.units, scale, rng, recipe.input_weights, recipe.second_bias)
+    network = initialise(recipe, scale, rng)
     if recipe.first_state == "random":
         network.noise = Noise(FIRST_STATE_SD, int(rng.integers(2**63)))
     return network
 
 
-def trained_network(path: str | Path, recipe: Recipe, seed: int, run_seed: int) -> Network:
+def trained_network(path: str | Path, recipe: Recipe, seed: int, run_seed: int) -> Recurrent:
     """Return a network as its training ended. Its file has the weights, but not the first state."""
     network = starting_network(recipe, 1.0, seed, run_seed)
     network.load_state_dict(torch.load(path, weights_only=True))
@@ -86,17 +83,18 @@ def trained_network(path: str | Path, recipe: Recipe, seed: int, run_seed: int) 
 
 def task_of(recipe: Recipe, run_seed: int) -> Task:
     """Return C-PRO as a recipe teaches it. ``run_seed`` is the config's seed."""
-    held_out = make_trials(recipe.held_out).query("split == 'test'")
+    trials = make_trials(recipe.held_out, recipe.training_contexts)
     splits = {
-        "test": (encode(held_out, recipe.context), held_out["response"].to_numpy()),
-        "train": training_set(recipe.held_out, recipe.context),
+        split: examples(trials[trials["split"] == split], recipe.context)
+        for split in ("test", "train")
     }
 
     def batches(epoch: int) -> NDArray[np.int64]:
-        rng = stream(run_seed, "order", epoch)
-        return training_batches(len(splits["train"][1]), recipe.stimulus_order, rng)
+        dealt = training_batches(recipe.stimulus_order, stream(run_seed, "order", epoch))
+        # Fewer contexts come round more often, so that every recipe takes the same steps.
+        return (dealt + (epoch - 1) * dealt.size) % len(splits["train"][1])
 
-    return Task(splits, batches, histories(recipe.stimulus_order))
+    return Task(splits["train"], splits, batches, histories(recipe.stimulus_order))
 
 
 def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
@@ -110,11 +108,10 @@ def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
     )
 
 
-def held_out_accuracy(network: Network, recipe: Recipe) -> pd.DataFrame:
+def held_out_accuracy(network: Recurrent, recipe: Recipe) -> pd.DataFrame:
     """Return the accuracy (0-1) as ``context value``. A diverged network has no rows."""
     rows = []
     for rules, trials in make_trials(recipe.held_out).query("split == 'test'").groupby(list(RULES)):
-        inputs, responses = encode(trials, recipe.context), trials["response"].to_numpy()
-        loss, accuracy = evaluate(network, inputs, responses)
+        loss, accuracy = evaluate(network, *examples(trials, recipe.context))
         rows += [] if np.isnan(loss) else [(" ".join(rules), accuracy)]
     return pd.DataFrame(rows, columns=["context", "value"])

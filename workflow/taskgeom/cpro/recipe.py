@@ -5,7 +5,10 @@ A network's folder is named after its recipe and not after a sweep, so sweeps sh
 
 import hashlib
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, NamedTuple
+
+from taskgeom.pipeline.fingerprint import fingerprint
 
 Contexts = tuple[tuple[str, ...], ...]  # the logic, sensory and motor rule of each
 
@@ -31,6 +34,8 @@ class Recipe(NamedTuple):
     layer_norm: str = "learnt"
     second_bias: bool = False
     first_state: str = "zero"
+    network: str = "rnn"
+    training_contexts: int = 60
 
     @classmethod
     def of(cls, settings: Mapping[str, Any]) -> "Recipe":
@@ -41,11 +46,18 @@ class Recipe(NamedTuple):
     @property
     def params(self) -> dict[str, Any]:
         """What a job is given. Snakemake would train stored networks again if a key were added."""
-        return {
+        given = {
             key: value
             for key, value in self._asdict().items()
             if key in ALWAYS_GIVEN or value != self._field_defaults[key]
         }
+        # So that an edit to a user's module trains its networks again.
+        return given | ({"network_code": fingerprint(self.file)} if self.file else {})
+
+    @property
+    def file(self) -> Path | None:
+        """The user's file, if the network is ``FILE.py:Class``."""
+        return Path(self.network.rpartition(":")[0]) if ":" in self.network else None
 
     @property
     def name(self) -> str:
@@ -63,7 +75,7 @@ def departures(settings: Any, keys: tuple[str, ...]) -> str:
     for key in keys:
         value = getattr(settings, key)
         if value != settings._field_defaults[key]:
-            if isinstance(value, tuple):
+            if isinstance(value, tuple) or ":" in str(value):
                 value = hashlib.sha256(repr(value).encode()).hexdigest()[:8]
             name += f"_{key}-{value}".lower()
     return name

@@ -37,6 +37,7 @@ FOLLOWERS = {
 }
 
 MAIN = "main"
+OTHER_NETWORK = "not the paper's network"
 
 
 def simplest(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -110,6 +111,8 @@ class Sweep(NamedTuple):
             ours = settings[key]
             if key == "held_out":
                 texts += [] if sorted(ours) == sorted(expected) else ["other held_out contexts"]
+            elif key == "network":
+                texts += [] if ours == expected else [f"{ours}, which is {OTHER_NETWORK}"]
             elif (sorted(ours) if isinstance(ours, list) else ours) != expected:
                 texts.append(f"{key} {_text(ours)} (full: {_text(expected)})")
         return texts
@@ -140,16 +143,25 @@ def control_sweeps(cpro: Mapping[str, Any], controls: Mapping[str, Any]) -> dict
         ("input_weights", "inputs", ("linear", "recurrent", "gaussian")),
     ):
         changes |= {f"{value} {noun}": {key: value} for value in values if value != cpro[key]}
-    short = {
-        "scales": [min(cpro["scales"]), max(cpro["scales"])],
-        "seeds": controls["seeds"],
-        "epochs": controls["epochs"],
-    }
+    short = {"scales": _ends(cpro), "seeds": controls["seeds"], "epochs": controls["epochs"]}
     # No name of a user's sweep starts with an underscore.
     return {
         variant: Sweep(f"_{variant.replace(' ', '_')}", {**cpro, **short, **own})
         for variant, own in changes.items()
     }
+
+
+def practice_sweeps(cpro: Mapping[str, Any], people: Mapping[str, Any]) -> dict[int, Sweep]:
+    """Return rich and lazy networks, by their number of training contexts."""
+    pairs = {**cpro, "scales": _ends(cpro), "seeds": people["seeds"]}
+    return {
+        n: Sweep(f"_practice_{n}", pairs | {"training_contexts": n})
+        for n in sorted(people["training_contexts"])
+    }
+
+
+def _ends(cpro: Mapping[str, Any]) -> list[float]:
+    return [min(cpro["scales"]), max(cpro["scales"])]
 
 
 def own_networks(sweeps: Iterable[Sweep]) -> Iterator[tuple[Sweep, list[tuple[float, int]]]]:

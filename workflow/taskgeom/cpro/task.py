@@ -33,6 +33,7 @@ N_RULE_INPUTS = 12
 N_INPUTS = N_RULE_INPUTS + 2 * len(FEATURES)
 N_RESPONSES = 4
 BATCH_SIZE = 128
+EPOCH = 60 * N_STIMULI**2  # trials
 # For each order of the stimuli, the runs of trials in a batch that have one first stimulus.
 FIRST_STIMULI = {"fixed": 8, "shuffled": 8, "by_second": 16, "mixed": BATCH_SIZE}
 
@@ -42,11 +43,24 @@ def feature_values(stimuli: NDArray[np.int64]) -> NDArray[np.int64]:
     return (stimuli[:, None] >> np.arange(len(FEATURES))[::-1]) & 1
 
 
-def make_trials(held_out: Contexts = DIAGONAL) -> pd.DataFrame:
+def teaching_order(held_out: Contexts = DIAGONAL) -> list[tuple[str, ...]]:
+    """List the other 60 contexts, in the order in which `training_contexts` takes them up.
+
+    Each four have every rule once, as people's practised contexts do. The first, second and third
+    sixteen each have every pair of rules once.
+    """
+    logic, sensory, motor = zip(*sorted(held_out), strict=True)
+    # Shifts by XOR along a line in the field of four elements make a Latin square.
+    shifts = [(s, m ^ square) for square in (1, 2, 3, 0) for s, m in enumerate((0, 2, 3, 1))]
+    return [(logic[i], sensory[i ^ s], motor[i ^ m]) for s, m in shifts if s or m for i in range(4)]
+
+
+def make_trials(held_out: Contexts = DIAGONAL, training_contexts: int = 60) -> pd.DataFrame:
     """List the 16,384 trials in the paper's training order: logic, sensory, motor, stimuli.
 
     ``contingency`` is the truth of the logic rule, and ``closure`` says whether the first stimulus
-    settles it. ``response`` indexes the motor rules. ``split`` is test in the held-out contexts.
+    settles it. ``response`` indexes the motor rules. ``split`` is test in the held-out contexts,
+    train in the first ``training_contexts`` of `teaching_order`, and unused in the rest.
     """
     levels = [range(len(rules)) for rules in RULES.values()] + [range(N_STIMULI)] * 2
     logic, sensory, motor, stim1, stim2 = np.array(list(product(*levels))).T
@@ -57,7 +71,9 @@ def make_trials(held_out: Contexts = DIAGONAL) -> pd.DataFrame:
     needs_both = np.isin(operation, ["AND", "NAND"])
     negated = np.isin(operation, ["NAND", "NOR"])
     contingency = np.where(needs_both, first & second, first | second) ^ negated
-    is_held_out = np.array([rules in held_out for rules in product(*RULES.values())])
+    splits = dict.fromkeys(teaching_order(held_out)[:training_contexts], "train")
+    splits |= dict.fromkeys(held_out, "test")
+    split = np.array([splits.get(rules, "unused") for rules in product(*RULES.values())])
     return pd.DataFrame(
         {
             "context": trial // N_STIMULI**2,
@@ -71,7 +87,7 @@ def make_trials(held_out: Contexts = DIAGONAL) -> pd.DataFrame:
             # A false rule calls for the other finger of the same hand.
             "response": np.where(contingency, motor, motor ^ 1),
             "closure": first != needs_both,
-            "split": np.where(is_held_out[trial // N_STIMULI**2], "test", "train"),
+            "split": split[trial // N_STIMULI**2],
         }
     )
 
@@ -91,24 +107,21 @@ def encode(trials: pd.DataFrame, context: str = "throughout") -> NDArray[np.floa
     return inputs
 
 
-def training_set(
-    held_out: Contexts = DIAGONAL, context: str = "throughout"
+def examples(
+    trials: pd.DataFrame, context: str = "throughout"
 ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-    """Return the training contexts' inputs (15360, 10, 20) and responses (15360,), in order."""
-    trials = make_trials(held_out).query("split == 'train'")
+    """Return some trials' inputs, as from `encode`, and their right responses (trials,)."""
     return encode(trials, context), trials["response"].to_numpy(copy=True)
 
 
-def training_batches(
-    n_trials: int, order: str = "fixed", rng: np.random.Generator | None = None
-) -> NDArray[np.int64]:
-    """Deal the trials of `training_set` into one epoch's batches: trial numbers (120, 128).
+def training_batches(order: str, rng: np.random.Generator) -> NDArray[np.int64]:
+    """Deal the trials of 60 contexts into one epoch's batches: trial numbers (120, 128).
 
     Each context fills two consecutive batches. In the ``fixed`` order, one has 8 first by 16 second
     stimuli, and ``by_second`` it has 16 by 8. ``shuffled`` draws the 8 first stimuli at random, and
     ``mixed`` all 128 pairs.
     """
-    trials, rng = np.arange(n_trials).reshape(-1, N_STIMULI, N_STIMULI), np.random.default_rng(rng)
+    trials = np.arange(EPOCH).reshape(-1, N_STIMULI, N_STIMULI)
     if order == "by_second":
         trials = np.stack(np.split(trials, 2, axis=2), axis=1)
     elif order == "shuffled":

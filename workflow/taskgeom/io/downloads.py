@@ -23,11 +23,12 @@ PAUSES = (1, 2, 5, 15, 30)  # seconds between tries that get no further
 MAX_WAIT = 600  # seconds that we wait for a rate limit to lift
 TIMEOUT = 60  # seconds of silence
 AGAIN = "What has arrived is kept: run the same command again."
+MOVED = "The files may have moved: the target's page in docs/ says how to fetch them by hand."
 
 CHUNK = 2**16  # bytes; a cut loses at most one
 REPORT_EVERY = 10  # seconds
 
-MAX_UNPACKED = 100  # unpacked; the file that we want takes under one
+MAX_UNPACKED = 100  # megabytes
 
 
 class Setback(Exception):
@@ -77,10 +78,7 @@ def get(url: str, label: str, headers: Mapping[str, str] | None = None) -> reque
         raise InputError(f"{label}: {url} refuses GITHUB_TOKEN. Renew it, or unset it.")
     if status >= 500 or status == 408:
         raise Setback(f"{url} answers {status} {response.reason}", wait or 0)
-    raise InputError(
-        f"{label}: {url} answers {status} {response.reason}. The files may have moved: "
-        "docs/study2.md says how to fetch them by hand."
-    )
+    raise InputError(f"{label}: {url} answers {status} {response.reason}. {MOVED}")
 
 
 def _seconds_to_wait(headers: Mapping[str, str]) -> float | None:
@@ -228,25 +226,28 @@ def _text(size: int) -> str:
     return f"{size / 1e9:.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
 
 
-def unpack_one(archive: Path, ending: PurePosixPath, target: Path, source: str) -> None:
-    """Write the member whose path ends in ``ending`` to ``target``. Messages name ``source``."""
-    part = part_of(target)
+def unpack(archive: Path, pattern: PurePosixPath, count: int, root: Path, source: str) -> None:
+    """Write the ``count`` members whose paths end in a glob ``pattern``, each to root / that end.
+
+    Messages name ``source``.
+    """
     try:
-        with zipfile.ZipFile(archive) as zipped, writing(target):
-            member = _find(zipped, ending, source)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            with zipped.open(member) as packed, open(part, "wb") as file:
-                shutil.copyfileobj(packed, file)
-            part.replace(target)
+        with zipfile.ZipFile(archive) as zipped:
+            for member, ending in _find(zipped, pattern, count, source).items():
+                target, data = root.joinpath(*ending), zipped.read(member)
+                with writing(target):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    part_of(target).write_bytes(data)
+                    part_of(target).replace(target)
     except (zipfile.BadZipFile, zlib.error, EOFError):
         raise InputError(
             f"{source} is no zip archive, or arrived damaged. Run the same command again."
         ) from None
-    finally:
-        part.unlink(missing_ok=True)
 
 
-def _find(zipped: zipfile.ZipFile, ending: PurePosixPath, source: str) -> zipfile.ZipInfo:
+def _find(
+    zipped: zipfile.ZipFile, pattern: PurePosixPath, count: int, source: str
+) -> dict[zipfile.ZipInfo, tuple[str, ...]]:
     # Windows' rules take in both kinds of slash, and drives.
     paths = {member: PureWindowsPath(member.filename) for member in zipped.infolist()}
     if any(path.anchor or ".." in path.parts for path in paths.values()):
@@ -254,10 +255,10 @@ def _find(zipped: zipfile.ZipFile, ending: PurePosixPath, source: str) -> zipfil
             f"{source} holds a path that leaves its folder, so nothing was unpacked. "
             "Tell the data's authors."
         )
-    found = [m for m, path in paths.items() if path.parts[-len(ending.parts) :] == ending.parts]
-    if len(found) != 1 or found[0].file_size > MAX_UNPACKED * 10**6:
+    found = {m: p.parts[-len(pattern.parts) :] for m, p in paths.items() if p.match(str(pattern))}
+    if len(found) != count or sum(member.file_size for member in found) > MAX_UNPACKED * 10**6:
         raise InputError(
-            f"{source} does not hold one {ending} of up to {MAX_UNPACKED} MB. The files may have "
-            "moved: docs/study2.md says how to fetch them by hand."
+            f"{source} does not hold {'one' if count == 1 else count} {pattern} of up to "
+            f"{MAX_UNPACKED} MB. {MOVED}"
         )
-    return found[0]
+    return found

@@ -9,33 +9,16 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn.functional import cross_entropy, layer_norm
 
-from taskgeom.errors import InputError
+from taskgeom.networks.autograd import OPTIMISERS, check_device
 from taskgeom.networks.rnn import RNN
-
-OPTIMISERS = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}
-
-
-def check_device(device: str) -> None:
-    """Refuse ``cuda`` where PyTorch has no GPU."""
-    if device == "cuda" and not torch.cuda.is_available():
-        cause = (
-            "finds none. Run where nvidia-smi shows one"
-            if torch.backends.cuda.is_built()
-            else "was built without CUDA. Install a CUDA build, as docs/running.md shows"
-        )
-        raise InputError(
-            f"device: cuda needs a GPU, and PyTorch {torch.__version__} {cause}, "
-            "or set device: cpu."
-        )
 
 
 class Ensemble:
     """Updates networks in place, and moves them to the device. No network affects another.
 
-    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,). Where the trials of a
-    batch come in equal runs that have seen the same inputs so far, ``histories`` counts those runs
-    at each timepoint, and each run's state is computed once. ``factors`` multiply the learning rate
-    of the parameters that they name.
+    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,). ``histories`` are
+    those of `Recurrent.states`. ``factors`` multiply the learning rate of the parameters that they
+    name.
     """
 
     def __init__(

@@ -1,5 +1,6 @@
-"""The recurrent network, as a PyTorch module, for any task that ends in one choice."""
+"""Recurrent networks, as PyTorch modules, for any task that ends in one choice."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,8 @@ from torch import Tensor, nn
 
 PIECE = 512  # trials at a time, which stay in the processor's cache
 
+State = tuple[Tensor, ...]  # each (trials, units). The first is the hidden state.
+
 
 class Noise(NamedTuple):
     """A first state that is Gaussian, and drawn anew for each trial."""
@@ -18,14 +21,63 @@ class Noise(NamedTuple):
     seed: int
 
 
-class RNN(nn.Module):
-    """h[t] = ReLU(LayerNorm(W_h h[t-1] + W_x x[t] + b)), read out at the last timepoint.
+class Recurrent(nn.Module):
+    """Steps through a trial, and is read out at the last timepoint.
 
-    ``scale`` multiplies the Xavier-normal recurrent weights: small is rich, large is lazy.
-    All else starts at PyTorch's defaults. The state before a trial is 0, unless `noise` is set.
+    The state before a trial is 0, unless `noise` is set.
     """
 
     noise: Noise | None = None
+    variables = 1  # the length of a State
+    readout: nn.Linear
+
+    def step(self, shown: Tensor, state: State) -> State:
+        """Return the next state, given the inputs (trials, inputs) of one timepoint."""
+        raise NotImplementedError
+
+    def layers(self) -> dict[str, list[Tensor]]:
+        """Return the weights of the ``input``, ``recurrent`` and ``readout`` layers."""
+        raise NotImplementedError
+
+    def first_states(self, trials: int, step: int = 0) -> Tensor:
+        """Return the states (trials, units) before a training step's trials. Step 0 is a test."""
+        shape, weights = (trials, self.readout.in_features), self.readout.weight
+        if self.noise is None:
+            return weights.new_zeros(shape)
+        draws = np.random.default_rng([self.noise.seed, step]).standard_normal(shape, np.float32)
+        return torch.from_numpy(self.noise.sd * draws).to(weights)
+
+    def states(
+        self, inputs: Tensor, first: Tensor | None = None, histories: Sequence[int] | None = None
+    ) -> list[Tensor]:
+        """Map (trials, timepoints, inputs) to a hidden state (trials, units) per timepoint.
+
+        Where the trials come in equal runs that have seen the same inputs so far, ``histories``
+        may count those runs at each timepoint. A state then has a row per run.
+        """
+        runs = histories or [len(inputs)] * inputs.shape[1]
+        first = self.first_states(runs[0]) if first is None else first[: runs[0]]
+        state = (first, *(torch.zeros_like(first) for _ in range(1, self.variables)))
+        states = []
+        for shown, count in zip(inputs.unbind(dim=1), runs, strict=True):
+            if count > len(state[0]):
+                state = tuple(own.repeat_interleave(count // len(own), dim=0) for own in state)
+            state = self.step(shown[:: len(shown) // count] if histories else shown, state)
+            states.append(state[0])
+        return states
+
+    def forward(self, inputs: Tensor, first: Tensor | None = None) -> Tensor:
+        """Map (trials, timepoints, inputs) to the logits (trials, responses)."""
+        logits: Tensor = self.readout(self.states(inputs, first)[-1])
+        return logits
+
+
+class RNN(Recurrent):
+    """h[t] = ReLU(LayerNorm(W_h h[t-1] + W_x x[t] + b)).
+
+    ``scale`` multiplies the Xavier-normal recurrent weights: small is rich, large is lazy.
+    All else starts at PyTorch's defaults.
+    """
 
     def __init__(self, inputs: int, units: int, responses: int, scale: float = 1.0) -> None:
         super().__init__()
@@ -35,30 +87,14 @@ class RNN(nn.Module):
         self.readout = nn.Linear(units, responses)
         nn.init.xavier_normal_(self.recurrent.weight, gain=scale)
 
-    def first_states(self, trials: int, step: int = 0) -> Tensor:
-        """Return the states (trials, units) before a training step's trials. Step 0 is a test."""
-        shape, weights = (trials, self.recurrent.in_features), self.recurrent.weight
-        if self.noise is None:
-            return weights.new_zeros(shape)
-        draws = np.random.default_rng([self.noise.seed, step]).standard_normal(shape, np.float32)
-        return torch.from_numpy(self.noise.sd * draws).to(weights)
+    def step(self, shown: Tensor, state: State) -> State:
+        return (torch.relu(self.norm(self.recurrent(state[0]) + self.input(shown))),)
 
-    def states(self, inputs: Tensor, first: Tensor | None = None) -> list[Tensor]:
-        """Map (trials, timepoints, inputs) to a state (trials, units) per timepoint."""
-        state = self.first_states(len(inputs)) if first is None else first
-        states = []
-        for shown in inputs.unbind(dim=1):
-            state = torch.relu(self.norm(self.recurrent(state) + self.input(shown)))
-            states.append(state)
-        return states
-
-    def forward(self, inputs: Tensor, first: Tensor | None = None) -> Tensor:
-        """Map (trials, timepoints, inputs) to the logits (trials, responses)."""
-        logits: Tensor = self.readout(self.states(inputs, first)[-1])
-        return logits
+    def layers(self) -> dict[str, list[Tensor]]:
+        return {name: [getattr(self, name).weight] for name in ("input", "recurrent", "readout")}
 
 
-def _pieces(network: RNN, inputs: NDArray[np.float32]) -> list[tuple[Tensor, Tensor]]:
+def _pieces(network: Recurrent, inputs: NDArray[np.float32]) -> list[tuple[Tensor, Tensor]]:
     """Cut the inputs, and the first states that go with them."""
     first = network.first_states(len(inputs))
     shown = torch.from_numpy(inputs).to(first.device)
@@ -67,7 +103,7 @@ def _pieces(network: RNN, inputs: NDArray[np.float32]) -> list[tuple[Tensor, Ten
 
 @torch.no_grad()
 def evaluate(
-    network: RNN, inputs: NDArray[np.float32], responses: NDArray[np.int64]
+    network: Recurrent, inputs: NDArray[np.float32], responses: NDArray[np.int64]
 ) -> tuple[float, float]:
     """Return the cross-entropy (nats) and accuracy (0-1) on (trials, timepoints, inputs)."""
     logits = torch.cat([network(*piece) for piece in _pieces(network, inputs)]).cpu()
@@ -77,15 +113,15 @@ def evaluate(
 
 
 @torch.no_grad()
-def hidden_states(network: RNN, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
+def hidden_states(network: Recurrent, inputs: NDArray[np.float32]) -> NDArray[np.float32]:
     """Map (trials, timepoints, inputs) to hidden states (timepoints, trials, units)."""
-    states = torch.empty(inputs.shape[1], len(inputs), network.recurrent.in_features)
+    states = torch.empty(inputs.shape[1], len(inputs), network.readout.in_features)
     for piece, place in zip(_pieces(network, inputs), states.split(PIECE, dim=1), strict=True):
         place.copy_(torch.stack(network.states(*piece)))
     return states.numpy()
 
 
-def save_network(network: RNN, path: str | Path) -> None:
+def save_network(network: Recurrent, path: str | Path) -> None:
     """Save a state dict that loads anywhere, and holds no other network's weights."""
     weights = network.state_dict()
     torch.save({name: weights[name].cpu().contiguous().clone() for name in weights}, path)

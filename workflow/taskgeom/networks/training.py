@@ -14,23 +14,28 @@ import torch
 from numpy.typing import NDArray
 
 from taskgeom.logs import progress
-from taskgeom.networks.rnn import RNN, evaluate
+from taskgeom.networks.autograd import Autograd
+from taskgeom.networks.rnn import RNN, Recurrent, evaluate
 
 log = logging.getLogger(__name__)
 
 # Layer norm can keep a runaway network finite for long. Guessing among four costs 1.39 nats.
 RUNAWAY_LOSS = 100.0
 
+# Inputs (trials, timepoints, inputs), and the right responses (trials,).
+Examples = tuple[NDArray[np.float32], NDArray[np.int64]]
+
 
 class Task(NamedTuple):
     """What there is to learn.
 
-    ``splits`` have inputs (trials, timepoints, inputs) and responses (trials,). The one named
-    ``train`` is learnt, and all are scored. ``batches`` deals its trial numbers into an array
-    (batches, trials), given the epoch. ``histories`` may speed up an `Ensemble`.
+    The ``taught`` examples are learnt, and the named ``splits`` are scored. ``batches`` deals the
+    former's numbers into an array (batches, trials), given the epoch. ``histories`` are those of
+    `Recurrent.states`.
     """
 
-    splits: Mapping[str, tuple[NDArray[np.float32], NDArray[np.int64]]]
+    taught: Examples
+    splits: Mapping[str, Examples]
     batches: Callable[[int], NDArray[np.int64]]
     histories: Sequence[int] | None = None
 
@@ -84,7 +89,7 @@ class Checkpoint(NamedTuple):
 
 
 class Learner(Protocol):
-    """A `Trainer` or an `Ensemble`."""
+    """A `Trainer`, an `Ensemble` or `Autograd`."""
 
     def epoch(self, batches: NDArray[np.int64]) -> NDArray[np.float64]: ...
     def state_dict(self) -> dict[str, Any]: ...
@@ -92,23 +97,26 @@ class Learner(Protocol):
 
 
 def make_learner(
-    networks: Sequence[RNN], task: Task, schedule: Schedule, device: str | None
+    networks: Sequence[Recurrent], task: Task, schedule: Schedule, device: str | None
 ) -> Learner:
-    """Return an ensemble on the device, or without a device the fast path for one network."""
-    lessons = (*task.splits["train"], schedule.optimiser, schedule.learning_rate)
+    """Return an `RNN`'s fast path: an ensemble on the device, or else that for one network."""
+    lessons = (*task.taught, schedule.optimiser, schedule.learning_rate)
+    tuned = [network for network in networks if isinstance(network, RNN)]
+    if not tuned:
+        return Autograd(networks, *lessons, device or "cpu", task.histories)
     # Each route loads only its own code: the environment for a GPU has no numba.
     if device is None:
         from taskgeom.networks.trainer import Trainer
 
-        (network,) = networks
+        (network,) = tuned
         return Trainer(network, *lessons, schedule.factors)
     from taskgeom.networks.ensemble import Ensemble
 
-    return Ensemble(networks, *lessons, device, task.histories, schedule.factors)
+    return Ensemble(tuned, *lessons, device, task.histories, schedule.factors)
 
 
 def train(
-    networks: Mapping[str, RNN],
+    networks: Mapping[str, Recurrent],
     task: Task,
     schedule: Schedule,
     checkpoint: Checkpoint,

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from taskgeom.errors import InputError
-from taskgeom.io.downloads import Remote, checksum, fetch, fetch_all, unpack_one
+from taskgeom.io.downloads import Remote, checksum, fetch, fetch_all, unpack
 from taskgeom.io.osf import locate
 from taskgeom.pfc.sources import MARKS, series_files
 
@@ -54,7 +54,7 @@ def _download_marks(url: str, root: Path) -> None:
     if not archive.exists():
         fetch(Remote(url, archive))
     try:
-        unpack_one(archive, MARKS, root / MARKS, url)
+        unpack(archive, MARKS, 1, root, url)
     except InputError as error:
         kept = archive.replace(root / "support.failed.zip")  # so that the next run fetches anew
         raise InputError(f"{error} The archive is kept as {kept}.") from None

@@ -19,7 +19,8 @@ from taskgeom.pipeline.sources import (
 
 def training_seconds(recipe: Recipe) -> float:
     """Estimate the cost of training one network on one core of docs/speed.md."""
-    return 10 + recipe.epochs * (0.015 + 0.085 * (recipe.units / 128) ** 2)
+    fixed, at_128 = (0.015, 0.085) if recipe.network == "rnn" else (0.4, 0.7)
+    return 10 + recipe.epochs * (fixed + at_128 * (recipe.units / 128) ** 2)
 
 
 def network_seconds(sweeps: Iterable[Sweep]) -> tuple[int, float]:

@@ -8,8 +8,11 @@ from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
 
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.sweeps import MAIN, resolve_sweeps
 from taskgeom.errors import InputError, nearest
 from taskgeom.imaging.rois import default_rois
+from taskgeom.io.files import require_file
 from taskgeom.pipeline.sources import check_rois, check_sources
 from taskgeom.resources import ROOT, read_yaml
 
@@ -22,10 +25,21 @@ def check_config(config: Config) -> Config:
     parsed: Config = _parse(config, schema)
     _validate(parsed, schema, "config/README.md lists the keys.")
     _validate({"fmri": {"rois": default_rois()}}, schema, "Correct resources/rois.yaml.")
-    _check_held_out(parsed["cpro"])
+    for name, sweep in resolve_sweeps(parsed["cpro"]).items():
+        _check_recipe(sweep.recipe, "cpro" if name == MAIN else f"cpro.sweeps.{name}")
     check_rois(parsed["fmri"])
     check_sources(parsed)
     return parsed
+
+
+def check_networks(config: Config) -> None:
+    """Try out the user's own modules, if there are any. That takes seconds, to import PyTorch."""
+    recipes = [sweep.recipe for sweep in resolve_sweeps(config["cpro"]).values()]
+    for name, units in dict.fromkeys((own.network, own.units) for own in recipes if own.file):
+        from taskgeom.cpro.task import N_INPUTS
+        from taskgeom.networks.cells import check_cell
+
+        check_cell(name, N_INPUTS, units)
 
 
 def _validate(config: Config, schema: dict[str, Any], advice: str) -> None:
@@ -90,12 +104,17 @@ def _keys(schema: dict[str, Any]) -> dict[str, str]:
     return names
 
 
-def _check_held_out(cpro: Config) -> None:
-    sections = {f"cpro.sweeps.{name}": sweep for name, sweep in cpro["sweeps"].items()}
-    for name, section in {"cpro": cpro, **sections}.items():
-        rules = [rule for context in section.get("held_out", []) for rule in context]
-        if repeated := sorted({rule for rule in rules if rules.count(rule) > 1}):
-            raise InputError(
-                f"{name}.held_out has {' and '.join(repeated)} more than once. "
-                "Choose four contexts that have each rule once."
-            )
+def _check_recipe(recipe: Recipe, section: str) -> None:
+    rules = [rule for context in recipe.held_out for rule in context]
+    if repeated := sorted({rule for rule in rules if rules.count(rule) > 1}):
+        raise InputError(
+            f"{section}.held_out has {' and '.join(repeated)} more than once. "
+            "Choose four contexts that have each rule once."
+        )
+    if recipe.network != "rnn" and (recipe.layer_norm != "learnt" or recipe.second_bias):
+        raise InputError(
+            f"{section}: layer_norm and second_bias belong to the network rnn. With "
+            f"{recipe.network}, set them to learnt and false."
+        )
+    if recipe.file:
+        require_file(recipe.file)

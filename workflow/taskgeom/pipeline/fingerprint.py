@@ -77,7 +77,7 @@ def _read(file: Path) -> Source:
             fields["values"] = [part for part in fields["values"] if part != EMPTY_TEXT]
         return type(node).__name__, sorted(item for item in fields.items() if item[1] not in EMPTY)
 
-    code = ascii(plain(ast.parse(file.read_text(encoding="utf-8"))))
+    code = ascii(plain(ast.parse(file.read_bytes())))
     return Source(code, [name for name, _ in imports], [name for name, at in imports if not at])
 
 

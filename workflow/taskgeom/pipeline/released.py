@@ -11,12 +11,11 @@ from collections.abc import Iterable
 TRAINS_ALIKE = {
     # One network at a time.
     "705b67d2b5bfe5d467b1",
-    "d59cca8e6f810664be6e",
-    "b3e434b8067e1178f580",
     "210eedaefe70bcf359a5",
+    "bd9d5562389fa6fd16d7",
     # In ensembles.
     "9b599293a16155189036",
-    "2958aff54e25b32dcefb",
+    "0fe2fb56ee8b3fd9ca09",
 }
 # The first release's own are shorter. They vary with the version of Python, and so are not listed.
 FIRST_RELEASE = re.compile(r"[0-9a-f]{16}")

@@ -202,3 +202,14 @@ def input_files(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]
         for f in files
         if f"_{f.name}".endswith(INPUTS) and (task in f.name or "task-" not in f.name)
     ]
+
+
+def require_data(config: Mapping[str, Any], target: str, what: str) -> None:
+    """Say how to get the data of a target that has no simulated stand-in."""
+    data = config[target]["data"]
+    if data != "published" and not Path(data).is_dir():
+        cause = f"{target}.data is none" if data == "none" else f"{data} is no folder"
+        raise InputError(
+            f"The target {target} needs {what}, and {cause}. To download them, add --config "
+            f"'{target}={{data: published}}'. Or put their folder in place of published."
+        )

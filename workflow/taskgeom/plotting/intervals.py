@@ -69,18 +69,38 @@ def band(
     ax.fill_between(x, own["low"], own["high"], color=colour, alpha=0.2, linewidth=0)
 
 
+def side_by_side(
+    ax: Axes,
+    table: pd.DataFrame,
+    along: str,
+    labels: Mapping[Any, str],
+    by: str,
+    series: Mapping[str, tuple[str, str, str]],
+    **style: Any,
+) -> None:
+    """Draw ``mean low high`` for each of the column ``along``'s ``labels``.
+
+    ``series`` gives each value of the column ``by`` its label, colour and marker. A ``shift`` among
+    the markers' ``style`` moves them all sideways.
+    """
+    width, shift = GROUP_WIDTH / len(series), style.pop("shift", 0)
+    for i, (key, (name, colour, marker)) in enumerate(series.items()):
+        x = np.arange(len(labels)) + width * (i - (len(series) - 1) / 2) + shift
+        rows = table[table[by] == key].set_index(along).reindex(list(labels))
+        ax.vlines(x, rows["low"], rows["high"], colour, lw=0.8)
+        ax.plot(x, rows["mean"], marker, color=colour, label=name, **style)
+    ax.set_xticks(range(len(labels)), labels.values())
+    ax.set_xlim(-0.5, len(labels) - 0.5)
+
+
 def roi_intervals(
     ax: Axes, table: pd.DataFrame, rois: pd.DataFrame, by: str, series: Series, chance: float = 0
 ) -> None:
     """Draw a mean per ROI and value of the column ``by``."""
-    places, _ = slots(ax, rois, series)
-    for (key, (name, colour)), marker in zip(series.items(), MARKERS, strict=False):
-        x = places[key]
-        rows = table[table[by] == key].set_index("roi").reindex(x.index)
-        ax.vlines(x, rows["low"], rows["high"], colour, lw=0.8)
-        ax.plot(x, rows["mean"], marker, color=colour, label=name)
+    marked = {key: (*series[key], marker) for key, marker in zip(series, MARKERS, strict=False)}
+    side_by_side(ax, table, "roi", roi_labels(rois), by, marked)
+    slots(ax, rois, series)
     chance_line(ax, chance)
-    ax.set_xlim(-0.5, len(rois) - 0.5)
 
 
 def legend_below(ax: Axes, columns: int) -> None:

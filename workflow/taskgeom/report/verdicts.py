@@ -1,7 +1,7 @@
-"""Verdicts on the papers' claims, and on their conclusions under the controls.
+"""Verdicts on the papers' claims, on their conclusions under the controls, and on our predictions.
 
-resources/claims.yaml and resources/conclusions.yaml hold the criteria. Both are statements with
-checks on tables. They differ in how a check reads its rows, and in their words for the outcome.
+Each has a file in resources/, of statements with checks on tables. They differ in how a check reads
+its rows, and in their words for the outcome.
 """
 
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from taskgeom.io.results import simulated_parts
-from taskgeom.report.checks import Finding, Tables, by_interval, by_value
+from taskgeom.report.checks import Finding, Tables, by_interval, by_value, select
 from taskgeom.report.claims import PARTICIPANTS, Spec, direction_checks, protocol_table
 
 PUBLISHED_PARTICIPANTS = 20
@@ -47,6 +47,17 @@ CONCLUSIONS = Kind(
         "passed": "holds",
     },
 )
+PREDICTIONS = Kind(
+    ["statement", "ours", "verdict", "protocol"],
+    by_interval,
+    {
+        "simulated": "simulated",
+        "failed": "does not hold",
+        "absent": "undecided",
+        "open": "undecided",
+        "passed": "holds",
+    },
+)
 
 
 def judge(
@@ -67,6 +78,19 @@ def judge(
                 row["direction"] = _direction(statement, tables)
         rows.append(row)
     return pd.DataFrame(rows, columns=["id", "study", "figure", *kind.columns])
+
+
+def judge_groups(statements: list[Spec], tables: Tables, by: str) -> pd.DataFrame:
+    """Return a row per statement and value of the tables' column ``by``, where it was measured."""
+    rows = []
+    for statement in statements:
+        measured = select(statement["checks"][0], tables)
+        for group, own in measured.groupby(by, sort=False):
+            theirs = {name: table[table[by] == group] for name, table in tables.items()}
+            ours, verdict = _verdict(statement["checks"], theirs, PREDICTIONS, set())
+            found = {"ours": ours, "verdict": verdict, "protocol": own["protocol"].iloc[0]}
+            rows.append({**statement, by: group, **found})
+    return pd.DataFrame(rows, columns=["id", by, *PREDICTIONS.columns])
 
 
 def _verdict(checks: list[Spec], tables: Tables, kind: Kind, lacks: set[str]) -> tuple[str, str]:

@@ -19,6 +19,7 @@ from taskgeom.cpro.figures.panels import (
     time_axis,
     within_regimes,
 )
+from taskgeom.cpro.sweeps import OTHER_NETWORK
 from taskgeom.cpro.task import FEATURES, N_RESPONSES, N_RULE_INPUTS, RULES, encode, make_trials
 from taskgeom.plotting.style import (
     BLUE,
@@ -56,7 +57,7 @@ def draw_fig1(cpro_accuracy: pd.DataFrame, cpro_accuracy_networks: pd.DataFrame)
     axes = figure.subplot_mosaic("AB\nCD", height_ratios=[1.15, 1])
     _question(axes["A"])
     _trial(axes["B"])
-    _network(axes["C"])
+    _network(axes["C"], papers=OTHER_NETWORK not in cpro_accuracy["protocol"].iloc[0])
     accuracy_by_scale(axes["D"], cpro_accuracy, cpro_accuracy_networks)
     panel(axes["D"], "D", "Generalisation")
     return figure
@@ -88,16 +89,17 @@ def _trial(ax: Axes) -> None:
     ax.invert_yaxis()
 
 
-def _network(ax: Axes) -> None:
+def _network(ax: Axes, papers: bool) -> None:
     blank(ax)
     panel(ax, "C", "The network")
     box(ax, (0.12, 0.5), "12 rule and\n8 stimulus\ninputs")
-    box(ax, (0.5, 0.5), "Recurrent units\nlayer norm, ReLU")
+    box(ax, (0.5, 0.5), "Recurrent units\n" + ("layer norm, ReLU" if papers else "not the paper's"))
     box(ax, (0.88, 0.5), f"{N_RESPONSES} fingers,\nread at Resp")
     arrow(ax, (0.23, 0.5), (0.35, 0.5))
     arrow(ax, (0.65, 0.5), (0.76, 0.5))
     arrow(ax, (0.57, 0.6), (0.43, 0.6), connectionstyle="arc3,rad=1.3")
-    label(ax, (0.5, 0.84), "weights start at scale × Xavier normal")
+    drawn = "Xavier normal" if papers else "a random draw"
+    label(ax, (0.5, 0.84), f"weights start at scale × {drawn}")
     label(ax, (0.3, 0.2), "small scale: rich", color=BLUE)
     label(ax, (0.7, 0.2), "large scale: lazy", color=VERMILION)
 

@@ -1,0 +1,8 @@
+import job
+
+from pathlib import Path
+
+from taskgeom.cpro.people_download import download_events
+
+files = download_events(snakemake.params.source, Path(snakemake.params.folder))
+Path(snakemake.output[0]).write_text("".join(f"{file.name}\n" for file in files))

@@ -1,0 +1,13 @@
+import job
+
+from pathlib import Path
+
+from taskgeom.cpro.people import outcomes, score_people
+from taskgeom.cpro.people_events import find_events, read_people
+from taskgeom.io.results import write_table
+
+job.echo("taskgeom")
+trials = read_people(find_events(Path(snakemake.params.folder)))
+
+write_table(trials.assign(outcome=outcomes(trials)), snakemake.output.trials)
+write_table(score_people(trials), snakemake.output.scores)

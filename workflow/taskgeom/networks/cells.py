@@ -1,0 +1,157 @@
+"""Networks around a cell: a GRU, an LSTM, or a user's own module."""
+
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from taskgeom.errors import InputError, listing
+from taskgeom.networks.rnn import Recurrent, State
+
+CONTRACT = "docs/networks.md says what a network needs."
+
+
+class Gated(nn.RNNCellBase):
+    """PyTorch's cell, with each gate's weights drawn as those of `RNN` are."""
+
+    scaled = ("weight_hh",)
+
+    def reset_parameters(self) -> None:
+        super().reset_parameters()
+        nn.init.uniform_(self.weight_ih, -(self.input_size**-0.5), self.input_size**-0.5)
+        nn.init.normal_(self.weight_hh, std=self.hidden_size**-0.5)
+
+
+class GRU(Gated, nn.GRUCell):
+    """A gated recurrent unit."""
+
+
+class LSTM(Gated, nn.LSTMCell):
+    """Long short-term memory. Its second variable is the memory cell."""
+
+    variables = 2
+
+
+CELLS: dict[str, type[nn.Module]] = {"gru": GRU, "lstm": LSTM}
+
+
+class CellNetwork(Recurrent):
+    """A cell with a linear readout.
+
+    Args:
+        cell: ``gru``, ``lstm``, or ``FILE.py:Class``.
+        inputs, units, responses: The sizes of the input, the hidden state and the readout.
+        scale: What multiplies the initial weights that the cell lists as ``scaled``.
+
+    Example:
+        >>> CellNetwork("gru", 20, 64, 4)(torch.zeros(5, 10, 20)).shape
+        torch.Size([5, 4])
+    """
+
+    def __init__(
+        self, cell: str, inputs: int, units: int, responses: int, scale: float = 1.0
+    ) -> None:
+        super().__init__()
+        self.cell: Any = find_cell(cell)(inputs, units)
+        self.readout = nn.Linear(units, responses)
+        self.inputs, self.variables = inputs, getattr(self.cell, "variables", 1)
+        for weights in self.layers()["recurrent"]:
+            weights.data *= scale
+
+    def step(self, shown: Tensor, state: State) -> State:
+        if self.variables == 1:
+            return (self.cell(shown, state[0]),)
+        return tuple(self.cell(shown, state))
+
+    def layers(self) -> dict[str, list[Tensor]]:
+        others = dict(self.cell.named_parameters())
+        scaled = getattr(self.cell, "scaled", None)
+        if not (isinstance(scaled, list | tuple) and scaled and set(scaled) <= others.keys()):
+            raise InputError(
+                "its attribute scaled must list the recurrent weights, by their names among "
+                f"{listing(others)}"
+            )
+        recurrent = [others.pop(name) for name in dict.fromkeys(scaled)]
+        given = [own for own in others.values() if own.shape[1:] == (self.inputs,)]
+        return {"input": given, "recurrent": recurrent, "readout": [self.readout.weight]}
+
+
+@cache
+def find_cell(name: str) -> type[nn.Module]:
+    """Return one of CELLS, or run FILE.py and return its Class."""
+    if name in CELLS:
+        return CELLS[name]
+    file, _, wanted = name.rpartition(":")
+    module = sys.modules.setdefault(f"<{file}>", ModuleType(f"<{file}>"))
+    module.__file__ = file
+    # Not an import, whose cache can miss an edit that keeps a file's size and second.
+    exec(compile(Path(file).read_bytes(), file, "exec"), vars(module))
+    found = {
+        key: value
+        for key, value in vars(module).items()
+        if isinstance(value, type) and issubclass(value, nn.Module)
+    }
+    if wanted not in found:
+        raise InputError(f"the file has no nn.Module {wanted}. It has {listing(found) or 'none'}")
+    return found[wanted]
+
+
+def check_cell(name: str, inputs: int, units: int) -> None:
+    """Refuse a module that training or the analyses would fail on, or would get wrong."""
+    with torch.random.fork_rng(devices=[]):
+        with _blamed(name, "cannot be loaded"):
+            find_cell(name)
+        with _blamed(name, f"cannot be made as Class({inputs}, {units})"):
+            network, twin = (_seeded(name, inputs, units) for _ in range(2))
+            if not network.layers()["input"]:
+                raise InputError(f"it needs input weights (n, {inputs}), outside of scaled")
+            if not all(map(torch.equal, network.parameters(), twin.parameters())):
+                raise InputError("no seed fixes its weights. Draw them with torch, not with NumPy")
+        with _blamed(name, "cannot take a step"):
+            _check_step(network, torch.rand(6, inputs), units)
+
+
+def _seeded(name: str, inputs: int, units: int) -> CellNetwork:
+    torch.manual_seed(0)
+    return CellNetwork(name, inputs, units, 2)
+
+
+def _check_step(network: CellNetwork, shown: Tensor, units: int) -> None:
+    state = tuple(torch.rand(len(shown), units) for _ in range(network.variables))
+    after = network.step(shown, state)
+    shapes = [own.shape if isinstance(own, Tensor) else None for own in after]
+    if shapes != [own.shape for own in state]:
+        raise InputError(
+            f"forward(shown, state) must return a state like the one that it gets: one tensor "
+            f"(trials, {units}), or with variables = N a tuple of N"
+        )
+    some = network.step(shown[:2], tuple(own[:2] for own in state))
+    if not all(torch.allclose(a[:2], b, atol=1e-5) for a, b in zip(after, some, strict=True)):
+        raise InputError(
+            "a trial's next state must follow from its own input and state alone. Take out noise, "
+            "dropout, batch norm, and anything kept between calls"
+        )
+    network.states(shown[:, None].expand(-1, 3, -1))[-1].sum().backward()
+
+
+@contextmanager
+def _blamed(name: str, failure: str) -> Iterator[None]:
+    """Turn whatever the user's code raises into a message, with its line in their file."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"The network {name}: {error}. {CONTRACT}") from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        lines = [own.lineno for own in frames if own.filename == name.rpartition(":")[0]]
+        where = f" in line {lines[-1]}" if lines else ""
+        raise InputError(
+            f"The network {name} {failure}: {type(error).__name__}{where}: {error}. {CONTRACT}"
+        ) from None
