@@ -6,6 +6,7 @@ from numpy.testing import assert_allclose
 from taskgeom.cpro.network import held_out_accuracy, initialise, starting_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.networks.rnn import hidden_states
+from tests.plain.network import training_set
 
 
 @pytest.mark.parametrize(("scale", "sd"), [(0.01, 0.0009), (0.17, 0.015), (3.0, 0.2652)])
@@ -60,7 +61,7 @@ def test_a_random_first_state_differs_by_trial_step_and_seed_but_not_by_scale():
 
 def test_states_follow_the_papers_equation():
     rng = np.random.default_rng(0)
-    network, inputs = initialise(Recipe(12), 1.0, rng)()[0][::13]
+    network, inputs = initialise(Recipe(12), 1.0, rng), training_set()[0][::13]
     network.norm.weight.data += torch.from_numpy(rng.normal(0, 0.2, 12))
     network.norm.bias.data += torch.from_numpy(rng.normal(0, 0.2, 12))
     w = {name: value.numpy() for name, value in network.state_dict().items()}

@@ -6,7 +6,13 @@ import numpy as np
 import pytest
 import torch
 
-from taskgeom.cpro.network import initialise, schedule_of, task_of, trained_network
+from taskgeom.cpro.network import (
+    initialise,
+    schedule_of,
+    starting_network,
+    task_of,
+    trained_network,
+)
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
 from taskgeom.networks.rnn import RNN, Noise, save_network
@@ -137,3 +143,24 @@ def test_both_routes_learn_another_task_alike(tmp_path):
     assert curves[0]["loss"][1] == pytest.approx(curves[1]["loss"][1], rel=1e-3)
     for curve in curves:
         assert curve["accuracy"].iloc[0] < 0.6 < 0.99 < curve["accuracy"].iloc[-1]
+
+
+def test_a_resumed_lstm_ends_exactly_as_an_unbroken_one(tmp_path):
+    recipe = RECIPE._replace(units=4, network="lstm", first_state="random", training_contexts=8)
+    task, schedule = lessons(recipe, 3)
+    short = task._replace(batches=lambda epoch: task.batches(epoch)[:5]), schedule
+    unbroken, killed, resumed = ({"a": starting_network(recipe, 1.0, 0, 0)} for _ in range(3))
+    train(unbroken, *short, Checkpoint(tmp_path / "other.pt", "key"))
+    with pytest.raises(KeyboardInterrupt):
+        train(killed, *short, KilledAfterEpoch2(tmp_path / "c.pt", "key", 0))
+    assert not torch.equal(flat(killed["a"]), flat(unbroken["a"]))
+    train(resumed, *short, Checkpoint(tmp_path / "c.pt", "key"))
+    assert torch.equal(flat(resumed["a"]), flat(unbroken["a"]))
+
+
+@pytest.mark.parametrize("contexts", [4, 16, 60])
+def test_any_number_of_contexts_takes_the_same_steps_and_shares_them_equally(contexts):
+    task = task_of(Recipe(training_contexts=contexts), 0)
+    dealt = np.array([task.batches(epoch) for epoch in range(1, 5)])
+    assert dealt.shape == (4, 120, 128)
+    assert np.bincount(dealt.ravel()).tolist() == [4 * 60 // contexts] * (256 * contexts)

@@ -1,4 +1,4 @@
-"""The targets `controls`, `calibration` and `readings`, at the smallest size that they allow."""
+"""The targets outside `all`, at the smallest size that they allow."""
 
 import shutil
 
@@ -9,6 +9,7 @@ from taskgeom.io.results import read_table
 from taskgeom.report.checks import by_value
 from taskgeom.report.claims import in_scope, tables_read
 from taskgeom.resources import RESOURCES, read_yaml
+from tests.cpro.events import write_events
 from tests.workflow.running import TINY, built_once, jobs, smaller, snakemake, text_of
 
 COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transitions never stick
@@ -17,7 +18,9 @@ COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transi
 @pytest.fixture(scope="module")
 def beyond(tmp_path_factory):
     def build(folder):
-        snakemake(folder, "controls", "calibration", "readings", *smaller(folder))
+        write_events(folder / "events")
+        targets = ("controls", "calibration", "readings", "people")
+        snakemake(folder, *targets, *smaller(folder), "people={data: events}")
 
     return built_once(tmp_path_factory, "beyond", build)
 
@@ -58,6 +61,24 @@ def test_the_search_has_every_analysis_of_each_set_of_networks(beyond):
     assert len(main) == len(short) == 4096
     assert (short["choosing"].to_numpy() >= main["choosing"].to_numpy()).all()
     assert set("abc") <= set(text_of(beyond, "readings").split())
+
+
+def test_people_and_networks_are_judged_by_the_same_statements(beyond):
+    found = read_table(beyond / "results/people.tsv").set_index(["id", "who"])
+    assert found["verdict"]["closure", "people"] == "holds"
+    assert found["verdict"]["practice", "rich"] != "holds"  # after two epochs
+    assert set(found["verdict"]["learning"].index) == {"rich", "lazy"}
+    assert "epochs 2 (full: 1000)" in found["protocol"]["closure", "lazy"]
+    assert set("abcdef") <= set(text_of(beyond, "people").split())
+
+
+@pytest.mark.parametrize("target", ["people"])
+def test_a_target_without_its_data_says_how_to_get_it(tmp_path, target):
+    output = snakemake(tmp_path, target, status=2)
+    assert f"--config '{target}={{data: published}}'" in output
+    assert "Traceback" not in output
+    planned = jobs(snakemake(tmp_path, "-n", target, "--config", f"{target}={{data: published}}"))
+    assert planned[f"{target}_download"] == 1
 
 
 @pytest.mark.slow

@@ -10,6 +10,7 @@ import torch
 
 from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
+from tests.networks.test_cells import LEAKY
 from tests.workflow.running import NETWORKS, command, jobs, snakemake, text_of
 
 
@@ -82,3 +83,37 @@ def test_training_shows_progress_and_goes_on_after_a_kill(tmp_path):
         finally:
             os.killpg(run.pid, signal.SIGKILL)
             run.wait()
+
+
+OWN = ("--config", "cpro={sweeps: {mine: {network: 'mine.py:Leaky', seeds: 1, epochs: 1}}}")
+
+
+def test_a_faulty_network_stops_the_run_before_any_job(tmp_path):
+    (tmp_path / "mine.py").write_text(LEAKY.replace("scaled", "scale"))
+    output = snakemake(tmp_path, "all", *OWN, status=2)
+    assert "The network mine.py:Leaky: its attribute scaled must list" in output
+    assert "Traceback" not in output
+    assert not (tmp_path / "results").exists()
+
+
+@pytest.mark.slow
+def test_a_users_network_is_named_and_an_edit_retrains_it_alone(copy):
+    (copy / "mine.py").write_text(LEAKY)
+    snakemake(copy, "all", *OWN)
+    notice = "mine.py:Leaky, which is not the paper's network"
+    claims = read_table(copy / "results/sweeps/mine/claims.tsv")
+    assert claims["protocol"].str.contains(notice).all()
+    assert "layer norm" not in text_of(copy, "fig1", "sweeps/mine/")
+    (copy / "mine.py").write_text(f"# A comment.\n{LEAKY}")
+    assert "Nothing to be done" in snakemake(copy, "-n", "all", *OWN)
+    (copy / "mine.py").write_text(LEAKY.replace("0.5", "0.4"))
+    assert jobs(snakemake(copy, "-n", "all", *OWN))["cpro_train"] == 2
+
+
+@pytest.mark.slow
+def test_the_controls_take_another_network(tmp_path):
+    targets = [f"results/figures/controls_{name}.pdf" for name in ("networks", "decoding")]
+    small = "cpro={network: lstm, units: 8, epochs: 1, seeds: 2, ensemble: true}"
+    snakemake(tmp_path, *targets, "--config", small, "controls={epochs: 1}")
+    assert "lstm, which is not" in " ".join(text_of(tmp_path, "controls_networks").split())
+    assert read_table(tmp_path / "results/tables/controls_laziness.tsv")["mean"].notna().all()

@@ -1,13 +1,13 @@
 """Score choices in the two-stage task, as TSV."""
 
-import logging
 import sys
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from taskgeom.cli.options import path
-from taskgeom.errors import InputError
 
-log = logging.getLogger(__name__)
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -18,21 +18,12 @@ def describe(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Print the scores of every participant with valid trials, and warn of the others."""
-    import pandas as pd
-
     from taskgeom.pfc.behaviour import score_participants
-    from taskgeom.pfc.cohort import list_participants
+    from taskgeom.pfc.cohort import valid_trials
 
-    tables = []
-    for participant in list_participants(options.source):
-        try:
-            tables.append(participant.read())
-        except InputError as error:
-            log.warning("left out %s", error)
-    if not tables:
-        raise InputError(f"{options.source} holds no valid record.")
-    trials = pd.concat(tables)
-    if simulated := trials.loc[trials["behaviour"] == "simulated", "subject"].unique().tolist():
-        log.warning("these participants are simulated: %s", " ".join(simulated))
-    scores = score_participants(trials)
-    scores.to_csv(sys.stdout, sep="\t", index=False, na_rep="n/a", float_format="%.6f")
+    show(score_participants(valid_trials(options.source)))
+
+
+def show(table: "pd.DataFrame") -> None:
+    """Print a table as TSV."""
+    table.to_csv(sys.stdout, sep="\t", index=False, na_rep="n/a", float_format="%.6f")

@@ -1,14 +1,16 @@
-"""Model-based and model-free agents. Each object is a whole population, which plays in step.
+"""Model-based, model-free and mixed agents. Each object is a whole population, which plays in step.
 
 Arguments and results have one entry per agent along their first axis.
 """
 
 from collections.abc import Callable
-from typing import Protocol
+from functools import partial
+from typing import Any, Protocol
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from taskgeom.pfc.behaviour import Choices, score_players, under_specific_goals
 from taskgeom.pfc.task import (
@@ -28,6 +30,7 @@ Codes = NDArray[np.integer]
 INVERSE_TEMPERATURES = (0.01, 0.5)  # per point
 LEARNING_RATES = (0.01, 0.2)
 PRETRAINING_TRIALS = {"nonspecific": 90, "specific": 10}
+ACTIONS = np.eye(2)
 
 
 class Learner(Protocol):
@@ -86,7 +89,61 @@ class ModelFree:
         self.q[second] += alpha * (rewards(goal)[trial.s3] - self.q[second])
 
 
+class Mixture:
+    """Mixes the two agents' values, and adds some points to the action last taken in a state."""
+
+    def __init__(self, model_based_weight: Floats, repetition: Floats) -> None:
+        n = len(repetition)
+        self.based, self.free = ModelBased(n), ModelFree(n)
+        self.weight, self.repetition = model_based_weight[:, None], repetition[:, None]
+        self.agents, self.last = np.arange(n), np.zeros((n, N_CHOICE_STATES + 1, 2))
+
+    def parts(self, state: Codes, goal: int) -> tuple[Floats, Floats, Floats]:
+        """Return the two agents' values, and a 1 for the last action. Each is (agents, 2)."""
+        last = self.last[self.agents, state]
+        return self.based.values(state, goal), self.free.values(state, goal), last
+
+    def values(self, state: Codes, goal: int) -> Floats:
+        return mix(*self.parts(state, goal), self.weight, self.repetition)
+
+    def learn(self, trial: Choices, goal: int, rate: Floats | None) -> None:
+        self.based.learn(trial, goal, rate)
+        self.free.learn(trial, goal, rate)
+        self.last[:, START] = ACTIONS[trial.a1]
+        self.last[self.agents, trial.s2] = ACTIONS[trial.a2]
+
+
 MODELS: dict[str, Callable[[int], Learner]] = {"model-based": ModelBased, "model-free": ModelFree}
+
+
+def mix(based: Floats, free: Floats, last: Floats, weight: Any, repetition: Any) -> Floats:
+    """Return a `Mixture`'s values from its parts."""
+    return np.asarray(weight * based + (1 - weight) * free + repetition * last)
+
+
+def choice_probability(advantage: Floats, inverse_temperature: Any, lapse: Any) -> Floats:
+    """Return how likely an action is, given its lead in points. A lapse is a random choice."""
+    return np.asarray(lapse / 2 + (1 - lapse) * expit(inverse_temperature * advantage))
+
+
+def run_trial(
+    right: Callable[[Codes], Floats | float], uncertainty: str, n: int, rng: np.random.Generator
+) -> Choices:
+    """Let n agents play one trial. ``right`` gives their probability of going right in a state."""
+    state, steps = np.full(n, START), []
+    for choice_draw, transition_draw in rng.random((2, 2, n)):
+        action = (choice_draw < right(state)).astype(np.int8)
+        unlikely = (transition_draw >= LIKELY[uncertainty]).astype(np.int8)
+        state = SUCCESSORS[state, action, unlikely].astype(np.int8)
+        steps += [action, state]
+    return Choices(*steps)
+
+
+def pretrain(learner: Learner, n: int, rng: np.random.Generator) -> None:
+    """Let n agents learn from random actions, under high uncertainty."""
+    goals = [ANY_COIN] * PRETRAINING_TRIALS["nonspecific"]
+    for goal in goals + rng.choice(list(COINS), PRETRAINING_TRIALS["specific"]).tolist():
+        learner.learn(run_trial(lambda _: 0.5, "high", n, rng), goal, None)
 
 
 def play(
@@ -95,36 +152,18 @@ def play(
     inverse_temperature: Floats,
     learning_rate: Floats,
     rng: np.random.Generator,
-    lapse: float = 0.0,
+    lapse: Floats | float = 0.0,
 ) -> Choices:
-    """Pretrain on random actions, then choose by softmax through a schedule's trials.
+    """Choose by softmax through a schedule's trials, and learn from each."""
 
-    A ``lapse`` is the probability of a random choice.
-    """
-    n = len(learning_rate)
+    def right(goal: int, state: Codes) -> Floats:
+        values = learner.values(state, goal)
+        return choice_probability(values[:, 1] - values[:, 0], inverse_temperature, lapse)
 
-    def run_trial(goal: int, uncertainty: str, pretraining: bool) -> Choices:
-        state, steps = np.full(n, START), []
-        for choice_draw, transition_draw in rng.random((2, 2, n)):
-            right: Floats | float = 0.5
-            if not pretraining:
-                values = learner.values(state, goal)
-                # The softmax of two values, in a form that cannot overflow.
-                preference = np.tanh(inverse_temperature * (values[:, 1] - values[:, 0]) / 2)
-                right = 0.5 + (1 - lapse) * preference / 2
-            action = (choice_draw < right).astype(np.int8)
-            unlikely = (transition_draw >= LIKELY[uncertainty]).astype(np.int8)
-            state = SUCCESSORS[state, action, unlikely].astype(np.int8)
-            steps += [action, state]
-        trial = Choices(*steps)
-        learner.learn(trial, goal, None if pretraining else learning_rate)
-        return trial
-
-    goals = [ANY_COIN] * PRETRAINING_TRIALS["nonspecific"]
-    for goal in goals + rng.choice(list(COINS), PRETRAINING_TRIALS["specific"]).tolist():
-        run_trial(goal, "high", pretraining=True)
-    conditions = zip(schedule["goal"], schedule["uncertainty"], strict=True)
-    trials = [run_trial(goal, uncertainty, pretraining=False) for goal, uncertainty in conditions]
+    trials = []
+    for goal, uncertainty in zip(schedule["goal"], schedule["uncertainty"], strict=True):
+        trials.append(run_trial(partial(right, goal), uncertainty, len(learning_rate), rng))
+        learner.learn(trials[-1], goal, learning_rate)
     return Choices(*np.array(trials).transpose(1, 2, 0))
 
 
@@ -143,6 +182,8 @@ def simulate_agents(
 ) -> pd.DataFrame:
     """Return the parameters, each with its agent's three measures under specific goals."""
     tau, rate = parameters[["inverse_temperature", "learning_rate"]].to_numpy().T
-    choices = play(MODELS[model](len(parameters)), schedule, tau, rate, rng)
+    learner = MODELS[model](len(parameters))
+    pretrain(learner, len(parameters), rng)
+    choices = play(learner, schedule, tau, rate, rng)
     scores = under_specific_goals(score_players(schedule, choices))
     return parameters.join(scores.set_index("player"))

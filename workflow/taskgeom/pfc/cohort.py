@@ -1,5 +1,6 @@
 """The participants of a folder of records or a table of trials, and who enters the analyses."""
 
+import logging
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,8 @@ from taskgeom.errors import InputError
 from taskgeom.pfc.behaviour import score_participants, under_specific_goals
 from taskgeom.pfc.records import read_record, read_trials, split_table
 from taskgeom.pfc.sources import find_records, is_table
+
+log = logging.getLogger(__name__)
 
 MIN_PARTICIPANTS = 3
 
@@ -73,3 +76,19 @@ def select_cohort(
             f"statistics need {MIN_PARTICIPANTS}. `taskgeom behaviour` shows their scores."
         )
     return participants, pd.concat(kept, ignore_index=True)
+
+
+def valid_trials(source: Path) -> pd.DataFrame:
+    """Return the trials of every participant whose record is valid, and warn of the others."""
+    tables = []
+    for participant in list_participants(source):
+        try:
+            tables.append(participant.read())
+        except InputError as error:
+            log.warning("left out %s", error)
+    if not tables:
+        raise InputError(f"{source} holds no valid record.")
+    trials = pd.concat(tables)
+    if simulated := trials.loc[trials["behaviour"] == "simulated", "subject"].unique().tolist():
+        log.warning("these participants are simulated: %s", " ".join(simulated))
+    return trials

@@ -3,16 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from taskgeom.pfc.agents import Codes, Floats, Learner, ModelBased, ModelFree, play
-from taskgeom.pfc.behaviour import Choices
+from taskgeom.pfc.agents import Mixture, play, pretrain
 from taskgeom.pfc.records import ONSETS, TIMEOUTS
 from taskgeom.pfc.task import (
     ANY_COIN,
     COINS,
     CONDITIONS,
-    N_CHOICE_STATES,
     OUTCOME_SECONDS,
-    START,
     rewards,
 )
 
@@ -22,27 +19,6 @@ BLOCK_TRIALS = ((3, 5), (5, 7), (5, 7), (3, 5))  # by place in the set
 FIXATION_SECONDS = (1.0, 4.0)
 TIMEOUT_SECONDS = 4.0
 FIRST_ONSET = 5.0
-
-
-class Hybrid:
-    """Mixes the two agents' values, and adds some points to the action last taken in a state."""
-
-    def __init__(self, model_based_weight: float, repeat_bonus: float) -> None:
-        self.parts: dict[Learner, float] = {
-            ModelBased(1): model_based_weight,
-            ModelFree(1): 1 - model_based_weight,
-        }
-        self.repeat_bonus = repeat_bonus
-        self.last = np.zeros((N_CHOICE_STATES + 1, 2))
-
-    def values(self, state: Codes, goal: int) -> Floats:
-        mixed = sum(weight * part.values(state, goal) for part, weight in self.parts.items())
-        return np.asarray(mixed + self.repeat_bonus * self.last[state])
-
-    def learn(self, trial: Choices, goal: int, rate: Floats | None) -> None:
-        for part in self.parts:
-            part.learn(trial, goal, rate)
-        self.last[START], self.last[trial.s2] = np.eye(2)[trial.a1], np.eye(2)[trial.a2]
 
 
 def make_schedule(rng: np.random.Generator) -> pd.DataFrame:
@@ -67,9 +43,11 @@ def simulate_participant(rng: np.random.Generator) -> pd.DataFrame:
     The ranges only make a varied, competent group. They are fitted to nothing.
     """
     trials = make_schedule(rng)
-    learner = Hybrid(model_based_weight=rng.uniform(0.6, 1), repeat_bonus=rng.uniform(0, 2))
+    learner = Mixture(model_based_weight=rng.uniform(0.6, 1, 1), repetition=rng.uniform(0, 2, 1))
     inverse_temperature, learning_rate = rng.uniform(0.2, 0.8, 1), rng.uniform(0.05, 0.2, 1)
-    choices = play(learner, trials, inverse_temperature, learning_rate, rng, rng.uniform(0, 0.1))
+    lapse = rng.uniform(0, 0.1)
+    pretrain(learner, 1, rng)
+    choices = play(learner, trials, inverse_temperature, learning_rate, rng, lapse)
     trials = trials.assign(**{name: codes[0] for name, codes in choices._asdict().items()})
     trials["reward"] = [rewards(row.goal)[row.s3] for row in trials.itertuples()]
 
