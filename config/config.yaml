@@ -117,6 +117,16 @@ people:
   seeds: 5
   epochs: 200
 
+replication:
+  data: none # or published, to download it, or a folder of .mat records
+
+fits:
+  participants: all
+
+policies:
+  seeds: 24
+  updates: 800
+
 # Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.
 bids:
   factors: []

@@ -48,3 +48,10 @@ people:
   training_contexts: [4, 32, 60]
   seeds: 3
   epochs: 40
+
+fits:
+  participants: 6
+
+policies:
+  seeds: 3
+  updates: 150

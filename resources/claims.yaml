@@ -7,7 +7,7 @@
 # or q under 0.05; elsewhere, for the sign alone. A missing value decides nothing.
 # `direction` has the checks that say if the effect goes the paper's way, on average over their rows.
 # Without it, those are the claim's own checks of above and below, apart from those of p and q.
-# A claim without checks is "not run". `rests_on` names the sweeps, or settings and data, behind it.
+# `rests_on` names the sweeps, or settings and data, behind it.
 # A table named SWEEP/TABLE is that sweep's.
 
 # What counts as the full protocol. Where the paper is open, these are our defaults.
@@ -638,4 +638,12 @@ pfc:
       - {label: decoding q, table: pfc_decoding, where: {event: mean}, column: shuffled_q, at_least: 0.05}
       - {label: SD q, table: pfc_shattering, where: {event: mean}, column: shuffled_q, at_least: 0.05}
       - {label: CCGP and parallelism q, table: pfc_generalisation, where: {event: mean}, column: shuffled_q, at_least: 0.05}
-  - {id: voxel-counts, figure: Methods, claim: The ROIs' different sizes do not drive the results, published: stated without a method or figures}
+  - id: voxel-counts
+    figure: Methods
+    claim: The ROIs' different sizes do not drive the results
+    published: stated without a method or figures, so the method is ours
+    rests_on: [behaviour, bold]
+    checks: # at equal sizes, the ROIs that the paper decodes from must still beat the others
+      - {label: lead in goal decoding, table: pfc_equal_voxels, where: {roi: carriers - others, target: goal}, column: mean, above: 0}
+      - {label: in uncertainty, table: pfc_equal_voxels, where: {roi: carriers - others, target: uncertainty_specific}, column: mean, above: 0}
+      - {label: p, table: pfc_equal_voxels, where: {roi: carriers - others}, column: p, below: 0.05}

@@ -3,6 +3,9 @@
 records: # by git blob (records.tsv), which brings a file without its name
   blobs: https://api.github.com/repos/brain-machine-intelligence/bigbrain-mvpa-model/git/blobs
 
+replication_records: # those of Heo, Sung and Lee (2021), in the same way
+  blobs: https://api.github.com/repos/brain-machine-intelligence/Depression-study/git/blobs
+
 bold: # OSF project 2gyue
   storage: https://files.osf.io/v1/resources/2gyue/providers/osfstorage
   folder: /6836f7ed8ff21163f3d6a5c3/

@@ -8,7 +8,13 @@ import pytest
 
 from taskgeom.imaging.rois import default_rois
 from taskgeom.pfc.rank import CONDITIONS, rank_anova
-from taskgeom.pfc.statistics import behaviour_correlations, group_tests, per_participant
+from taskgeom.pfc.statistics import (
+    behaviour_correlations,
+    carriers_against_the_rest,
+    group_tests,
+    per_participant,
+)
+from taskgeom.pfc.task import CARRIERS
 from taskgeom.report.claims import in_scope
 from taskgeom.report.verdicts import judge
 from taskgeom.resources import RESOURCES, read_yaml
@@ -53,7 +59,10 @@ def differing(**changes):
             shuffled=0.5 + planted(rows, truth["shuffled"]),
         )
         tables[f"pfc_{name}"] = group_tests(per_participant(measure))
-        if name != "decoding":
+        if name == "decoding":
+            specific = per_participant(measure[measure["target"].isin(CARRIERS)])
+            tables["pfc_equal_voxels"] = carriers_against_the_rest(specific)
+        else:
             tables[f"pfc_{name}_behaviour"] = behaviour_correlations(measure, scores)
     rows = [(subject, roi, *cell) for subject, roi, cell in product(range(20), ROIS, CONDITIONS)]
     ranks = pd.DataFrame(rows, columns=["subject", "roi", "target", "uncertainty"])
@@ -68,7 +77,7 @@ def differing(**changes):
 
 
 def test_the_papers_pattern_is_reproduced():
-    assert (len(CLAIMS), differing()) == (11, set())
+    assert (len(CLAIMS), differing()) == (12, set())
 
 
 @pytest.mark.parametrize(
@@ -91,6 +100,10 @@ def test_the_papers_pattern_is_reproduced():
                 "shuffled": {"goal": ["V1"]},
             },
             "goal-decoding factorised separability-and-behaviour effective-rank shuffled-labels",
+        ),
+        (
+            {"decoding": {"goal": ROIS, "uncertainty_specific": ROIS}},
+            "uncertainty-decoding voxel-counts",
         ),
     ],
 )

@@ -29,4 +29,5 @@ calibration:
    worlds: [white], datasets: 1}
 readings: {runs: 1, seeds: 2, epochs: 2}
 people: {training_contexts: [4, 60], seeds: 2, epochs: 2}
+policies: {seeds: 2, updates: 2}
 controls: {seeds: 1, epochs: 2, permutations: 19, rounds: 1}

@@ -155,3 +155,23 @@ people:
     rule. c: accuracy under each rule, in contexts that were never practised. d: which rules the
     networks learn first. e: how many errors are made with the wrong hand. f: accuracy in new
     contexts, against the number that were practised.
+replication:
+  title: Study 2's behaviour in a second cohort
+  text: >-
+    a: how much high uncertainty lowers optimality and consistency, with and without a specific goal.
+    b: how the three measures correlate across people. c: people's lead over each kind of agent. d:
+    one effect of a, in those who met the task's stated probabilities and in those who did not. The
+    second cohort was recruited for a study of subclinical depression.
+fits:
+  title: Agents fitted to each person
+  text: >-
+    a: how well each model predicts a session that it was not fitted to. b, c: whether a fit finds
+    the model and the parameters of a simulated player. d: whether a person's fitted model plays as
+    they do.
+policies:
+  title: Networks that learn the two-stage task from reward
+  text: >-
+    a: four families of network, beside the people and agents of Figure 1f. b: the points that they
+    lose to the optimal policy. c, d: the geometry of their hidden states. e, f: their choices in a
+    combination of goal and uncertainty that they never met, and when they are misinformed of the
+    uncertainty. g: whether an abstract goal code goes with better choices.

@@ -111,6 +111,17 @@ def people_checksums(wildcards):
 # Study 2
 
 
+def first_few(participants):
+    return None if participants == "all" else participants
+
+
+def second_checksums(wildcards):
+    with refusing_bad_input():
+        require_data(config, "replication", "the records of Heo, Sung and Lee (2021)")
+        records = [] if SECOND == "published" else find_records(SECOND_RECORDS)
+        return {record.subject: record.sha256 for record in records}
+
+
 def per_participant(files):
     return lambda wildcards: expand(files, subject=SCANNED, **wildcards)
 

@@ -8,7 +8,7 @@ SIMULATED_RECORDS = RESULTS / "pfc/simulated_records"
 
 # Before the exclusion rules. Waiting for them would take a checkpoint, after which Snakemake forms
 # a cluster's groups of jobs wrongly.
-SCANNED = list_subjects(config)[: None if FMRI["participants"] == "all" else FMRI["participants"]]
+SCANNED = list_subjects(config)[: first_few(FMRI["participants"])]
 
 # The authors' files bear participants' names, and Snakemake logs its inputs. So real records are
 # no inputs: their checksums stand in, and a change to one still reruns what depends on it.

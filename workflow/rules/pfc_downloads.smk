@@ -18,9 +18,21 @@ rule pfc_download_records:
         **needs(seconds=60, megabytes=100),
     params:
         blobs=read_yaml(RESOURCES / "sources.yaml")["records"]["blobs"],
+        listed="records",
         folder=lambda _: str(DOWNLOADS / "records"),
     script:
         "../scripts/pfc/download_records.py"
+
+
+use rule pfc_download_records as replication_download with:
+    output:
+        DOWNLOADS / "replication_records.txt",
+    log:
+        LOGS / "replication_download.log",
+    params:
+        blobs=read_yaml(RESOURCES / "sources.yaml")["replication_records"]["blobs"],
+        listed="replication_records",
+        folder=lambda _: str(DOWNLOADS / "replication_records"),
 
 
 rule pfc_download_bold:

@@ -113,6 +113,51 @@ rule pfc_correlate:
         "../scripts/pfc/correlate.py"
 
 
+rule pfc_equal_voxels:
+    """Decode from equally many voxels of each of a participant's ROIs."""
+    input:
+        trials=rules.pfc_records.output.trials,
+        series=SERIES,
+    output:
+        PARTICIPANT / "equal_voxels.tsv",
+    log:
+        LOGS / "pfc_equal_voxels/sub-{subject}.log",
+    group:
+        "scans"
+    conda:
+        "../../envs/geometry.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=40, megabytes=300),
+    params:
+        seed=config["seed"],
+        tr=FMRI["tr"],
+        lag=FMRI["lag"],
+        draws=ceil(FMRI["rounds"] / 10),
+        c=FMRI["svm_c"],
+    script:
+        "../scripts/pfc/equal_voxels.py"
+
+
+rule pfc_equal_voxels_group:
+    """Test whether the ROIs still differ at equal sizes."""
+    input:
+        per_participant(rules.pfc_equal_voxels.output),
+    output:
+        TABLES / "pfc_equal_voxels.tsv",
+    log:
+        LOGS / "pfc_equal_voxels_group.log",
+    group:
+        "pfc_tables"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=3, megabytes=200),
+    script:
+        "../scripts/pfc/equal_voxels_group.py"
+
+
 rule pfc_rank:
     """Measure a participant's effective rank in each condition."""
     input:

@@ -63,6 +63,26 @@ rule people:
         RESULTS / "people.tsv",
 
 
+rule replication:
+    """Study 2's behavioural claims in a second cohort. No other target includes it."""
+    input:
+        figures(["replication"]),
+        RESULTS / "replication.tsv",
+
+
+rule fits:
+    """The agents, fitted to each person. No other target includes it."""
+    input:
+        figures(["fits"]),
+
+
+rule policies:
+    """Networks that learn study 2's task from reward. No other target includes it."""
+    input:
+        figures(["policies"]),
+        RESULTS / "policies.tsv",
+
+
 rule main:
     """Both papers' figures, verdicts and report, without study 1's appendix."""
     input:

@@ -103,7 +103,7 @@ rule predictions:
     log:
         LOGS / "predictions/{target}.log",
     wildcard_constraints:
-        target="people",
+        target="people|replication|policies",
     group:
         "figures"
     conda:

@@ -99,7 +99,7 @@ properties:
     type: object
     additionalProperties: false
     properties:
-      participants:
+      participants: &participants
         description: all or a whole number from 3
         anyOf: [{enum: [all]}, {type: integer, minimum: 3}]
       tr: {description: seconds from 0.5 to 10, type: number, minimum: 0.5, maximum: 10}
@@ -196,6 +196,25 @@ properties:
       training_contexts: {description: a list of different numbers of contexts, type: array, minItems: 1, uniqueItems: true, items: *contexts}
       seeds: *seeds
       epochs: *count
+  replication:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      data: *data
+  fits:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      participants: *participants
+  policies:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      seeds: *seeds
+      updates: *count
   bids:
     description: a section of settings
     type: object

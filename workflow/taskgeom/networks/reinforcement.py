@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 LEARNING_RATE = 0.01  # Adam's, at the start. It falls linearly to 0.
-ENTROPY_BONUS = 0.02  # at the start too, in units of reward
+ENTROPY_BONUS = 0.1  # in units of reward. It falls likewise, and keeps early habits from setting.
 
 
 class Actor(nn.Module):

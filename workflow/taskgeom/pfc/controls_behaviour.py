@@ -94,7 +94,7 @@ def correlations(variants: Variants, rng: np.random.Generator) -> pd.DataFrame:
     """Return ``variant x y`` and the columns of `robust_correlation`, under specific goals."""
     rows = []
     for name, choices in variants.items():
-        scores = _levels(choices)
+        scores = levels(choices)
         for x, y in PAIRS:
             rows.append(
                 {"variant": name, "x": x, "y": y} | robust_correlation(scores[x], scores[y], rng)
@@ -108,7 +108,7 @@ def uncertainty_effects(variants: Variants) -> pd.DataFrame:
     ``low high`` is the 95% interval of that mean. ``share`` divides the mean by the paper's
     measure in the same participants, and has its own interval.
     """
-    effects = pd.concat(_effects(rows).assign(variant=name) for name, rows in variants.items())
+    effects = pd.concat(effects_of(rows).assign(variant=name) for name, rows in variants.items())
     keys = ["variant", "measure", "goal_type"]
     values = dict(iter(effects.set_index("subject").groupby(keys, sort=False)["value"]))
     shares = pd.DataFrame(share_of(own, values[("paper", *key[1:])]) for key, own in values.items())
@@ -124,9 +124,9 @@ def cohort_differences(variants: Variants) -> pd.DataFrame:
     if {"stuck", "not stuck"} <= variants.keys():
         both = []
         for name in ("stuck", "not stuck"):
-            levels = _levels(variants[name]).melt(var_name="measure").assign(goal_type="specific")
-            both.append(levels.assign(quantity="level", cohort=name))
-            both.append(_effects(variants[name]).assign(quantity="effect", cohort=name))
+            means = levels(variants[name]).melt(var_name="measure").assign(goal_type="specific")
+            both.append(means.assign(quantity="level", cohort=name))
+            both.append(effects_of(variants[name]).assign(quantity="effect", cohort=name))
         for key, table in pd.concat(both).dropna(subset="value").groupby(keys, sort=False):
             stuck, others = (own for _, own in table.groupby("cohort", sort=False)["value"])
             test = stats.ttest_ind_from_stats(
@@ -136,11 +136,13 @@ def cohort_differences(variants: Variants) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=[*keys, "stuck", "others", "t", "p"])
 
 
-def _levels(choices: pd.DataFrame) -> pd.DataFrame:
+def levels(choices: pd.DataFrame) -> pd.DataFrame:
+    """Return each subject's MEASURES under specific goals."""
     return choices.query("goal_type == 'specific'").groupby("subject")[[*MEASURES]].mean()
 
 
-def _effects(choices: pd.DataFrame) -> pd.DataFrame:
+def effects_of(choices: pd.DataFrame) -> pd.DataFrame:
+    """Return ``measure goal_type subject value``: low less high uncertainty."""
     keys = ["goal_type", "subject", "uncertainty"]
     long = choices.melt(keys, ["optimality", "consistency"], "measure")
     means = long.groupby(["measure", *keys])["value"].mean().unstack()

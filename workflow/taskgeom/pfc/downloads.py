@@ -15,7 +15,7 @@ RAW = {"Accept": "application/vnd.github.raw+json"}
 
 
 def download_records(blobs: str, records: Iterable[Mapping[str, str]], folder: Path) -> list[Path]:
-    """Fetch the scanning records among the rows of records.tsv, and name them by number."""
+    """Fetch the scanning records among `published_records`, and name them by number."""
     # It lifts the limit of 60 requests an hour. requests drops it on a redirect to another host.
     token = os.environ.get("GITHUB_TOKEN", "").strip() if blobs.startswith(GITHUB) else ""
     headers = RAW | ({"Authorization": f"Bearer {token}"} if token else {})
@@ -28,7 +28,7 @@ def download_records(blobs: str, records: Iterable[Mapping[str, str]], folder: P
             headers,
         )
         for row in records
-        if row["kind"] == "fmri"
+        if row.get("kind") != "pre"
     ]
     if wanted := [r for r in remotes if not r.path.exists() or checksum(r.path) != r.sha256]:
         fetch_all(wanted, "the authors' records", folder)

@@ -26,8 +26,8 @@ def is_best(fits: pd.DataFrame) -> pd.Series:
 def check_fits(trials: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """Return one person's `fit`, with what each model gives back on their schedule.
 
-    Beside each of the person's MEASURES is its ``predicted_`` mean over PLAYERS agents. One of those
-    is fitted as a person would be, which gives its ``recovered_`` PARAMETERS and ``model``.
+    Beside each of the person's MEASURES is its ``predicted_`` mean over PLAYERS agents. One of
+    those is fitted as a person would be, which gives its ``recovered_`` PARAMETERS and ``model``.
     """
     fits, rows = fit(trials), []
     choices = simulate(trials, fits.loc[fits.index.repeat(PLAYERS)], rng)

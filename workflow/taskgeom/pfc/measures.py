@@ -1,7 +1,9 @@
 """Study 2's analyses of one participant's patterns, by the paper's conventions."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -13,7 +15,7 @@ from taskgeom.geometry.dichotomies import list_dichotomies
 from taskgeom.geometry.parallelism import parallelism
 from taskgeom.geometry.svm import LinearSVM
 from taskgeom.pfc.scans import Row, Sample, Scan, tabulate
-from taskgeom.pfc.task import COINS, LIKELY, SUMMARY_EVENTS
+from taskgeom.pfc.task import CARRIERS, COINS, LIKELY, SUMMARY_EVENTS
 
 CELLS = [f"{goal}-{level}" for goal in COINS for level in LIKELY]
 
@@ -89,3 +91,19 @@ def analyse(
         return ANALYSES[analysis](LinearSVM(rounds, rng, c), specific, nonspecific)
 
     return tabulate(measure, scan, events, rng)
+
+
+def with_equal_voxels(scan: Scan, draws: int, c: float, rng: np.random.Generator) -> pd.DataFrame:
+    """Decode CARRIERS' targets from as many voxels of each mask as the smallest has.
+
+    Each of the ``draws`` takes other voxels at random, and has one round of undersampling.
+    """
+    fewest = min(bold.shape[1] for bold in scan.series.rois.values())
+
+    def measure(specific: Sample, _: Sample, rng: np.random.Generator) -> Iterable[Row]:
+        for _draw in range(draws):
+            voxels = rng.choice(specific.patterns.shape[1], fewest, replace=False)
+            drawn = replace(specific, patterns=specific.patterns[:, voxels])
+            yield from islice(decoding_rows(LinearSVM(1, rng, c), drawn, drawn), len(CARRIERS))
+
+    return tabulate(measure, scan, SUMMARY_EVENTS, rng).assign(voxels=fewest)

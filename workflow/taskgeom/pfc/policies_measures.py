@@ -51,7 +51,7 @@ def measure_policy(
 
 
 def regret(schedule: pd.DataFrame, choices: Choices) -> np.ndarray:
-    """Return the points that each trial's choices lose to the best policy's: (players, trials, 1)."""
+    """Return the points that a trial's choices lose to the best policy: (players, trials, 1)."""
     conditions = zip(schedule["goal"], schedule["uncertainty"], strict=True)
     values = np.array([true_values(*own) for own in conditions])
     lost, trial = values.max(axis=-1, keepdims=True) - values, np.arange(len(schedule))

@@ -15,26 +15,30 @@ FAMILIES = [("factorised", "compressed"), ("factorised", "nonlinear")]
 CONTRASTS = [("ccgp", "within"), ("uncertainty_specific", "uncertainty_nonspecific")]
 
 
-def blind_regret() -> float:
+def blind_regret(trials: pd.DataFrame) -> float:
     """Return the least regret under the non-specific goal of a policy that ignores uncertainty."""
+    levels = trials.query("goal_type == 'nonspecific'").groupby("subject")["uncertainty"]
+    shares = levels.value_counts(normalize=True).unstack(fill_value=0).mean()
     policies = np.array([(0, *own) for own in product((0, 1), repeat=N_CHOICE_STATES)])
     regrets = []
     for level, likely in LIKELY.items():
         values = true_values(ANY_COIN, level)
         reached = SUCCESSORS[START, policies[:, START]]
         earned = values[reached, np.take_along_axis(policies, reached, 1)] @ [likely, 1 - likely]
-        regrets.append(values[START].max() - earned)
-    return float(np.mean(regrets, axis=0).min())
+        regrets.append(shares.get(level, 0) * (values[START].max() - earned))
+    return float(np.sum(regrets, axis=0).min())
 
 
-def summarise_policies(networks: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
-    """Return KEYS and ``mean low high n``, given KEYS and ``seed value``.
+def summarise_policies(
+    networks: pd.DataFrame, blind: float, rng: np.random.Generator
+) -> pd.DataFrame:
+    """Return KEYS and ``mean low high n``, given KEYS and ``seed value``, and `blind_regret`.
 
     The test ``correlation`` is that of the goal's CCGP with behaviour under specific goals.
     """
     table = with_differences(networks, "measure", *CONTRASTS)
     regret = table.query("measure == 'regret' and trials == 'nonspecific'")
-    beyond = regret.assign(measure="regret - blind", value=regret["value"] - blind_regret())
+    beyond = regret.assign(measure="regret - blind", value=regret["value"] - blind)
     table = with_differences(pd.concat([table, beyond]), "family", *FAMILIES)
     means = with_interval(describe(table, KEYS))
 

@@ -33,9 +33,9 @@ class RecordFile:
     path: Path = field(repr=False)
 
 
-def published_records() -> list[dict[str, str]]:
-    """Return the rows of resources/records.tsv: one for each of the authors' files."""
-    with open(RESOURCES / "records.tsv", newline="") as table:
+def published_records(name: str = "records") -> list[dict[str, str]]:
+    """Return the rows of resources/NAME.tsv: one for each of the authors' files."""
+    with open(RESOURCES / f"{name}.tsv", newline="") as table:
         return list(csv.DictReader(table, delimiter="\t"))
 
 
@@ -85,9 +85,10 @@ def find_records(folder: Path) -> list[RecordFile]:
             "sub-07_fmri_info.mat, or move it away."
         )
     if not records:
+        below = [f", such as {own.parent}" for own in folder.glob("*/sub-*.mat")]
         raise InputError(
             f"{folder} holds no scanning records. Give the folder that holds files "
-            "like sub-07_fmri_info.mat."
+            f"like sub-07_fmri_info.mat{min(below, default='')}."
         )
     return sorted(records.values(), key=lambda record: int(record.subject))
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 import pandas as pd
 
 from taskgeom.pfc.behaviour import MEASURES, under_specific_goals
-from taskgeom.pfc.task import CHOICE_EVENTS, SUMMARY_EVENTS
+from taskgeom.pfc.task import CARRIERS, CHOICE_EVENTS, SUMMARY_EVENTS
 from taskgeom.stats.correlation import correlate
-from taskgeom.stats.group import describe, fdr, t_test
+from taskgeom.stats.group import describe, fdr, t_test, with_differences, with_interval
 
 CONTRASTS = (("linear", "nonlinear"), ("ccgp", "within"))
 BEHAVIOURAL_TARGETS = ("goal", "ccgp")
@@ -48,6 +48,17 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     actual["p_above"] = actual["p"].mask(actual["t"] < 0, 1.0)
     shuffled["q"] = shuffled.groupby("event")["p"].transform(fdr)
     return actual.join(shuffled[["mean", "sem", "p", "q"]].add_prefix("shuffled_"))
+
+
+def carriers_against_the_rest(participants: pd.DataFrame) -> pd.DataFrame:
+    """Test each ROI's mean from S1 to fix' against chance, and CARRIERS' against the others'."""
+    means = participants.query("event == 'mean'")
+    pairs = zip(means["target"], means["roi"], strict=True)
+    kinds = ["carriers" if roi in CARRIERS[target] else "others" for target, roi in pairs]
+    grouped = means.assign(roi=kinds).groupby(["subject", "roi", "target"])["value"].mean()
+    gaps = with_differences(grouped.reset_index(), "roi", ("carriers", "others"))[len(grouped) :]
+    summary = describe(pd.concat([means, gaps.assign(chance=0.0)]), ["roi", "target", "chance"])
+    return with_interval(t_test(summary, summary["chance"]))
 
 
 def behaviour_correlations(

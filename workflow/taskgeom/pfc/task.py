@@ -49,6 +49,11 @@ EVENTS = {
 }
 SUMMARY_EVENTS = ("S1", "A1", "S2", "A2", "S3", "fix'")
 CHOICE_EVENTS = SUMMARY_EVENTS[:4]  # for the correlations with behaviour
+# The ROIs from which the paper decodes each variable under specific goals.
+CARRIERS = {
+    "goal": ("vlPFC", "dlPFC", "OFC", "ACC", "preSMA", "V1"),
+    "uncertainty_specific": ("vlPFC", "dlPFC", "OFC"),
+}
 
 
 @cache

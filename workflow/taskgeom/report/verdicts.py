@@ -88,7 +88,7 @@ def judge_groups(statements: list[Spec], tables: Tables, by: str) -> pd.DataFram
         for group, own in measured.groupby(by, sort=False):
             theirs = {name: table[table[by] == group] for name, table in tables.items()}
             ours, verdict = _verdict(statement["checks"], theirs, PREDICTIONS, set())
-            found = {"ours": ours, "verdict": verdict, "protocol": own["protocol"].iloc[0]}
+            found = {"ours": ours, "verdict": verdict, "protocol": own.iloc[0].get("protocol")}
             rows.append({**statement, by: group, **found})
     return pd.DataFrame(rows, columns=["id", by, *PREDICTIONS.columns])
 

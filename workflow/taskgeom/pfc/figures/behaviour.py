@@ -162,18 +162,24 @@ def _definitions(ax: Axes) -> None:
         label(ax, (0.5, y + 0.17), measure, weight="bold")
 
 
-def _players(ax: Axes, players: pd.DataFrame, correlations: pd.DataFrame) -> None:
-    x, y = correlations[["x", "y"]].iloc[0]
-    key = []
+def scatter_players(ax: Axes, players: pd.DataFrame, x: str, y: str) -> dict[str, Line2D]:
+    """Draw two measures of the participants and the agents. Returns their legend's entries."""
+    key = {}
     for player, colour in PLAYERS.items():
         rows, many = pick(players, player=player), player != "participants"
         size, alpha = (1.5, 0.15) if many else (9, 1.0)
         ax.scatter(rows[x], rows[y], size, colour, alpha=alpha, linewidths=0, rasterized=many)
-        text = f"{player}, r = {correlations.loc[player, 'r']:.3f}"
-        key.append(Line2D([], [], color=colour, marker="o", linestyle="", label=text))
+        key[player] = Line2D([], [], color=colour, marker="o", linestyle="", label=player)
     ax.set(xlabel=x.capitalize(), ylabel=y.capitalize())
+    return key
+
+
+def _players(ax: Axes, players: pd.DataFrame, correlations: pd.DataFrame) -> None:
+    key = scatter_players(ax, players, *correlations[["x", "y"]].iloc[0])
+    for player, entry in key.items():
+        entry.set_label(f"{player}, r = {correlations.loc[player, 'r']:.3f}")
     ax.legend(
-        handles=key,
+        handles=[*key.values()],
         loc="upper center",
         bbox_to_anchor=(0.5, -0.22),
         handletextpad=0,
