@@ -47,7 +47,7 @@ def samples(
     """Stack the samples that are judged, under ``cohort``. ``source`` is whom each came from.
 
     By their cohort's name, ``everyone`` has `score_cohort`, and ``included`` the trials that the
-    exclusion rules keep. Where transitions were stuck, the effect that they bear on has more samples.
+    exclusion rules keep. Stuck transitions give further samples of the effect that they bear on.
     """
     scores = {name: own.assign(source=name) for name, own in everyone.items()}
     kept = {

@@ -29,8 +29,8 @@ def draw_fits(fits: pd.DataFrame, fits_participants: pd.DataFrame) -> Figure:
         6.4,
         "a: mean and 95% t interval across people; dotted: random choices. b, c: agents with each "
         "person's fitted parameters play that person's schedule, and are fitted again. c, d: a "
-        "point per person, and r is Pearson's; dashed: equality. d: under specific goals. The agents "
-        "are models, and no evidence about brains.",
+        "point per person, and r is Pearson's; dashed: equality. d: under specific goals. The "
+        "agents are models, and no evidence about brains.",
     )
     top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=[1, 0.8, 1.1]).flat
     a, b = top.subplots(1, 2)
