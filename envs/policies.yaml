@@ -9,4 +9,5 @@ dependencies:
   - pymatreader=1.3.2
   - charset-normalizer=3.5.2
   - threadpoolctl=3.7.0
+  - pyyaml=6.0.3
   - pytorch-cpu=2.13.0

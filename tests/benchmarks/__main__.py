@@ -15,7 +15,9 @@ from taskgeom.networks.cells import CELLS
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.trainer import Trainer
 from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
-from taskgeom.pfc.simulated_people import make_schedule
+from taskgeom.pfc.fits import HIGHEST, LOWEST, STARTING_RATES, Parameters, fit, pretrained
+from taskgeom.pfc.fits import MODELS as FITTED
+from taskgeom.pfc.simulated_people import make_schedule, simulate_participant
 from tests.benchmarks.dag import dag
 from tests.benchmarks.own_data import geometry, patterns
 from tests.benchmarks.timing import note, timed
@@ -86,14 +88,32 @@ def agents():
     yield "agents", ours / 40_000, baseline / 400
 
 
-JOBS = {job.__name__: job for job in (rnn, cells, svm, agents, geometry, patterns, dag)}
+def fits():
+    """Per person: three models, from the same starts, on all sessions and without each in turn."""
+    trials = simulate_participant(np.random.default_rng(0))
+    rows, bounds, start = [*trials.itertuples()], [*zip(LOWEST, HIGHEST, strict=True)], pretrained()
+    ours, found = timed(fit, trials)
+    baseline, best = 0, []
+    for free, weight in FITTED.values():
+        starts = [Parameters(0.1, rate, weight) for rate in STARTING_RATES]
+        starts += [own for own, _ in best] if free > 2 else []
+        runs = [timed(plain_agents.maximise, rows, own, bounds[:free], start) for own in starts]
+        baseline += sum(time for time, _ in runs)
+        best.append(max((result for _, result in runs), key=lambda result: result[1]))
+    gaps = found["log_likelihood"] - [likelihood for _, likelihood in best]
+    note(f"fits: our log likelihoods less the plain loop's are {gaps.round(4).tolist()}")
+    # The plain loop's fit to all sessions stands for the other five, which cost the same.
+    yield "fits", ours, baseline * (1 + trials["session"].nunique())
+
+
+JOBS = {job.__name__: job for job in (rnn, cells, svm, agents, fits, geometry, patterns, dag)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
-parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first four")
+parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first five")
 chosen = parser.parse_args().job
 
 torch.set_num_threads(1)
 print("job", "ours_ms", "baseline_ms", "ratio", sep="\t", flush=True)
 with threadpool_limits(1):
-    for name in [chosen] if chosen else list(JOBS)[:4]:
+    for name in [chosen] if chosen else list(JOBS)[:5]:
         for job, ours, baseline in JOBS[name]():
             print(f"{job}\t{ours:.4g}\t{baseline:.4g}\t{baseline / ours:.1f}", flush=True)

@@ -75,3 +75,13 @@ def test_a_missing_column_stops_all_and_a_name_is_never_shown(score, trials):
     message = score(trials.assign(subject="Secretname"), 2)[1]
     assert "line 2: the subject is not a number" in message
     assert "Secretname" not in message
+
+
+def test_fit_prints_a_row_per_person_and_model(taskgeom, trials):
+    trials.query("session < 3").to_csv("trials.csv", index=False)
+    fits, _ = taskgeom("fit", "trials.csv")
+    assert [*fits][:4] == ["subject", "model", "log_likelihood", "held_out_log_likelihood"]
+    assert fits["model"].tolist() == ["model_based", "model_free", "mixture"] * 2
+    held_out = fits.pivot(index="subject", columns="model", values="held_out_log_likelihood")
+    assert (held_out["model_based"] > held_out["model_free"]).all()
+    assert "absent.csv cannot be read" in taskgeom("fit", "absent.csv", status=2)[1]

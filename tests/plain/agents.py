@@ -1,7 +1,9 @@
 """One agent at a time, written straight from the paper's equations and the task's description."""
 
 from functools import cache
-from math import exp
+from math import exp, log
+
+from scipy.optimize import minimize
 
 NEXT = {
     1: ((2, 3), (4, 5)),
@@ -89,3 +91,36 @@ def simulate(model, schedule, parameters, rng):
         score(trials, play(model, pretraining + trials, tau, rate, draws[..., i].tolist()))
         for i, (tau, rate) in enumerate(parameters.itertuples(index=False))
     ]
+
+
+def log_likelihood(trials, parameters, pretrained, counts=lambda trial: True):
+    """Return that of a person's choices under the mixture, from given transitions and values."""
+    tau, rate, weight, repetition, lapse = parameters
+    rows, q = pretrained[0].tolist(), pretrained[1].tolist()
+    transitions = {(s, a): dict(enumerate(rows[s][a][1:], start=1)) for s in NEXT for a in (0, 1)}
+    last, total = {}, 0.0
+    for t in trials:
+        for state, action, late in ((1, t.a1, t.timeout1), (t.s2, t.a2, t.timeout2)):
+            planned = plan(transitions, state, t.goal)
+            mixed = [weight * planned[a] + (1 - weight) * q[state][a] for a in (0, 1)]
+            odds = [exp(tau * (mixed[a] + repetition * (last.get(state) == a))) for a in (0, 1)]
+            if counts(t) and not late:
+                total += log(lapse / 2 + (1 - lapse) * odds[action] / sum(odds))
+        for state, action, reached in ((1, t.a1, t.s2), (t.s2, t.a2, t.s3)):
+            row, last[state] = transitions[state, action], action
+            for s in row:
+                row[s] += rate * ((s == reached) - row[s])
+        q[1][t.a1] += rate * (q[t.s2][t.a2] - q[1][t.a1])
+        q[t.s2][t.a2] += rate * (reward(t.s3, t.goal) - q[t.s2][t.a2])
+    return total
+
+
+def maximise(trials, start, bounds, pretrained, counts=lambda trial: True):
+    """Fit as many of the parameters as have bounds. Returns them all, and the log likelihood."""
+    fixed = start[len(bounds) :]
+    result = minimize(
+        lambda x: -log_likelihood(trials, (*x.tolist(), *fixed), pretrained, counts),
+        start[: len(bounds)],
+        bounds=bounds,
+    )
+    return (*result.x, *fixed), -result.fun

@@ -19,8 +19,9 @@ COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transi
 def beyond(tmp_path_factory):
     def build(folder):
         write_events(folder / "events")
-        targets = ("controls", "calibration", "readings", "people")
-        snakemake(folder, *targets, *smaller(folder), "people={data: events}")
+        targets = ("controls", "calibration", "readings", "people", "replication", "fits")
+        data = ("people={data: events}", "replication={data: records}")
+        snakemake(folder, *targets, "policies", *smaller(folder), *data)
 
     return built_once(tmp_path_factory, "beyond", build)
 
@@ -72,7 +73,29 @@ def test_people_and_networks_are_judged_by_the_same_statements(beyond):
     assert set("abcdef") <= set(text_of(beyond, "people").split())
 
 
-@pytest.mark.parametrize("target", ["people"])
+def test_simulated_cohorts_replicate_nothing(beyond):
+    found = read_table(beyond / "results/replication.tsv")
+    assert set(found["verdict"]) == {"simulated"}
+    assert found.groupby("cohort").size()[["first", "second", "pooled"]].tolist() == [6, 6, 6]
+    assert text_of(beyond, "replication").count("simulated participants") == 4
+
+
+def test_both_cohorts_are_fitted(beyond):
+    fits = read_table(beyond / "results/tables/fits_participants.tsv")
+    assert fits.groupby("cohort")["best"].agg(["size", "sum"]).to_numpy().tolist() == [[9, 3]] * 2
+    assert "simulated participants" in text_of(beyond, "fits")
+
+
+def test_every_prediction_about_the_policies_is_judged(beyond):
+    found = read_table(beyond / "results/policies.tsv")
+    stated = read_yaml(RESOURCES / "predictions.yaml")["policies"]["statements"]
+    assert [*found["id"].unique()] == [own["id"] for own in stated]
+    assert not found["ours"].str.contains("was not measured").any()
+    assert found["protocol"].str.startswith("networks, not brains").all()
+    assert "networks, not brains" in text_of(beyond, "policies")
+
+
+@pytest.mark.parametrize("target", ["people", "replication"])
 def test_a_target_without_its_data_says_how_to_get_it(tmp_path, target):
     output = snakemake(tmp_path, target, status=2)
     assert f"--config '{target}={{data: published}}'" in output

@@ -39,7 +39,8 @@ PRETRAINED = 2000  # agents, whose average is where every fitted one starts
 
 
 @cache
-def _pretrained() -> tuple[Floats, Floats]:
+def pretrained() -> tuple[Floats, Floats]:
+    """Return the mean transitions and action values after pretraining."""
     many = Mixture(np.zeros(PRETRAINED), np.zeros(PRETRAINED))
     pretrain(many, PRETRAINED, np.random.default_rng(0))
     return many.based.transitions.mean(axis=0), many.free.q.mean(axis=0)
@@ -48,7 +49,7 @@ def _pretrained() -> tuple[Floats, Floats]:
 def agents_of(weight: Floats, repetition: Floats) -> Mixture:
     """Return agents that know what pretraining teaches on average. A person's own is not read."""
     agents = Mixture(weight, repetition)
-    agents.based.transitions[:], agents.free.q[:] = _pretrained()
+    agents.based.transitions[:], agents.free.q[:] = pretrained()
     return agents
 
 
