@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
 from taskgeom.errors import ConvergenceError
-from taskgeom.geometry import interior, solver
+from taskgeom.geometry import solver
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 
@@ -42,9 +42,9 @@ def test_two_points_have_their_bisector_as_boundary():
     scale=st.sampled_from([0.0, 0.01, 1.0, 5.0]),
     offset=st.sampled_from([0.0, 100.0]),
     seed=st.integers(0, 999),
-    tall=st.booleans(),
+    route=st.sampled_from(["tall", "gram", "few"]),
 )
-def test_the_duality_gap_closes(trials, features, scale, offset, seed, tall):
+def test_the_duality_gap_closes(trials, features, scale, offset, seed, route):
     rng = np.random.default_rng(seed)
     # Drawing with replacement repeats trials, at times under opposite labels.
     patterns = (
@@ -52,14 +52,15 @@ def test_the_duality_gap_closes(trials, features, scale, offset, seed, tall):
     )
     signs = rng.integers(-1, 2, (5, trials)).astype(np.int8)
     signs[:, :2] = 1, -1
-    if tall:
-        fits = solver._tall_fitter(patterns, 1.0, solver.TOLERANCE)(signs)
+    if route == "few":
+        stacked = solver._fit_few(patterns[None], signs.astype(np.float32), 1.0, solver.TOLERANCE)
+        fits = [own[0] for own in stacked]
     else:
-        fits = solver._gram_fitter(patterns, 1.0, solver.TOLERANCE)(signs)
+        fits = getattr(solver, f"_{route}_fitter")(patterns, 1.0, solver.TOLERANCE)(signs)
     for y, b, intercept in zip(signs, *fits, strict=True):
         w = b @ patterns
         primal = w @ w / 2 + np.maximum(0, 1 - y * (patterns @ w + intercept))[y != 0].sum()
-        assert abs(b.sum()) < 1e-9
+        assert abs(b.sum()) < 1e-6
         assert ((y * b >= -1e-12) & (np.abs(b) <= np.abs(y) + 1e-12)).all()
         assert primal - (y @ b - w @ w / 2) < 1e-3 * trials
 
@@ -97,6 +98,6 @@ def test_large_features_reach_the_least_hinge_loss(trials, features, sd):
 
 def test_a_fit_that_does_not_converge_is_reported(monkeypatch):
     monkeypatch.setattr(solver, "MAX_SMO_STEPS", 1)
-    monkeypatch.setattr(interior, "MAX_STEPS", 1)
+    monkeypatch.setattr(solver, "MAX_NEWTON_STEPS", 1)
     with pytest.raises(ConvergenceError, match=r"did not converge\. Standardise the patterns\.$"):
         our_decisions(*make_fold(45, rounds=1), tolerance=1e-14)

@@ -1,44 +1,33 @@
 """The geometry of a user's own patterns."""
 
-import logging
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
-from taskgeom.errors import InputError, listing, nearest
+from taskgeom import arguments
+from taskgeom.arguments import name_of, names_of, require_count
+from taskgeom.errors import InputError
 from taskgeom.geometry import cautions
-from taskgeom.geometry.dataset import Dataset
-from taskgeom.geometry.dimensionality import Dimensionality
+from taskgeom.geometry.measures import BY_CLASSIFIER, Geometry
 from taskgeom.geometry.nulls import plan_exchanges
-from taskgeom.geometry.table import MEASURES, NEED_TWO_FACTORS, ON_REQUEST, Geometry
-from taskgeom.io.arrays import load_patterns
-from taskgeom.io.labels import (
-    load_labels,
-    make_confounds,
-    make_design,
-    select_trials,
-    warn_of_leaks,
-    warn_of_order,
-)
+from taskgeom.geometry.significance import Plans
+from taskgeom.geometry.table import TABLES, Tabulator
+from taskgeom.io.recordings import Recording, Request, is_sessions, load_recording, load_sessions
+from taskgeom.parallel import threads_for
 
-log = logging.getLogger(__name__)
-
-MAX_ROUNDS, MAX_PERMUTATIONS = 1000, 100_000
-SMALL = 1000  # trials or features
+PSEUDO_ROUNDS = 10
+MAX_PAIRS = 250_000  # of times
+# What a pseudo-population offers. The others rest on the noise that real trials share.
+OF_SESSIONS = ("decoding", "ccgp", "parallelism", "shattering")
 
 
 def measure_geometry(
     patterns: Any,
     labels: Any,
     factors: str | Sequence[str],
-    group: str,
+    group: str | None = None,
     *,
     measures: str | Sequence[str] | None = None,
     rounds: int | None = None,
@@ -51,35 +40,69 @@ def measure_geometry(
     both_nulls: bool = False,
     surrogates: bool = False,
     audit: str | Sequence[str] = (),
-) -> pd.DataFrame:
+    times: Any = None,
+    cross_time: bool = False,
+    folds: int = 5,
+    derived: str | Sequence[str] = (),
+    dichotomies: bool = False,
+    C: float = 1.0,
+    classifier: Any = None,
+    intervals: bool = False,
+    details: str | Sequence[str] = (),
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Any:
     """Measure decoding, CCGP, parallelism, shattering, interaction and dimensionality.
 
     Args:
-        patterns: (trials, features), as an array, a tensor, or a .npy, .npz, .mat, CSV or TSV file.
-        labels: A row per trial, in order of time, as a DataFrame, a dict, or a CSV or TSV file.
+        patterns: (trials, features) or (trials, features, times), as an array, a tensor, MNE's
+            Epochs, an xarray, or a .npy, .npz, .mat, CSV or TSV file. Or a list with one of these
+            for each session or neuron that was recorded apart, which makes a pseudo-population.
+        labels: A row per trial, in order of time, as a DataFrame, a dict, or a CSV or TSV file. For
+            a list of patterns, a list of as many.
         factors: The columns of ``labels`` that make the design.
-        group: The column whose values are left out in turn, such as the run.
+        group: The column whose values are left out in turn, such as the run. Without one, the
+            trials must be independent, and are dealt into ``folds``.
         measures: Compute only these, by their names in the table. ``dimensionality`` stands for
-            ``effective_rank`` and ``participation_ratio``. By default, all that the design allows
-            but ``participation_ratio_unsquared``, which is study 1's formula.
-        rounds: Of undersampling. By default 20, and fewer past 200 trials.
+            ``effective_rank`` and ``participation_ratio``. By default, all that the data allows but
+            ``participation_ratio_unsquared``, which is study 1's formula.
+        rounds: Of undersampling, by default 20 and fewer past 200 trials. For a pseudo-population,
+            how often it is drawn, by default 10.
         permutations: For the p-values, which are NaN without any.
         seed: Of every random draw.
         where: Keep only trials with these values, as in ``{"kind": ["face", "house"]}``.
         blocks: What the null keeps whole: ``auto`` for runs of one label, ``none``, or a column.
         standardise: Whether to z-score each feature, for all measures but dimensionality.
-        variable: The matrix to take from a .npz or .mat file that has several.
+        variable: The array to take from a .npz or .mat file that has several.
         both_nulls: Whether to add the column ``p_trials``, from a null that ignores any blocks.
         surrogates: Whether to set shattering against additive and single-factor surrogates.
         audit: The columns of ``labels`` to audit as confounds of each factor.
+        times: A value for each bin of the last axis, in any unit. By default those of the Epochs or
+            the xarray, or else 0, 1, 2 and so on.
+        cross_time: Whether to test the classifier of each ``time`` at each ``test_time``.
+        folds: How many, if there is no ``group``.
+        derived: Columns that follow from the factors, such as their XOR. Each is a further target.
+        dichotomies: Whether to make a target of every split of the cells into equal halves.
+        C: The SVM's cost of an error. A smaller one regularises more.
+        classifier: A scikit-learn classifier or pipeline, or its name, to take the SVM's place.
+        intervals: Whether to add 95% intervals as ``low high``, and with permutations the central
+            95% of the null as ``null_low null_high``.
+        details: Further tables: ``folds``, ``null``, ``confusion``, ``conditions``, ``ceiling`` or
+            ``distances``.
+        n_jobs: How many cores to use, or -1 for all. The result is the same with any number.
+        progress: Whether to show a bar. By default it shows on long work, if anyone is watching.
 
     Returns:
-        ``measure target value chance p``. Accuracies run from 0 to 1.
+        A DataFrame of ``measure target value chance p``. Accuracies run from 0 to 1. A time axis
+        adds ``time``, and with permutations ``p_corrected``, which holds over all times of a
+        target. With ``details``, a dict of DataFrames, in which that one is ``geometry``.
 
     Raises:
         InputError: With the cause and the fix. Warnings go to the logger ``taskgeom``.
 
     Example:
+        >>> import numpy as np
+        >>> from taskgeom import measure_geometry
         >>> labels = {"hand": ["left", "right"] * 20, "run": np.arange(40) // 10}
         >>> noise = np.random.default_rng(0).normal(size=(40, 5))
         >>> patterns = noise + 9 * (np.arange(40)[:, None] % 2)
@@ -87,119 +110,117 @@ def measure_geometry(
             measure target  value  chance   p
         0  decoding   hand    1.0     0.5 NaN
     """
-    _require_count("rounds", 1 if rounds is None else rounds, 1, MAX_ROUNDS)
-    _require_count("permutations", permutations, 0, MAX_PERMUTATIONS)
-    _require_count("seed", seed, 0, 2**63)
-    factors, audit = _names("factors", factors), _names("audit", audit)
-    group, blocks = _name("group", group), _name("blocks", blocks)
-    measures = _measures(measures, len(factors), surrogates)
-    if both_nulls and not permutations:
-        raise InputError(
-            "Comparing both nulls needs permutations. Give their number, such as 1000."
-        )
-    if surrogates and len(factors) < 2:
-        raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
-    if not isinstance(where, Mapping | None):
-        raise InputError(f"where is {where!r:.60}. Give a dict, like {{'kind': ['face']}}.")
-    where = {
-        str(name): np.atleast_1d(np.array(v, object)).tolist() for name, v in (where or {}).items()
-    }
-    block_column = None if blocks in ("auto", "none") else blocks
-    needed = [*factors, group, *filter(None, [block_column])]
+    require_count("rounds", 1 if rounds is None else rounds, 1, arguments.MAX_ROUNDS)
+    require_count("permutations", permutations, 0, arguments.MAX_PERMUTATIONS)
+    require_count("seed", seed, 0, 2**63)
+    require_count("folds", folds, 2, arguments.MAX_FOLDS)
+    arguments.require_jobs(n_jobs)
+    blocks, apart = name_of("blocks", blocks), is_sessions(labels)
+    request = Request(
+        names_of("factors", factors),
+        None if group is None else name_of("group", group),
+        arguments.selection_of(where),
+        folds,
+        seed,
+        variable,
+        None if blocks in ("auto", "none") else blocks,
+        names_of("derived", derived),
+        dichotomies,
+        names_of("audit", audit),
+        times,
+    )
+    chosen = arguments.measures_of(measures, len(request.factors))
+    if apart and measures is None:
+        chosen = [name for name in chosen if name in OF_SESSIONS]
+    details = arguments.choices_of("detail", details, TABLES)
+    estimator, single = arguments.classifier_of(classifier, C, seed), len(request.factors) < 2
+    lacking = [own for own in chosen if own not in OF_SESSIONS]
+    lacking += [
+        name
+        for name, own in {
+            "a group": group is not None,
+            "surrogates": surrogates,
+            "an audit": request.audit,
+        }.items()
+        if own
+    ]
+    for refused, message in (
+        (
+            both_nulls and not permutations,
+            "Comparing both nulls needs permutations. Give their number, such as 1000.",
+        ),
+        (
+            "null" in details and not permutations,
+            "The table null needs permutations. Give their number, such as 1000.",
+        ),
+        (
+            surrogates and single,
+            "Surrogates have a simpler code than the data's, which needs two factors.",
+        ),
+        (
+            surrogates and "shattering" not in chosen,
+            "Surrogates are compared with shattering. Add it to the measures.",
+        ),
+        (
+            single and {"conditions", "ceiling"} & {*details},
+            "The tables conditions and ceiling need two factors. Name another.",
+        ),
+        (
+            cross_time and not {*chosen} & {*BY_CLASSIFIER},
+            "cross_time needs a measure with a classifier. Add decoding, ccgp or shattering.",
+        ),
+        (
+            request.blocks and group is None and not apart,
+            "Trials that come in blocks are not independent. Give a group too.",
+        ),
+        (
+            apart and lacking,
+            f"A pseudo-population cannot have {' or '.join(lacking)}, since its trials are put together at random. Leave that out, or measure each session alone.",
+        ),
+    ):
+        if refused:
+            raise InputError(message)
 
-    if patterns is labels or (isinstance(patterns, str | Path) and str(patterns) == str(labels)):
-        raise InputError("The patterns and the labels are one table. Split it in two.")
-    table, labels_name = load_labels(labels, [*needed, *where, *audit])
-    matrix, patterns_name = load_patterns(patterns, variable)
-    if len(matrix) != len(table):
-        fix = (
-            "Transpose the patterns." if matrix.shape[1] == len(table) else "Give a row per trial."
-        )
+    recording = (load_sessions if apart else load_recording)(patterns, labels, request)
+    if (
+        cross_time
+        and not 0 < len(recording.times if recording.times is not None else []) ** 2 <= MAX_PAIRS
+    ):
         raise InputError(
-            f"{patterns_name} has the shape {matrix.shape} and {labels_name} {table.shape}, but "
-            f"both need the same trials as rows. {fix}"
+            f"cross_time needs trials × features × times, with up to {MAX_PAIRS**0.5:.0f} times. Give those."
         )
-    warn_of_order(patterns, labels)
-    chosen = select_trials(table, needed, where, labels_name)
-    matrix, chosen = _clean(matrix, chosen, patterns_name)
-    design, groups = make_design(table[chosen], factors, group, block_column, labels_name)
-    confounds = make_confounds(table[chosen], audit, [*factors, group], labels_name)
-    warn_of_leaks(matrix, table[chosen], factors, patterns_name)
-    matrix -= matrix.mean(axis=0)  # beside a large offset, the variance would pass for rounding
-    data = Dataset(matrix, design, groups.codes)
-    cautions.warn_of_gaps(design, groups)
-    cautions.warn_of_copies(data, groups, patterns_name)
-    cautions.warn_of_unequal_noise(data, patterns_name)
+    data = replace(recording.data, across_layers=cross_time)
+    rounds = rounds or (PSEUDO_ROUNDS if apart else default_rounds(len(data.folds)))
+    geometry = Geometry(data, rounds, standardise, seed, float(C), estimator, recording.sessions)
+    detect = blocks == "auto" and (apart or group is not None)
+    plans = _plans(recording, detect, both_nulls) if permutations else {"p": []}
+    tabulator = Tabulator(
+        geometry,
+        plans,
+        permutations,
+        recording.times,
+        recording.folds,
+        intervals,
+        details,
+        n_jobs,
+        progress,
+    )
+    with threads_for(min(data.patterns.shape[-2:])):
+        tables = tabulator.tables(chosen, surrogates, recording.confounds)
+    return tables if details else tables["geometry"]
 
-    nulls = {"p": plan_exchanges(design, groups.codes, blocks == "auto") if permutations else []}
-    if permutations:
-        cautions.warn_of_null(design, groups.codes, nulls["p"])
+
+def default_rounds(trials: int) -> int:
+    """Return the rounds of undersampling, of which many trials need fewer."""
+    return int(np.clip(4000 // trials, 1, 20))
+
+
+def _plans(recording: Recording, detect_blocks: bool, both_nulls: bool) -> Plans:
+    """Labels are shuffled within a group or fold, or among the real trials of a session."""
+    sessions, data = recording.sessions, recording.data
+    design, strata = (sessions.design, sessions.session) if sessions else (data.design, data.folds)
+    plans = {"p": plan_exchanges(design, strata, detect_blocks)}
+    cautions.warn_of_null(design, strata, plans["p"])
     if both_nulls:
-        nulls["p_trials"] = plan_exchanges(replace(design, blocks=None), groups.codes, False)
-    rounds = rounds or int(np.clip(4000 // len(matrix), 1, 20))
-    geometry = Geometry(data, rounds, standardise, seed)
-    # On a busy machine, threads that wait for each other make small products many times slower.
-    with threadpool_limits(1 if min(matrix.shape) <= SMALL else None):
-        result = geometry.table(measures, nulls, permutations)
-        rows = [*geometry.surrogate_rows(result)] if surrogates else []
-        rows += geometry.audit_rows(confounds) if confounds else []
-    controls = pd.DataFrame(rows, columns=result.columns[:4])
-    return pd.concat([result, controls], ignore_index=True) if rows else result
-
-
-def _name(argument: str, value: Any) -> str:
-    if not isinstance(value, str | Integral):  # pandas numbers the columns that have no name
-        raise InputError(f"{argument} takes names, and not a {type(value).__name__}. Give a name.")
-    return str(value)
-
-
-def _names(argument: str, values: Any) -> list[str]:
-    several = isinstance(values, Iterable) and not isinstance(values, str)
-    return [_name(argument, value) for value in (values if several else [values])]
-
-
-def _measures(asked: str | Sequence[str] | None, factors: int, surrogates: bool) -> list[str]:
-    possible = [name for name in MEASURES if factors > 1 or name not in NEED_TWO_FACTORS]
-    if asked is None:
-        return [name for name in possible if name not in ON_REQUEST]
-    meanings = {name: [name] for name in MEASURES} | {"dimensionality": [*Dimensionality._fields]}
-    chosen = []
-    for name in _names("measures", asked):
-        if name.lower() not in meanings:
-            raise InputError(
-                f"{name} is not a measure. The nearest is {nearest(name, meanings)}, among "
-                f"{listing(meanings, len(meanings))}."
-            )
-        chosen += meanings[name.lower()]
-    if not chosen:
-        raise InputError("The list of measures is empty. Name one, or leave it out for all.")
-    if impossible := [name for name in chosen if name not in possible]:
-        raise InputError(f"{impossible[0]} needs two factors. Name another, or leave it out.")
-    if surrogates and "shattering" not in chosen:
-        raise InputError("Surrogates are compared with shattering. Add it to the measures.")
-    return chosen
-
-
-def _require_count(name: str, value: Any, least: int, most: int) -> None:
-    if not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
-
-
-def _clean(
-    matrix: NDArray[Any], chosen: NDArray[np.bool_], source: str
-) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """Drop trials without any value, and then features with a gap or without variance."""
-    finite = np.isfinite(matrix)
-    if (empty := chosen & ~finite.any(axis=1)).any():
-        log.warning("%s: dropped %d trials without any finite value.", source, empty.sum())
-    chosen = chosen & ~empty
-    kept = matrix[chosen]
-    usable = finite[chosen].all(axis=0) & (kept != kept[:1]).any(axis=0)
-    if not usable.any():
-        raise InputError(
-            f"{source}: no feature is finite and varies over the {len(kept)} labelled trials. "
-            "Check the patterns and the labels."
-        )
-    if not usable.all():
-        log.warning("%s: dropped %d constant or not finite features.", source, (~usable).sum())
-    return np.compress(usable, kept, axis=1).astype(np.float64, order="C"), chosen
+        plans["p_trials"] = plan_exchanges(replace(design, blocks=None), strata, False)
+    return plans

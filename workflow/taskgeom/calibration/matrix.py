@@ -12,8 +12,8 @@ from taskgeom.api import measure_geometry
 from taskgeom.calibration.worlds import simulate
 from taskgeom.geometry import cautions
 from taskgeom.geometry.dimensionality import OF_TRIALS
+from taskgeom.geometry.measures import MEASURES
 from taskgeom.geometry.nulls import p_value
-from taskgeom.geometry.table import MEASURES
 from taskgeom.imaging.extraction import standardise
 from taskgeom.imaging.series import RoiSeries
 from taskgeom.pfc.controls_bold import under_nulls, with_surrogates

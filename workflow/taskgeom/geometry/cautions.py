@@ -127,8 +127,27 @@ def warn_of_unequal_noise(data: Dataset, source: str) -> None:
             )
 
 
+def warn_of_dependence(data: Dataset) -> None:
+    """Random folds suit only trials that are independent."""
+    if _is_slow(data):
+        log.warning(
+            "Neighbouring trials share noise, so random folds can find a code where there is none. "
+            "Give a group, such as the run, to leave whole stretches of trials out."
+        )
+
+
 def warn_of_slow_noise(data: Dataset) -> bool:
-    """Say if neighbours, or the trials of a fold, share noise. That lowers their dimensionality."""
+    """Say if trials share noise, which lowers their dimensionality."""
+    if slow := _is_slow(data):
+        log.warning(
+            "Neighbouring trials, or those of a group, share noise. That lowers the dimensionality "
+            "even of independent features, so it gets no p-value."
+        )
+    return slow
+
+
+def _is_slow(data: Dataset) -> bool:
+    """Say if neighbours, or the trials of a fold, share noise."""
     cells, folds, noise = data.design.cells, data.folds, _noise(data)
     squares = np.vecdot(noise, noise)
     # Taking a cell's mean away makes its trials slightly opposed.
@@ -139,12 +158,7 @@ def warn_of_slow_noise(data: Dataset) -> bool:
     in_folds = (np.vdot(sums, sums) - squares.sum() + opposed @ fellows) / 2
     pairs = np.array([len(neighbours), sizes @ (sizes - 1) / 2])
     limits = SLOW * neighbours.std() * np.sqrt(pairs)
-    if slow := bool(abs(neighbours.sum()) > limits[0] or in_folds > limits[1]):
-        log.warning(
-            "Neighbouring trials, or those of a group, share noise. That lowers the dimensionality "
-            "even of independent features, so it gets no p-value."
-        )
-    return slow
+    return bool(abs(neighbours.sum()) > limits[0] or in_folds > limits[1])
 
 
 def _noise(data: Dataset) -> Values:

@@ -1,6 +1,6 @@
 """What every measure takes: patterns, their design, and the folds to test on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -30,10 +30,12 @@ class Design:
     """Each trial's level of each factor. A cell is one combination of levels.
 
     ``blocks`` (trials,) are the runs of trials that a null must keep whole, if they are known.
+    ``derived`` variables follow from the factors, and have their codes by cell and not by trial.
     """
 
     factors: list[Column]
     blocks: Labels | None = None
+    derived: tuple[Column, ...] = ()
 
     @classmethod
     def of(cls, columns: Mapping[str, Any]) -> Self:
@@ -63,7 +65,11 @@ class Design:
     def where(self, chosen: NDArray[Any]) -> "Design":
         """Keep some trials, given by a mask or by their numbers."""
         factors = [factor._replace(codes=factor.codes[chosen]) for factor in self.factors]
-        return Design(factors, None if self.blocks is None else self.blocks[chosen])
+        return Design(factors, None if self.blocks is None else self.blocks[chosen], self.derived)
+
+    def variable(self, name: str) -> Column:
+        """Return a factor or a derived variable."""
+        return next(own for own in (*self.factors, *self.derived) if own.name == name)
 
     def others(self, factor: str) -> list[str]:
         """Name all factors but one."""
@@ -89,12 +95,18 @@ class Dataset:
     """Patterns, with their design and folds.
 
     Args:
-        patterns: (trials, features), all finite.
+        patterns: (trials, features), all finite. Or a stack (layers, trials, features) of patterns
+            of the same trials, such as a layer per time or per searchlight. A measure of labels
+            then has a further axis, with a value per layer.
         design: The true labels.
         folds: (trials,), numbers from 0. Each fold is left out of training in turn.
         weights: How much each fold counts, by its number. Without them, all count equally.
         labellings: (factors, labellings, trials), to be measured in place of the true labels. A
             measure returns a value per labelling, so that a whole null takes one call.
+        across_layers: Whether each layer's classifier is tested on every layer. A classifier's
+            values then have two further axes: where it was trained, and where it was tested.
+        by_fold: Whether a classifier's values have a last axis, with that of all folds and then
+            that of each.
 
     Example:
         >>> data = Dataset(np.eye(4), Design.of({"hand": ["L", "R", "L", "R"]}), np.arange(4) // 2)
@@ -107,17 +119,21 @@ class Dataset:
     folds: Labels
     weights: Mapping[int, float] | None = None
     labellings: Labels | None = None
+    across_layers: bool = False
+    by_fold: bool = False
 
     def __post_init__(self) -> None:
         labels = self.design.factors[0].codes
-        if not len(self.patterns) == len(labels) == len(self.folds):
+        if not self.patterns.shape[-2] == len(labels) == len(self.folds):
             raise ValueError(
                 f"Patterns {self.patterns.shape}, labels {labels.shape} and folds "
                 f"{self.folds.shape} disagree on the number of trials."
             )
 
     def labels(self, factor: str) -> Labels:
-        """Return a factor's levels: (labellings, trials)."""
+        """Return the levels of a factor or a derived variable: (labellings, trials)."""
+        if factor not in self.design.sizes:
+            return self.design.variable(factor).codes[self.cells()]
         at = [*self.design.sizes].index(factor)
         true = self.design.factors[at].codes[None]
         return true if self.labellings is None else self.labellings[at]
@@ -144,7 +160,19 @@ class Dataset:
         """Keep some trials, given by a mask or by their numbers."""
         labellings = None if self.labellings is None else self.labellings[..., chosen]
         design = self.design.where(chosen)
-        return Dataset(self.patterns[chosen], design, self.folds[chosen], self.weights, labellings)
+        patterns, folds = self.patterns[..., chosen, :], self.folds[chosen]
+        options = self.weights, labellings, self.across_layers, self.by_fold
+        return Dataset(patterns, design, folds, *options)
+
+    def layers(self) -> Iterator[Self]:
+        """Yield each layer of a stack in double precision, or else the only one."""
+        for patterns in self.patterns if self.patterns.ndim == 3 else [self.patterns]:
+            yield replace(self, patterns=patterns.astype(np.float64), across_layers=False)
+
+    def by_layer(self, measure: Callable[[Self], Any]) -> Values:
+        """Apply a measure that takes no stack. A stack's layers become the result's last axis."""
+        values = np.stack([np.asarray(measure(own)) for own in self.layers()], axis=-1)
+        return values if self.patterns.ndim == 3 else values[..., 0]
 
     def residuals(self) -> Values:
         """Return each trial's pattern less the mean of its cell."""
@@ -153,8 +181,8 @@ class Dataset:
 
     def standardised(self) -> Self:
         """Z-score each feature over all trials. One that is constant becomes 0."""
-        centred = self.patterns - self.patterns.mean(axis=0, dtype=np.float64)
-        sd = centred.std(axis=0)
+        centred = self.patterns - self.patterns.mean(axis=-2, dtype=np.float64, keepdims=True)
+        sd = centred.std(axis=-2, keepdims=True)
         centred /= np.where(sd > 0, sd, np.inf)
         return replace(self, patterns=centred)
 

@@ -1,16 +1,22 @@
 """What a classifier reads from patterns: decoding, CCGP and shattering.
 
-Each returns accuracies from 0 to 1, one per labelling of the data. With ``balance_cells``, all
-cells of the design count equally, so that a factor cannot be read from one that it correlates with.
-Without it, as in both papers, that is left to chance.
+Each returns accuracies from 0 to 1, one per labelling of the data, with any further axes that the
+`Dataset` asks for. With ``balance_cells``, all cells of the design count equally, so that a factor
+cannot be read from one that it correlates with. Without it, as in both papers, that is left to
+chance.
 """
 
+from itertools import product
+from math import prod
 from typing import NamedTuple, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 
 from taskgeom.geometry.balance import mean_of_known
-from taskgeom.geometry.dataset import Dataset, Labels, Values
+from taskgeom.geometry.dataset import Dataset, Design, Labels, Values
+
+MAX_CONTEXTS = 64
 
 
 class Classifier(Protocol):
@@ -37,48 +43,106 @@ def accuracy(
     data: Dataset, classifier: Classifier, labels: Labels, strata: Labels | None = None
 ) -> Values:
     """Decode each row of ``labels`` (problems, trials). Returns (problems,)."""
-    return classifier.transfer(data, labels, labels[None], strata).ravel()
+    return np.asarray(classifier.transfer(data, labels, labels[None], strata)[0])
 
 
-def decoding(
-    data: Dataset, factor: str, classifier: Classifier, balance_cells: bool = True
-) -> Values:
-    """Decode the level of a factor. Chance is 1 / levels.
+def decodable(data: Dataset, variable: str, balance_cells: bool) -> tuple[Labels, Labels | None]:
+    """Return the labels and strata of `decoding`.
 
     To balance the cells, we use only those combinations of the other factors in which every level
     of this one occurs.
     """
-    labels, others = data.labels(factor), data.design.others(factor)
+    labels, others = data.labels(variable), data.design.others(variable)
     if not (balance_cells and others):
-        return accuracy(data, classifier, labels)
-    usable = data.design.complete(factor)[data.cells(others)]
-    return accuracy(data, classifier, np.where(usable, labels, -1), data.cells())
+        return labels, None
+    if variable in data.design.sizes:
+        labels = np.where(data.design.complete(variable)[data.cells(others)], labels, -1)
+    return labels, data.cells()
 
 
-def ccgp(
-    data: Dataset, factor: str, classifier: Classifier, balance_cells: bool = True
-) -> Generalisation:
-    """Measure cross-condition generalisation performance (Bernardi et al., 2020).
+def decoding(
+    data: Dataset, variable: str, classifier: Classifier, balance_cells: bool = True
+) -> Values:
+    """Decode the level of a factor or a derived variable. Chance is 1 / levels."""
+    return accuracy(data, classifier, *decodable(data, variable, balance_cells))
 
-    A context is a combination of the other factors. Each level of ``factor`` is learnt against the
-    rest in all contexts but one, and tested in each. A score that no fold can give is left out.
+
+def contexts_of(data: Dataset, variable: str) -> NDArray[np.bool_]:
+    """Mark the trials of each context: (contexts, labellings, trials).
+
+    A factor's contexts are the combinations of the other factors. A derived variable has no such
+    pairing of cells, so its contexts are all ways to take one cell of each level, or MAX_CONTEXTS
+    of them at random.
     """
-    labels, context = data.labels(factor), data.cells(data.design.others(factor))
-    contexts = max(2, int(context.max()) + 1)
-    sides = against_the_rest(labels, data.design.sizes[factor])  # (labellings, levels, trials)
+    if variable in data.design.sizes:
+        context = data.cells(data.design.others(variable))
+        return np.asarray(context == np.arange(max(2, context.max() + 1))[:, None, None])
+    sides = cells_by_level(data.design, variable)
+    sizes, rng = [*map(len, sides)], np.random.default_rng(0)
+    if prod(sizes) <= MAX_CONTEXTS:
+        chosen = np.array([*product(*sides)])
+    else:
+        chosen = np.transpose([rng.permutation(np.resize(own, MAX_CONTEXTS)) for own in sides])
+    return np.array([np.isin(data.cells(), own) for own in chosen])
+
+
+def cells_by_level(design: Design, variable: str) -> list[Labels]:
+    """List the cells of each level of a derived variable."""
+    _, codes, levels = design.variable(variable)
+    return [np.flatnonzero(codes == level) for level in range(len(levels))]
+
+
+def _by_context(
+    data: Dataset, variable: str, balance_cells: bool
+) -> tuple[Labels, Labels, Labels | None]:
+    """Return the problems of each level against the rest, the same in each context, and strata."""
+    labels, contexts = data.labels(variable), contexts_of(data, variable)
+    sides = against_the_rest(labels, len(data.design.variable(variable).levels))
 
     def rows(values: Labels) -> Labels:
         return np.broadcast_to(values, sides.shape).reshape(-1, sides.shape[-1])
 
-    tests = np.array([rows(np.where(context[:, None] == k, sides, -1)) for k in range(contexts)])
-    strata = rows((labels * contexts + context)[:, None]) if balance_cells else None
-    trains = (np.where(left_out >= 0, -1, rows(sides)) for left_out in tests)
-    scores = np.array([classifier.transfer(data, train, tests, strata) for train in trains])
-    scores = scores.reshape(contexts, contexts, *sides.shape[:2])  # left out, tested, and as sides
-    new = np.eye(contexts, dtype=bool)[:, :, None, None]
+    if variable in data.design.sizes:
+        cells = labels * len(contexts) + contexts.argmax(axis=0)
+    else:
+        cells = data.cells()
+    tests = np.array([rows(np.where(own[:, None], sides, -1)) for own in contexts])
+    return rows(sides), tests, rows(cells[:, None]) if balance_cells else None
+
+
+def ccgp(
+    data: Dataset, variable: str, classifier: Classifier, balance_cells: bool = True
+) -> Generalisation:
+    """Measure cross-condition generalisation performance (Bernardi et al., 2020).
+
+    Each level of the ``variable`` is learnt against the rest outside one of its `contexts_of`, and
+    tested in it. A score that no fold can give is left out. A derived variable has no ``within``.
+    """
+    sides, tests, strata = _by_context(data, variable, balance_cells)
+    apart = variable in data.design.sizes  # no two contexts share a cell
+    scores = np.array(
+        [
+            classifier.transfer(
+                data, np.where(own < 0, sides, -1), tests if apart else own[None], strata
+            )
+            for own in tests
+        ]
+    )
+    # Left out, tested, labellings, levels, and any further axes.
+    scores = scores.reshape(*scores.shape[:2], len(data.labels(variable)), -1, *scores.shape[3:])
+    new = np.eye(len(tests), dtype=bool) if apart else np.ones((len(tests), 1), dtype=bool)
+    new = np.expand_dims(new, [*range(2, scores.ndim)])
     return Generalisation(
-        mean_of_known(np.where(new, scores, np.nan), axis=(0, 1, -1)),
-        mean_of_known(np.where(new, np.nan, scores), axis=(0, -1)),
+        mean_of_known(np.where(new, scores, np.nan), axis=(0, 1, 3)),
+        mean_of_known(np.where(new, np.nan, scores), axis=(0, 3)),
+    )
+
+
+def between_contexts(data: Dataset, factor: str, classifier: Classifier) -> Values:
+    """Train as `ccgp` does, but in one context alone. Returns (trained in, tested in)."""
+    _, tests, strata = _by_context(data, factor, True)
+    return mean_of_known(
+        np.array([classifier.transfer(data, own, tests, strata) for own in tests]), 2
     )
 
 
@@ -92,7 +156,8 @@ def shattering(
     cells = data.cells()
     labels = sides.astype(np.int8)[:, cells].reshape(-1, cells.shape[-1])
     strata = np.tile(cells, (len(sides), 1)) if balance_cells else None
-    return accuracy(data, classifier, labels, strata).reshape(len(sides), -1)
+    scores = accuracy(data, classifier, labels, strata)
+    return scores.reshape(len(sides), -1, *scores.shape[1:])
 
 
 def against_the_rest(labels: Labels, n_levels: int) -> Labels:

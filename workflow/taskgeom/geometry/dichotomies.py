@@ -8,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import linprog
 
+from taskgeom.errors import InputError
+from taskgeom.geometry.dataset import Column, Design
+
 MAX_DICHOTOMIES = 255  # those of nine cells
 
 Sides = NDArray[np.int64]
@@ -61,6 +64,40 @@ def list_dichotomies(
     sides = np.full((len(splits), len(occurs)), -1)
     sides[:, occurs] = splits
     return Dichotomies(sides, [kind(side) for side in sides[:, occurs]])
+
+
+def balanced_dichotomies(design: Design, derived: list[Column]) -> list[Column]:
+    """Return each split of the cells into halves as a derived variable, like ``AABB (colour)``.
+
+    The letters are the cells' sides, with levels in the order of their names and the last factor
+    changing fastest. In brackets is the variable that it is, or else its type.
+    """
+    cells = np.unique(design.cells)
+    if len(cells) % 2 or not 4 <= len(cells) <= 8:
+        raise InputError(
+            f"Balanced dichotomies need 4, 6 or 8 cells, and the design has {len(cells)}. Name the "
+            "ones that you want as derived columns."
+        )
+    levels = np.unravel_index(cells, design.shape)
+    names = [np.array(own.levels)[at] for own, at in zip(design.factors, levels, strict=True)]
+    cells = cells[np.lexsort(names[::-1])]
+    occurs, found = np.isin(np.arange(np.prod(design.shape)), cells), []
+    for sides, kind in zip(*list_dichotomies(design.sizes, occurs), strict=True):
+        if 2 * sides[cells].sum() == len(cells):
+            same = [
+                own.name
+                for own in derived
+                if len({*zip(sides[cells], own.codes[cells], strict=True)}) == 2
+            ]
+            letters = "".join("AB"[int(side != sides[cells[0]])] for side in sides[cells])
+            found.append(
+                Column(
+                    f"{letters} ({[*same, kind][0]})",
+                    np.where(occurs, sides ^ sides[cells[0]], -1),
+                    ["A", "B"],
+                )
+            )
+    return sorted(found, key=lambda own: own.name)
 
 
 def _sample(

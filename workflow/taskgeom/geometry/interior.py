@@ -1,42 +1,104 @@
-"""One SVM by an interior-point method, for the fits that SMO is too slow to finish.
+"""One SVM by an interior-point method (Mehrotra, 1992), for the fits that SMO is slow at.
 
 SMO's steps grow in number with the features' variance, unless the classes are separable. Newton's
-steps do not, so raw BOLD or spike rates take about as many of them as z-scores do.
+steps do not: about ten do for z-scores, and not many more for raw BOLD or spike rates. Each solves
+a system with a row per feature.
 """
 
 import numpy as np
 
-from taskgeom.compiled import Array
-from taskgeom.errors import ConvergenceError
-
-MAX_STEPS = 200
-GAP = 1e-9  # of the objective
+from taskgeom.compiled import Array, kernel
 
 
-def interior_point(patterns: Array, y: Array) -> tuple[Array, float]:
-    """Fit (trials, features) to the signs ``y`` at C = 1. Returns coefficients and intercept."""
-    mean = patterns.mean(axis=0)
-    axes, sizes, _ = np.linalg.svd(patterns - mean, full_matrices=False)
-    signed = y[:, None] * np.column_stack([axes * sizes, np.ones(len(y))])
-    penalty = np.append(np.ones(len(sizes)), 0)  # the last weight is the intercept
-    weights = np.zeros(len(penalty))
+@kernel
+def interior_point(points: Array, y: Array, gap: float, steps: int) -> tuple[Array, float]:
+    """Fit (trials, features) to the signs ``y`` at C = 1. Returns coefficients and intercept.
+
+    It stops when the duality gap is under the share ``gap`` of the objective. If the ``steps`` do
+    not suffice for that, the intercept is NaN.
+    """
+    n, size = len(y), points.shape[1] + 1  # the last weight is the intercept
+    signed, eased, weights = np.empty((n, size)), np.empty((n, size)), np.zeros(size)
+    for i in range(n):
+        for k in range(size - 1):
+            signed[i, k] = y[i] * points[i, k]
+        signed[i, -1] = y[i]
     # Each alpha keeps a distance from 0 and one from 1, and each of those has a multiplier.
-    distances, multipliers = np.full((2, len(y)), 0.5), np.ones((2, len(y)))
-    towards = np.array([[1], [-1]])
-    for _ in range(MAX_STEPS):
-        alpha, gap = distances[0], np.vdot(distances, multipliers)
-        if gap < GAP * alpha.sum():
-            b = y * alpha
-            return b, weights[-1] - b @ (patterns - mean) @ mean
-        target = 0.1 * gap / distances.size
-        ease = 1 / (multipliers / distances).sum(axis=0)
-        pull = 1 - signed @ weights + (towards * target / distances).sum(axis=0)
-        system = np.diag(penalty) + signed.T @ (ease[:, None] * signed)
-        turn = np.linalg.solve(system, signed.T @ (alpha + ease * pull) - penalty * weights)
-        move = towards * ease * (pull - signed @ turn)
-        change = (target - multipliers * (distances + move)) / distances
-        step = 0.99 / max(0.99, (-move / distances).max(), (-change / multipliers).max())
-        weights += step * turn
-        distances += step * move
-        multipliers += step * change
-    raise ConvergenceError("An SVM did not converge. Standardise the patterns.")
+    low, high, under, over = np.full(n, 0.5), np.full(n, 0.5), np.ones(n), np.ones(n)
+    ease, pull, load, move = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
+    aim_under, aim_over, d_under, d_over = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
+    for _ in range(steps):
+        left = low @ under + high @ over
+        if left < gap * low.sum():
+            for i in range(n):
+                low[i] *= y[i]
+            return low, weights[-1]
+        for i in range(n):
+            ease[i] = 1 / (under[i] / low[i] + over[i] / high[i])
+            aim_under[i] = aim_over[i] = 0
+            for k in range(size):
+                eased[i, k] = ease[i] * signed[i, k]
+        system, margins = signed.T @ eased, signed @ weights
+        _factorise(system)
+        for predicting in (True, False):
+            for i in range(n):
+                pull[i] = 1 - margins[i] + aim_under[i] / low[i] - aim_over[i] / high[i]
+                load[i] = low[i] + ease[i] * pull[i]
+            turn = load @ signed
+            for k in range(size - 1):
+                turn[k] -= weights[k]
+            _substitute(system, turn)
+            turned = signed @ turn
+            for i in range(n):
+                move[i] = ease[i] * (pull[i] - turned[i])
+                d_under[i] = (aim_under[i] - under[i] * (low[i] + move[i])) / low[i]
+                d_over[i] = (aim_over[i] - over[i] * (high[i] - move[i])) / high[i]
+                primal = max(-move[i] / low[i], move[i] / high[i])
+                load[i] = max(primal, max(-d_under[i] / under[i], -d_over[i] / over[i]))
+            step = 0.99 / max(0.99, load.max())  # which keeps all four above 0
+            if predicting:  # the further that a step towards no gap would get, the lower we aim
+                then = 0.0
+                for i in range(n):
+                    then += (low[i] + step * move[i]) * (under[i] + step * d_under[i])
+                    then += (high[i] - step * move[i]) * (over[i] + step * d_over[i])
+                aim = (then / left) ** 3 * left / (2 * n)
+                for i in range(n):
+                    aim_under[i] = aim - step * move[i] * d_under[i]
+                    aim_over[i] = aim + step * move[i] * d_over[i]
+        for k in range(size):
+            weights[k] += step * turn[k]
+        for i in range(n):
+            low[i] += step * move[i]
+            high[i] -= step * move[i]
+            under[i] += step * d_under[i]
+            over[i] += step * d_over[i]
+    return low, np.nan
+
+
+@kernel
+def _factorise(system: Array) -> None:
+    """Add the weights' penalty to the diagonal, and take Cholesky's factor in place."""
+    size = len(system)
+    for i in range(size):
+        system[i, i] += i < size - 1
+        for j in range(i + 1):
+            rest = 0.0
+            for k in range(j):
+                rest += system[i, k] * system[j, k]
+            rest = system[i, j] - rest
+            # The diagonal holds reciprocals. Rounding may leave a pivot at 0 or below.
+            system[i, j] = rest * system[j, j] if j < i else 1 / np.sqrt(max(rest, 1e-30))
+
+
+@kernel
+def _substitute(factor: Array, x: Array) -> None:
+    """Solve in place, given the result of `_factorise`."""
+    for i in range(len(x)):
+        rest = 0.0
+        for k in range(i):
+            rest += factor[i, k] * x[k]
+        x[i] = (x[i] - rest) * factor[i, i]
+    for i in range(len(x) - 1, -1, -1):
+        x[i] = own = x[i] * factor[i, i]
+        for k in range(i):
+            x[k] -= factor[i, k] * own

@@ -1,8 +1,8 @@
 """What a measure is set against: shuffled labels, or surrogate patterns that lack what it tests."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,12 +79,29 @@ def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Gen
     return shuffled
 
 
+class Tally:
+    """Counts how often a null reaches the ``observed`` values, without keeping its draws."""
+
+    def __init__(self, observed: Values) -> None:
+        self.bar = observed - 1e-9 * np.abs(observed)
+        self.reached, self.drawn = np.zeros((2, *np.shape(observed)))
+
+    def add(self, null: NDArray[np.floating]) -> Self:
+        """Take some draws, along the first axis. One that is NaN does not count."""
+        self.reached = self.reached + (null >= self.bar).sum(axis=0)
+        self.drawn = self.drawn + (~np.isnan(null)).sum(axis=0)
+        return self
+
+    @property
+    def p(self) -> Values:
+        """The share of all labellings, the true one among them, that score at least as high."""
+        tested = ~np.isnan(self.bar) & (self.drawn > 0)
+        return np.where(tested, (1 + self.reached) / (1 + self.drawn), np.nan)
+
+
 def p_value(observed: float, null: NDArray[np.floating]) -> float:
-    """Return the share of all labellings, the true one among them, that score at least as high."""
-    null = null[~np.isnan(null)]
-    if np.isnan(observed) or not len(null):
-        return np.nan
-    return float((1 + (null >= observed - 1e-9 * abs(observed)).sum()) / (1 + len(null)))
+    """Return the `Tally`'s p of one value."""
+    return float(Tally(np.array(observed)).add(null).p)
 
 
 def smallest_p(labels: Labels, exchange: Exchange) -> float:
@@ -102,10 +119,25 @@ def random_places(data: Dataset, per_feature: bool, rng: np.random.Generator) ->
     Each trial keeps its distance from its cell's mean, and the means keep their spread. Features
     that correlate leave fewer directions to choose from. So we sort the noise's principal axes into
     octaves of its SD, and keep the spread within each. ``per_feature`` first measures each feature
-    in its own noise's SD.
+    in its own noise's SD. The places of a stack's layers are as alike as its means are.
     """
-    cells, noise = np.unique(data.design.cells, return_inverse=True)[1], data.residuals()
-    means = class_means(data.patterns, cells, cells.max() + 1)
+    cells = np.unique(data.design.cells, return_inverse=True)[1]
+    means, movers = zip(*(_mover(own, cells, per_feature) for own in data.layers()), strict=True)
+    flat = np.reshape(means, (len(means), -1))
+    flat = flat / np.linalg.norm(flat, axis=1, keepdims=True).clip(1e-300)
+    sizes, axes = np.linalg.eigh(flat @ flat.T)
+    mixing = axes * np.sqrt(sizes.clip(0)) @ axes.T
+    while True:
+        drawn = np.tensordot(mixing, rng.standard_normal(np.shape(means)), axes=1)
+        layers = [move(own - own.mean(axis=0)) for move, own in zip(movers, drawn, strict=True)]
+        yield replace(data, patterns=np.reshape(layers, data.patterns.shape))
+
+
+def _mover(
+    data: Dataset, cells: Labels, per_feature: bool
+) -> tuple[Values, Callable[[Values], Values]]:
+    """Return one layer's cell means, and what turns a draw of that shape into patterns."""
+    noise, means = data.residuals(), class_means(data.patterns, cells, cells.max() + 1)
     means -= means.mean(axis=0)
     unit = noise.std(axis=0) + ROUNDING * means.std(axis=0) if per_feature else np.ones(1)
     means, unit = means / unit.clip(1e-300), unit.clip(1e-300)
@@ -119,11 +151,13 @@ def random_places(data: Dataset, per_feature: bool, rng: np.random.Generator) ->
         return [*within, places - sum(within)]  # the last lies where there is no noise
 
     spreads = [np.linalg.norm(part) for part in parts(means)]
-    while True:
-        drawn = rng.standard_normal(means.shape)
-        pieces = zip(spreads, parts(drawn - drawn.mean(axis=0)), strict=True)
+
+    def move(drawn: Values) -> Values:
+        pieces = zip(spreads, parts(drawn), strict=True)
         places = np.sum([size * part / (np.linalg.norm(part) or 1) for size, part in pieces], 0)
-        yield replace(data, patterns=noise + (unit * places)[cells])
+        return np.asarray(noise + (unit * places)[cells])
+
+    return means, move
 
 
 def independent_features(data: Dataset, rng: np.random.Generator) -> Dataset:

@@ -1,17 +1,20 @@
 """The parallelism score of Bernardi et al. (2020)."""
 
 import logging
-from collections.abc import Iterator, Sequence
-from itertools import combinations
-from math import prod
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations, permutations, product
+from math import perm, prod
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from taskgeom.geometry.balance import count_classes, mean_of_known, undersample
 from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Patterns, Values, class_means
+from taskgeom.geometry.decoding import cells_by_level
 
 log = logging.getLogger(__name__)
+
+MAX_PAIRINGS = 40_320  # those of eight cells a side
 
 Ends = tuple[Values, Values]  # of vectors, each (rounds, vectors, features)
 
@@ -80,8 +83,13 @@ def _ends_by_fold(patterns: Patterns, cells: Labels, shape: tuple[int, ...]) -> 
     return combinations(np.split(class_means(patterns, cells, prod(shape)), shape[0], axis=1), 2)
 
 
-def _ends_by_half(patterns: Patterns, cells: Labels, shape: tuple[int, ...]) -> Iterator[Ends]:
-    """Give the same in each half and context.
+def _ends_by_half(
+    patterns: Patterns,
+    cells: Labels,
+    shape: tuple[int, ...],
+    pairs: Iterable[tuple[int, int]] | None = None,
+) -> Iterator[Ends]:
+    """Give the same in each half and context, for all pairs of levels or for some.
 
     A fold weighs as much in one level's mean as in the other's, so that its baseline cancels.
     """
@@ -89,7 +97,7 @@ def _ends_by_half(patterns: Patterns, cells: Labels, shape: tuple[int, ...]) -> 
     counts = count_classes(cells, prod(shape)).reshape(-1, *shape)
     place = np.arange(len(cells))[:, None], slice(None), fold, context
     sizes = counts[place]  # (rounds, trials, levels), in each trial's fold and context
-    for pair in combinations(range(shape[0]), 2):
+    for pair in pairs or combinations(range(shape[0]), 2):
         second = level == pair[1]
         one, other = sizes[..., pair[0]], sizes[..., pair[1]]
         weights = np.where(second, one, other) / (one + other).clip(1)
@@ -110,16 +118,48 @@ def _even(cells: Labels, shape: tuple[int, ...], rounds: int, rng: np.random.Gen
     return np.where(chosen, cells, -1)
 
 
-def _mean_cosines(first: Values, second: Values, pairs: Values) -> Values:
-    """Average over each set of weighted ``pairs`` (sets, vectors, vectors), and over the rounds.
-
-    The vectors run from ``second`` to ``first``, which are (rounds, vectors, features).
-    """
+def _cosines(first: Values, second: Values) -> Values:
+    """Compare the vectors from ``second`` to ``first``, which are (rounds, vectors, features)."""
     lengths = np.linalg.norm(first - second, axis=-1, keepdims=True)
     size = np.nan_to_num(np.linalg.norm(first, axis=-1)).max()
     directions = (first - second) / np.where(lengths <= ROUNDING * size, np.inf, lengths)
-    cosines = directions @ directions.mT
+    return np.asarray(directions @ directions.mT)
+
+
+def _mean_cosines(first: Values, second: Values, pairs: Values) -> Values:
+    """Average `_cosines` over each set of weighted ``pairs`` (sets, vectors, vectors), and rounds."""
+    cosines = _cosines(first, second)
     weights = pairs[:, None] * ~np.isnan(cosines)
     total = weights.sum(axis=(1, 2, 3))
     summed = (weights * np.nan_to_num(cosines)).sum(axis=(1, 2, 3))
     return np.asarray(summed / np.where(total > 0, total, np.nan))
+
+
+def best_pairing(data: Dataset, variable: str) -> Values:
+    """Return the parallelism of a derived variable, whose cells have no natural partners.
+
+    It is the largest over all ways to pair the cells of two levels, and so lies above 0 by chance.
+    The vectors are `parallelism`'s ``between_halves``. Returns (labellings,), with NaN if there are
+    over MAX_PAIRINGS.
+    """
+    shape = (prod(data.design.shape), len(names := np.unique(data.folds)), 1)
+    folds, scores = np.searchsorted(names, data.folds), []
+    for cells in data.cells():
+        best = []
+        for fewer, more in (
+            sorted(own, key=len) for own in combinations(cells_by_level(data.design, variable), 2)
+        ):
+            if perm(len(more), len(fewer)) > MAX_PAIRINGS:
+                return np.full(len(data.cells()), np.nan)
+            rounds = np.ravel_multi_index((cells, folds, 0), shape)[None]
+            ends = _ends_by_half(data.patterns, rounds, shape, product(fewer, more))
+            first, second = (np.concatenate(own, axis=1) for own in zip(*ends, strict=True))
+            cosines = _cosines(first, second)[0, ::2, 1::2]  # of one half with the other
+            vectors = np.array([*permutations(range(len(more)), len(fewer))]) + len(
+                more
+            ) * np.arange(len(fewer))
+            one, other = np.nonzero(~np.eye(len(fewer), dtype=bool))
+            means = mean_of_known(cosines[vectors[:, one], vectors[:, other]], 1)
+            best.append(np.fmax.reduce(means))
+        scores.append(mean_of_known(np.array(best), 0))
+    return np.array(scores)

@@ -4,24 +4,28 @@ With b = y * alpha, each fit minimises b'Kb / 2 - y'b subject to sum(b) = 0 and 
 a fit leaves out has the box [0, 0], so all fits share the Gram matrix K. ADMM moves them close to
 their optima together, at one matrix product per iteration. SMO then finishes each until the
 optimality gap that libsvm measures is under the tolerance. So ADMM sets the speed, not the result.
-A fit that SMO cannot finish in good time goes to an interior-point method.
+A fit that SMO cannot finish in good time goes to an interior-point method. A few fits do not repay
+ADMM's start, and go straight to whichever of the other two suits them.
 """
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import eigh
 
 from taskgeom.compiled import Array, kernel
+from taskgeom.errors import ConvergenceError
 from taskgeom.geometry.admm import approach
 from taskgeom.geometry.interior import interior_point
 
 TOLERANCE = 1e-3  # in units of the margin; scikit-learn's default
 MAX_SMO_STEPS = 200  # per fit and trial
-FEW = 600  # fits times trials, up to which SMO alone is faster
+MAX_NEWTON_STEPS = 200
+FEW = 2400  # fits times trials, up to which ADMM is not worth starting
+NARROW = 0.7  # features per trial, under which the interior-point method beats SMO
 WORKING_SET = 500  # with more trials than this and than features, K is formed for so many at a time
 MAX_WORKING_SETS = 1000
 
@@ -36,49 +40,70 @@ class Fits(NamedTuple):
 
 
 def svm_for(
-    train: Array, test: Array, c: float = 1.0, tolerance: float = TOLERANCE
+    train: Array, test: Array, c: float = 1.0, tolerance: float = TOLERANCE, scales: Any = 1.0
 ) -> Callable[[Signs], NDArray[np.float64]]:
-    """Return a function from signs to decision values (fits, test trials).
+    """Return a function from signs to decision values (..., fits, test trials).
 
-    ``train`` and ``test`` are (trials, features), and ``c`` is libsvm's C.
+    ``train`` and ``test`` are (..., trials, features), where a leading axis stacks patterns that
+    are fitted apart. ``c`` is libsvm's C. Both are divided by ``scales`` (..., 1, features).
     """
-    if len(train) > max(train.shape[1], WORKING_SET):
-        fit, across = _tall_fitter(train, c, tolerance), [train, test.T]
-    else:
-        fit, across = _gram_fitter(train, c, tolerance), [train @ test.T]
+    (trials, features), tested = train.shape[-2:], test.shape[-2]
+    scaled = _finite(train) / scales
+    fit = fitter_for(scaled.reshape(-1, trials, features), c, tolerance)
+    across = cache(lambda: (scaled / scales) @ test.mT)
 
     def decide(signs: Signs) -> NDArray[np.float64]:
-        values, intercepts = fit(signs)
-        for factor in across:
-            values = values @ factor
-        return values + intercepts[:, None]
+        b, intercepts = fit(signs)
+        b = b.reshape(*train.shape[:-2], *signs.shape)
+        # Through the weights or through the Gram matrix, whichever takes fewer products.
+        if len(signs) * features * (trials + tested) < trials * tested * (features + len(signs)):
+            values = (b @ scaled / scales) @ test.mT
+        else:
+            values = b @ across()
+        return np.asarray(values + intercepts.reshape(*b.shape[:-1], 1))
 
     return decide
 
 
-def _gram_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
-    gram = c * _finite(patterns @ patterns.T)  # in units of C every box is [0, 1] or [-1, 0]
+def fitter_for(stack: Array, c: float, tolerance: float = TOLERANCE) -> Callable[[Signs], Fits]:
+    """Return what fits each layer of (layers, trials, features). Its `Fits` have that axis too."""
+    fitter = _tall_fitter if stack.shape[1] > max(stack.shape[2], WORKING_SET) else _gram_fitter
+    fitters = cache(lambda: [fitter(own, c, tolerance) for own in stack])
 
-    @cache
-    def eigenpairs() -> tuple[Array, Array]:
-        # As sum(b) = 0, the mean pattern plays no part.
-        centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
-        return _eigenpairs(centred.astype(np.float32), gram.diagonal().max())
+    def fit(signs: Signs) -> Fits:
+        if signs.size <= FEW and fitter is _gram_fitter:
+            return _fit_few(stack, _targets(signs), c, tolerance)
+        return Fits(*map(np.array, zip(*(own(signs) for own in fitters()), strict=True)))
+
+    return fit
+
+
+def _fit_few(stack: Array, y: Array, c: float, tolerance: float) -> Fits:
+    steps = MAX_SMO_STEPS * y.shape[1], MAX_NEWTON_STEPS
+    b, intercepts = _each(np.ascontiguousarray(np.sqrt(c) * stack), y, tolerance, *steps)
+    b *= c
+    for at in np.flatnonzero(np.isnan(intercepts).any(axis=1)):
+        _complete(Fits(b[at], intercepts[at]), ~np.isnan(intercepts[at]), stack[at], y, c)
+    return Fits(b, intercepts)
+
+
+def _gram_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
+    gram = c * (patterns @ patterns.T)  # in units of C every box is [0, 1] or [-1, 0]
+    # As sum(b) = 0, the mean pattern plays no part.
+    centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
+    eigenpairs = _eigenpairs(centred.astype(np.float32), gram.diagonal().max())
 
     def fit(signs: Signs) -> Fits:
         y, steps = _targets(signs), MAX_SMO_STEPS * len(gram)
-        if y.size <= FEW:  # aim as near as ADMM would land, or close trials fall the other way
-            b, aim = np.zeros(y.shape), tolerance / 100
-        else:
-            b, aim = approach(*eigenpairs(), y, square=True), tolerance
-        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, aim, steps)
+        b = approach(*eigenpairs, y, square=True)
+        intercepts, gaps = smo(gram, y, b, y - b @ gram, 0.0, tolerance, steps)
         return _complete(Fits(c * b, intercepts), gaps < tolerance, patterns, y, c)
 
     return fit
 
 
 def _tall_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs], Fits]:
-    mean = _finite(patterns).mean(axis=0)
+    mean = patterns.mean(axis=0)
     points = np.sqrt(c) * (patterns - mean)
     values, axes = _eigenpairs(points.T @ points, c * mean @ mean)
     vectors = points @ (axes / np.sqrt(values))
@@ -140,8 +165,14 @@ def _targets(signs: Signs) -> Array:
 def _complete(fits: Fits, done: NDArray[np.bool_], patterns: Array, y: Array, c: float) -> Fits:
     for f in np.flatnonzero(~done):
         used = y[f] != 0
-        b, fits.intercepts[f] = interior_point(np.sqrt(c) * patterns[used], y[f, used])
+        mean = patterns[used].mean(axis=0)
+        axes, sizes, _ = np.linalg.svd(patterns[used] - mean, full_matrices=False)
+        points = np.ascontiguousarray(np.sqrt(c) * axes * sizes)
+        b, intercept = interior_point(points, y[f, used], 1e-9, MAX_NEWTON_STEPS)
+        if np.isnan(intercept):
+            raise ConvergenceError("An SVM did not converge. Standardise the patterns.")
         fits.coefficients[f, used] = c * b
+        fits.intercepts[f] = intercept - c * b @ patterns[used] @ mean
     return fits
 
 
@@ -203,3 +234,32 @@ def _make_feasible(gram: Array, sign: Array, b: Array, residual: Array, excess: 
                 excess += step
                 for k in range(len(b)):
                     residual[k] -= step * gram[i, k]
+
+
+@kernel
+def _each(
+    stack: Array, y: Array, tolerance: float, smo_steps: int, newton_steps: int
+) -> tuple[Array, Array]:
+    """Fit one at a time, at C = 1. The intercept of a fit that does not converge is NaN."""
+    b, intercepts = np.zeros((len(stack), *y.shape)), np.empty((len(stack), len(y)))
+    for at in range(len(stack)):
+        points, gram = stack[at], np.empty((0, 0))
+        # Among points that lie close, nearly all coefficients go to their bounds, one step each.
+        # Those that lie far apart need a smaller gap, and at last the care of `_complete`.
+        spread = points.ravel() @ points.ravel() / len(points)
+        gap = tolerance / (10 * max(spread, 100))
+        for f in range(len(y)):
+            used = np.flatnonzero(y[f])
+            if 1 < spread < 1e5 and points.shape[1] < NARROW * len(used):
+                own, intercepts[at, f] = interior_point(points[used], y[f][used], gap, newton_steps)
+                for i in range(len(used)):
+                    b[at, f, used[i]] = own[i]
+                continue
+            if not len(gram):
+                gram = points @ points.T
+            signs = y[f : f + 1]
+            # Aim as near as ADMM would land, or close trials fall the other way.
+            state = b[at, f : f + 1], signs.astype(np.float64)
+            found, gaps = smo(gram, signs, *state, 0.0, tolerance / 30, smo_steps)
+            intercepts[at, f] = found[0] if gaps[0] < tolerance else np.nan
+    return b, intercepts

@@ -2,8 +2,10 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,17 +17,17 @@ from taskgeom.geometry.solver import Signs, svm_for
 
 log = logging.getLogger(__name__)
 
-
 BATCH = 4_000_000  # fits times trials in memory at once
+CACHED = 300_000  # values of a stack's layers that are worked on together
 
 
 @dataclass(frozen=True)
 class LinearSVM:
     """A `decoding.Classifier`, one against the rest where there are more than two classes.
 
-    Each round undersamples the training trials anew. Test trials are weighted to the same end.
-    Folds count by the data's weights. A fold that lacks a class is left out; with no fold left, the
-    accuracy is NaN.
+    Each round undersamples the training trials anew, and alike for all layers of a stack. Test
+    trials are weighted to the same end. Folds count by the data's weights. A fold that lacks a
+    class is left out; with no fold left, the accuracy is NaN.
     """
 
     rounds: int
@@ -33,62 +35,120 @@ class LinearSVM:
     c: float = 1.0
     standardise: bool = False  # z-score each feature by the training trials
     quiet: bool = False  # leave it to the caller to report the folds that lack a class
+    estimator: Any = None  # a scikit-learn classifier, to take the SVM's place
 
     def transfer(
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
     ) -> Values:
         """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
         n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
-        # Problems can share z-scores only if they train on the same trials.
-        batches = defaultdict(list)
-        for problem, used in enumerate(train >= 0):
-            batches[used.tobytes() if self.standardise else b""].append(problem)
-        scores = np.empty(tests.shape[:2])
-        for rows in batches.values():
-            parts = None if strata is None else strata[rows]
-            scores[:, rows] = self._together(data, train[rows], tests[:, rows], parts, n_classes)
-        return scores
+        layers, names = data.patterns.shape[:-2] * (1 + data.across_layers), np.unique(data.folds)
+        # The sums of all folds, and on request those of each.
+        total = np.zeros((1 + len(names) * data.by_fold, *tests.shape[:2], int(np.prod(layers))))
+        weight = np.zeros((*total.shape[:-1], 1))
+        for fold, rows, scored, guesses in self._folds(data, train, tests, strata, n_classes):
+            held_out, share = (
+                data.folds == names[fold],
+                data.weight(names[fold]) * scored[..., None],
+            )
+            for test, truth in enumerate(tests[:, rows][..., held_out]):
+                even = balancing_weights(
+                    truth, truth if strata is None else strata[rows][:, held_out]
+                )
+                right = (guesses == truth[:, None, None]).mean(axis=1)
+                for at in (0, 1 + fold)[: 1 + data.by_fold]:
+                    total[at, test, rows] += share[test] * np.vecdot(right, even[:, None])
+                    weight[at, test, rows] += share[test]
+        scores = (total / np.where(weight > 0, weight, np.nan)).reshape(*total.shape[:-1], *layers)
+        return np.moveaxis(scores, 0, -1) if data.by_fold else scores[0]
 
-    def _together(
+    def confusion(self, data: Dataset, labels: Labels, strata: Labels | None) -> Values:
+        """Return the share of each class's trials that get each guess: (true, guessed, layers).
+
+        ``labels`` and ``strata`` are (1, trials). The diagonal's mean is what `transfer` gives.
+        """
+        classes, shares, weights = np.arange(labels.max() + 1), [], []
+        for fold, _, _, guesses in self._folds(data, labels, labels[None], strata, len(classes)):
+            held_out = data.folds == (name := np.unique(data.folds)[fold])
+            truth = labels[0, held_out]
+            even = balancing_weights(truth, truth if strata is None else strata[0, held_out])
+            guessed = (guesses[0, ..., None] == classes).mean(axis=0)
+            shares.append((len(classes) * even * (truth == classes[:, None])) @ guessed)
+            weights.append(data.weight(name))
+        if not shares:
+            return np.full((len(classes), len(classes), 1), np.nan)
+        return np.moveaxis(np.average(shares, 0, weights), 0, -1)
+
+    def _folds(
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None, n_classes: int
-    ) -> Values:
-        patterns, folds = data.patterns, data.folds
-        total, weight = np.zeros((2, *tests.shape[:2]))
-        size = max(1, BATCH // (self.rounds * n_classes * len(folds)))
-        trained = (train >= 0).any(axis=0)
-        for fold in np.unique(folds):
-            held_out = folds == fold
-            fitted = trained & ~held_out
-            trainable = count_classes(train[:, fitted], n_classes).all(axis=-1)
-            testable = count_classes(tests[..., held_out], n_classes).all(axis=-1)
-            scored = np.asarray(trainable & testable)
-            if not (self.quiet or scored.all()):
-                log.warning("Fold %s lacks a class: %d scores omit it.", fold, (~scored).sum())
-            if not scored.any():
-                continue
-            decide = svm_for(*self._features(patterns[fitted], patterns[held_out]), self.c)
-            share = data.weight(fold)
-            weight += share * scored
-            problems = np.flatnonzero(scored.any(axis=0))
-            for rows in np.split(problems, range(size, len(problems), size)):
-                parts = None if strata is None else strata[rows]
-                values = _by_round(decide, self._signs(train[rows], parts, fitted, n_classes))
-                guesses = values.argmax(axis=2) if n_classes > 2 else values[:, :, 0] > 0
-                for test, truth in enumerate(tests[:, rows][..., held_out]):
-                    right = (guesses == truth[:, None]).mean(axis=1)
-                    even = balancing_weights(truth, truth if parts is None else parts[:, held_out])
-                    total[test, rows] += share * scored[test, rows] * (right * even).sum(axis=1)
-        return np.asarray(total / np.where(weight > 0, weight, np.nan))
+    ) -> Iterator[tuple[int, Labels, NDArray[np.bool_], Labels]]:
+        """Yield a fold's number, some problems, which of their tests it can score, and its guesses.
 
-    def _features(self, train: Patterns, test: Patterns) -> tuple[Patterns, Patterns]:
-        train, test = train.astype(np.float64, copy=False), test.astype(np.float64, copy=False)
+        Those are (problems, rounds, layers, held-out trials).
+        """
+        # Problems can share z-scores only if they train on the same trials.
+        alike = defaultdict(list)
+        for problem, used in enumerate(train >= 0):
+            alike[used.tobytes() if self.standardise else b""].append(problem)
+        size = max(1, BATCH // (self.rounds * n_classes * len(data.folds)))
+        for batch in map(np.array, alike.values()):
+            own, own_tests = train[batch], tests[:, batch]
+            trained = (own >= 0).any(axis=0)
+            for fold, name in enumerate(np.unique(data.folds)):
+                held_out = data.folds == name
+                fitted = trained & ~held_out
+                trainable = count_classes(own[:, fitted], n_classes).all(axis=-1)
+                scored = trainable & count_classes(own_tests[..., held_out], n_classes).all(axis=-1)
+                if not (self.quiet or scored.all()):
+                    log.warning("Fold %s lacks a class: %d scores omit it.", name, (~scored).sum())
+                problems = np.flatnonzero(scored.any(axis=0))
+                for start in range(0, len(problems), size):
+                    rows = batch[chosen := problems[start : start + size]]
+                    parts = None if strata is None else strata[rows]
+                    signs = self._signs(train[rows], parts, fitted, n_classes)
+                    yield fold, rows, scored[:, chosen], self._guess(data, fitted, held_out, signs)
+
+    def _guess(
+        self, data: Dataset, fitted: NDArray[np.bool_], held_out: NDArray[np.bool_], signs: Signs
+    ) -> Labels:
+        stack = data.patterns.reshape(-1, *data.patterns.shape[-2:])
+        everywhere = (
+            stack[:, held_out].reshape(1, -1, stack.shape[2]) if data.across_layers else None
+        )
+        size = max(1, CACHED // (stack.shape[1] * max(stack.shape[2], signs[..., 0].size)))
+        # Where no trial is left out, one round does for all.
+        varies = (signs != signs[:, :1]).any(axis=(1, 2, 3))
+        distinct = varies[:, None] | (np.arange(signs.shape[1] if varies.any() else 1) == 0)
+        guesses = []
+        for start in range(0, len(stack), size):
+            layers = stack[start : start + size]
+            test = layers[:, held_out] if everywhere is None else everywhere
+            guess = self._guesser(layers[:, fitted].astype(np.float64, copy=False), test)
+            guesses.append(guess(signs[:, : distinct.shape[1]][distinct]))
+        found = np.concatenate(guesses).swapaxes(0, 1).reshape(distinct.sum(), -1, held_out.sum())
+        return np.asarray(found[distinct.cumsum().reshape(distinct.shape) - 1])
+
+    def _guesser(self, train: Patterns, test: Patterns) -> Callable[[Signs], Labels]:
+        """Return a function from (fits, SVMs, trials) to classes (layers, fits, test trials)."""
+        scales: Any = 1.0
         if self.standardise:
-            mean, sd = train.mean(axis=0), train.std(axis=0)
-            sd[(train == train[0]).all(axis=0)] = np.inf
-            for part in (train, test):  # both are copies
-                part -= mean
-                part /= sd
-        return train, test
+            constant = (train == train[:, :1]).all(axis=1, keepdims=True)
+            mean = train.mean(axis=1, keepdims=True)
+            train -= mean  # it is a copy
+            sd = np.sqrt(np.einsum("ltf,ltf->lf", train, train)[:, None] / train.shape[1])
+            test, scales = test - mean, np.where(constant, np.inf, sd)
+        if self.estimator is not None:
+            return partial(_predict, self.estimator, train / scales, test / scales)
+        decide = svm_for(train, test, self.c, scales=scales)
+
+        def guess(signs: Signs) -> Labels:
+            values = decide(signs.reshape(-1, signs.shape[-1])).reshape(
+                len(train), *signs.shape[:2], -1
+            )
+            classes = values.argmax(axis=2) if signs.shape[1] > 1 else values[:, :, 0] > 0
+            return np.asarray(classes, dtype=np.uint8)
+
+        return guess
 
     def _signs(
         self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
@@ -104,10 +164,21 @@ class LinearSVM:
         return np.asarray(chosen[:, :, None] * sides[:, None])
 
 
-def _by_round(decide: Callable[[Signs], Values], signs: Signs) -> Values:
-    """Fit (problems, rounds, SVMs, trials). Where no trial is left out, one round does for all."""
-    varies = (signs != signs[:, :1]).any(axis=(1, 2, 3))
-    fitted = varies[:, None] | (np.arange(signs.shape[1]) == 0)
-    values = decide(signs[fitted].reshape(-1, signs.shape[-1]))
-    values = values.reshape(-1, signs.shape[2], values.shape[-1])
-    return np.asarray(values[fitted.cumsum().reshape(fitted.shape) - 1])
+def _predict(estimator: Any, train: Patterns, test: Patterns, signs: Signs) -> Labels:
+    """Do what the SVM does, with a scikit-learn classifier and its own way with several classes."""
+    from sklearn.base import clone
+
+    used, classes = (
+        signs[:, 0] != 0,
+        signs.argmax(axis=1) if signs.shape[1] > 1 else signs[:, 0] > 0,
+    )
+    guesses = [
+        [
+            clone(estimator).fit(own[rows], 1 * y[rows]).predict(new)
+            for rows, y in zip(used, classes, strict=True)
+        ]
+        for own, new in zip(
+            train, np.broadcast_to(test, (len(train), *test.shape[1:])), strict=True
+        )
+    ]
+    return np.array(guesses, dtype=np.uint8)

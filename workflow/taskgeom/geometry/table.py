@@ -1,202 +1,117 @@
-"""The table of `measure_geometry`: each measure of a design, with its chance level and p-value."""
+"""The tables of `measure_geometry`: each measure of a design, with its chance level and p-value."""
 
-import logging
-import time
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
-from itertools import islice
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain, islice, repeat
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from taskgeom.geometry import cautions, nulls
-from taskgeom.geometry.balance import mean_of_known
-from taskgeom.geometry.confounds import audit, matched_share, matching_strata, predictability
+from taskgeom.geometry.controls import Row, audit_rows, surrogate_rows
 from taskgeom.geometry.dataset import Column, Dataset, Values
-from taskgeom.geometry.decoding import ccgp, decoding, shattering
-from taskgeom.geometry.dichotomies import Dichotomies, list_dichotomies
+from taskgeom.geometry.details import DETAILS
 from taskgeom.geometry.dimensionality import OF_TRIALS, dimensionality
-from taskgeom.geometry.interaction import interaction
-from taskgeom.geometry.parallelism import parallelism
-from taskgeom.geometry.svm import BATCH, LinearSVM
+from taskgeom.geometry.estimates import estimate
+from taskgeom.geometry.measures import OF_LABELS, Geometry
+from taskgeom.geometry.significance import Plans, Test, draw_null, list_blocks
+from taskgeom.parallel import run_all
 from taskgeom.seeds import stream
 
-log = logging.getLogger(__name__)
-
 CHANCE_DRAWS = 5  # of independent features, for the chance level of dimensionality
-NULL_ROUNDS = 5  # at most. Fewer than the value has widen the null a little, which is safe.
-MAX_SURROGATES = 5  # of each model
-FEW_MATCHED = 0.25
-REPORT_EVERY = 10  # seconds
-
-Row = tuple[str, str, float, float]  # measure, target, value, chance
-Plans = Mapping[str, list[nulls.Exchange]]  # how labels are shuffled, for each column of p-values
+BAND_DRAWS = 200  # the first of a null, which give its band
+TABLES = ("folds", "null", *DETAILS)
+NULL_NAMES = {"p": "shuffled labels", "p_trials": "shuffled trials"}
 
 
-class Score(NamedTuple):
-    """What a measure finds, with a value for each labelling of the data."""
+@dataclass
+class Tabulator:
+    """Runs what is asked for. ``times`` name a stack's layers, and ``folds`` the folds."""
 
-    target: str
-    chance: float
-    values: Values
-    statistics: Values  # what the test compares
+    geometry: Geometry
+    plans: Plans
+    permutations: int
+    times: Sequence[Any] | None
+    folds: Sequence[str]
+    intervals: bool = False
+    details: Collection[str] = ()
+    n_jobs: int | None = None
+    progress: bool | None = None
+    parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
-
-@dataclass(frozen=True)
-class Geometry:
-    """Centred patterns, and how to measure them. Each measure has its own random draws."""
-
-    data: Dataset
-    rounds: int
-    standardise: bool
-    seed: int
-
-    def table(self, measures: Collection[str], plans: Plans, permutations: int) -> pd.DataFrame:
-        """Return ``measure target value chance``, and a column of p-values named as each plan."""
-        rows = []
-        for name in (name for name in OF_LABELS if name in measures):
-            svm = self.svm(name, self.rounds)
-            for factor in self.data.design.sizes if name in OF_ONE_FACTOR else [""]:
-                scores = OF_LABELS[name](self, self.data, factor, svm)
-                tests = self._test(name, factor, scores, plans, permutations)
-                rows += [
-                    (name, score.target, score.values.item(), score.chance, *p)
-                    for score, p in zip(scores, tests, strict=True)
-                ]
+    def tables(
+        self, measures: Collection[str], surrogates: bool, confounds: list[Column]
+    ) -> dict[str, pd.DataFrame]:
+        """Return the table ``geometry``, and those of the ``details``."""
+        shattering = self._of_labels([name for name in OF_LABELS if name in measures])
         if names := [name for name in OF_TRIALS if name in measures]:
-            rows += [(*row, *[p] * len(plans)) for row, p in self._spectra(names, permutations)]
-        return pd.DataFrame(rows, columns=["measure", "target", "value", "chance", *plans])
-
-    def svm(self, purpose: str, rounds: int = 1) -> LinearSVM:
-        """Return the classifier, with the random draws of one purpose."""
-        rng = stream(self.seed, "rounds" if purpose == "decoding" else purpose)
-        return LinearSVM(rounds, rng, standardise=self.standardise, quiet=True)
-
-    @cached_property
-    def dichotomies(self) -> Dichotomies:
-        design = self.data.design
-        occurs = np.bincount(design.cells, minlength=np.prod(design.shape)) > 0
-        found = list_dichotomies(design.sizes, occurs, stream(self.seed, "dichotomies"))
-        if len(found.types) < 2 ** (int(occurs.sum()) - 1) - 1:
-            log.warning(
-                "Shattering samples %d of the 2^%d - 1 dichotomies, with the seed %d.",
-                *(len(found.types), occurs.sum() - 1, self.seed),
+            self._of_trials(names)
+        controls: list[Row] = [*surrogate_rows(self.geometry, shattering)] if surrogates else []
+        controls += audit_rows(self.geometry, confounds) if confounds else []
+        for measure, target, value, chance in controls:
+            self._add(
+                "geometry", {"measure": measure, "target": target}, value=value, chance=chance
             )
-        return found
+        for name in (name for name in DETAILS if name in self.details):
+            for keys, value in DETAILS[name](self.geometry):
+                self._add(name, keys, value=value)
+        tables = {
+            name: pd.concat(self.parts.get(name, [pd.DataFrame()]), ignore_index=True)
+            for name in ("geometry", *self.details)
+        }
+        timed, tested = self.times is not None, self.permutations > 0
+        columns = [
+            *("measure", "target", "value", "chance", *self.plans),
+            *["time"] * timed,
+            *["test_time"] * self.geometry.data.across_layers,
+            *["p_corrected"] * (timed and tested),
+            *["low", "high"] * self.intervals,
+            *["null_low", "null_high"] * (self.intervals and tested),
+        ]
+        return tables | {"geometry": tables["geometry"].reindex(columns=columns)}
 
-    def decoding(self, data: Dataset, factor: str, svm: LinearSVM) -> list[Score]:
-        accuracy = decoding(data, factor, svm)
-        return [Score(factor, 1 / data.design.sizes[factor], accuracy, accuracy)]
+    def _of_labels(self, names: list[str]) -> dict[str, Values]:
+        """Add the measures that shuffled labels test. Returns the shattering of each target."""
+        geometry, spread = self.geometry, self.intervals or "folds" in self.details
+        if "shattering" in names:
+            _ = geometry.dichotomies  # listed in this process, where a warning is heard
+        work = [partial(estimate, geometry, name, spread) for name in names]
+        found = dict(zip(names, self._run(work, "Measures"), strict=True))
+        keep = self.permutations if "null" in self.details else BAND_DRAWS * self.intervals
+        tests: dict[tuple[str, str], list[Test]] = {}
+        for name, estimates in found.items():
+            for own in estimates:
+                tests.setdefault((name, own.variable), []).append(Test(own.statistic, keep))
+        blocks = [
+            block
+            for key, own in tests.items()
+            if not np.isnan([test.observed for test in own]).all()
+            for block in list_blocks(geometry, *key, self.plans, self.permutations)
+        ]
+        work = [partial(draw_null, geometry, block, self.plans) for block in blocks]
+        for block, (values, statistics) in zip(
+            blocks, self._run(work, "Permutations"), strict=True
+        ):
+            for at, test in enumerate(tests[block.measure, block.variable]):
+                test.add(block.null, values[:, at], statistics[:, at])
 
-    def ccgp(self, data: Dataset, factor: str, svm: LinearSVM) -> list[Score]:
-        accuracy = ccgp(data, factor, svm).ccgp
-        return [Score(factor, 0.5, accuracy, accuracy)]
+        for name, estimates in found.items():
+            for own in estimates:
+                keys = {"measure": name, "target": own.target}
+                self._add_tested(
+                    keys, tests[name, own.variable].pop(0), own.value, own.chance, own.interval
+                )
+                if "folds" in self.details and own.folds is not None:
+                    for at, fold in enumerate(self.folds):
+                        self._add("folds", keys | {"fold": fold}, value=own.folds[..., at])
+        return {own.target: own.value for own in found.get("shattering", [])}
 
-    def parallelism(self, data: Dataset, factor: str, _: LinearSVM) -> list[Score]:
-        cosine = parallelism(self._points(data), factor, vectors="between_halves").score
-        return [Score(factor, 0.0, cosine, cosine)]
-
-    def shattering(self, data: Dataset, _: str, svm: LinearSVM) -> list[Score]:
-        return [Score(kind, 0.5, own, own) for kind, own in self._by_type(data, svm).items()]
-
-    def interaction(self, data: Dataset, _: str, __: LinearSVM) -> list[Score]:
-        return [Score("all", 0.0, *interaction(self._points(data)))]
-
-    def surrogate_rows(self, table: pd.DataFrame) -> Iterator[Row]:
-        """Set a `table`'s shattering of each mixed type of dichotomy against simpler codes'."""
-        found = table[table["measure"] == "shattering"].set_index("target")["value"]
-        svm = self.svm("surrogates")
-        for name, model in nulls.simpler_models(self.data.design.sizes).items():
-            draws = [
-                self._by_type(nulls.surrogate(self.data, model, svm.rng), svm)
-                for _ in range(min(self.rounds, MAX_SURROGATES))
-            ]
-            for kind in ("linear", "nonlinear"):
-                if kind in found:
-                    expected = float(np.mean([draw[kind] for draw in draws]))
-                    yield "surrogate", f"{kind} | {name}", found[kind], expected
-
-    def audit_rows(self, confounds: list[Column]) -> Iterator[Row]:
-        """Audit each factor against each confound."""
-        data, svm, codes = self.data, self.svm("audit"), [own.codes for own in confounds]
-        for factor, labels, _ in data.design.factors:
-            scores = audit(data, factor, codes, svm, self.rounds, svm.rng)
-            for confound, balanced, thinned in zip(confounds, *scores, strict=True):
-                target = f"{factor} | {confound.name}"
-                yield "confound", target, predictability(labels, confound.codes, data.folds), 0.5
-                yield "balanced", target, balanced, 0.5
-                yield "thinned", target, thinned, 0.5
-                share = matched_share(labels, confound.codes, matching_strata(data, factor))
-                if share < FEW_MATCHED:
-                    log.warning(
-                        "Only %.0f%% of the trials can be matched on %s for %s. Compare balanced "
-                        "with thinned, which has as few.",
-                        *(100 * share, confound.name, factor),
-                    )
-
-    def _by_type(self, data: Dataset, svm: LinearSVM) -> dict[str, Values]:
-        """Average the shattering over each type of dichotomy."""
-        sides, types = self.dichotomies
-        scores, kinds = shattering(data, sides, svm), (*data.design.sizes, "linear", "nonlinear")
-        return {k: mean_of_known(scores[np.equal(types, k)], 0) for k in kinds if k in types}
-
-    def _points(self, data: Dataset) -> Dataset:
-        points = data.standardised() if self.standardise else data
-        return points if data.labellings is None else points.compact()
-
-    def _test(
-        self, name: str, factor: str, scores: list[Score], plans: Plans, permutations: int
-    ) -> Values:
-        """Return the p-values (scores, plans) of a measure, of one factor or of none.
-
-        Shuffled labels test for any code. A code is abstract only if it also beats cells at random
-        places, and so CCGP and parallelism get the larger of two p-values.
-        """
-        observed = [score.statistics.item() for score in scores]
-        if not permutations or np.isnan(observed).all():
-            return np.full((len(scores), len(plans)), np.nan)
-        # Shattering averages over dichotomies, which steadies it as rounds would.
-        rounds = 1 if name == "shattering" else min(self.rounds, NULL_ROUNDS)
-        place = [*self.data.design.sizes, ""].index(factor)
-
-        def against(null: Callable[[np.random.Generator], Iterable[Dataset]]) -> Values:
-            svm = self.svm(f"null of {name} {place}", rounds)
-            draws = [
-                [score.statistics for score in OF_LABELS[name](self, data, factor, svm)]
-                for data in _with_progress(null(svm.rng), f"{name} {factor}".strip(), permutations)
-            ]
-            return np.array([*map(nulls.p_value, observed, np.hstack(draws))])
-
-        def moved(rng: np.random.Generator) -> Iterator[Dataset]:
-            return islice(nulls.random_places(self.data, self.standardise, rng), permutations)
-
-        shuffled = partial(self._shuffled, name, place, permutations)
-        p = np.array([against(partial(shuffled, plan)) for plan in plans.values()])
-        return (np.maximum(p, against(moved)) if name in ABSTRACT else p).T
-
-    def _shuffled(
-        self, name: str, factor: int, n: int, plan: list[nulls.Exchange], rng: np.random.Generator
-    ) -> Iterator[Dataset]:
-        """Give the data n labellings for a measure, in batches that fit in memory."""
-        codes, problems = self.data.design.codes, int(np.prod(self.data.design.shape))
-        if name in OF_ONE_FACTOR:
-            plan = nulls.moving([factor], codes, plan)
-        elif name == "interaction":
-            # The slowest factor stays. If it moved too, slow noise would narrow the null.
-            plan = nulls.moving([f for own in plan for f in own.factors][1:], codes, plan)
-        else:
-            problems = len(self.dichotomies.types)
-        size = max(1, BATCH // (4 * problems * codes.shape[1]))
-        for done in range(0, n, size):
-            labellings = nulls.shuffle(codes, plan, min(size, n - done), rng)
-            yield replace(self.data, labellings=labellings)
-
-    def _spectra(self, names: list[str], permutations: int) -> Iterator[tuple[Row, float]]:
+    def _of_trials(self, names: list[str]) -> None:
         """Labels play no part here. The null has independent features, and p is for fewer."""
-        data = self.data
-        if permutations and cautions.warn_of_slow_noise(data):
+        data, permutations = self.geometry.data, self.permutations
+        if permutations and any(map(cautions.warn_of_slow_noise, data.layers())):
             permutations = 0
 
         def measure(data: Dataset) -> list[float]:
@@ -204,33 +119,61 @@ class Geometry:
             found = {own: dimensionality(data, squared=own) for own in {own for _, own in kinds}}
             return [float(getattr(found[squared], summary)) for summary, squared in kinds]
 
-        rng, draws = stream(self.seed, "features"), range(max(CHANCE_DRAWS, permutations))
-        null = np.transpose([measure(nulls.independent_features(data, rng)) for _ in draws])
-        for name, value, own in zip(names, measure(data), null, strict=True):
-            row = (name, "all", value, own[:CHANCE_DRAWS].mean())
-            yield row, nulls.p_value(-value, -own[:permutations])
+        rng, values = stream(self.geometry.seed, "features"), data.by_layer(measure)
+        keep = permutations if "null" in self.details else BAND_DRAWS * self.intervals
+        draws = map(
+            data.by_layer, repeat(lambda own: measure(nulls.independent_features(own, rng)))
+        )
+        first = [next(draws) for _ in range(CHANCE_DRAWS)]
+        chances = np.mean(first, axis=0)
+        # Times differ in their chance level, so they compete by their ratio to it.
+        tests = [Test(-own, keep) for own in values / chances.clip(1e-300)]
+        for null in islice(chain(first, draws), permutations):
+            for test, own, chance in zip(tests, null, chances, strict=True):
+                for plan in self.plans:
+                    test.add(plan, own[None], -own[None] / chance.clip(1e-300))
+        for name, test, value, chance in zip(names, tests, values, chances, strict=True):
+            self._add_tested({"measure": name, "target": "all"}, test, value, chance, None)
 
+    def _add_tested(
+        self,
+        keys: dict[str, str],
+        test: Test,
+        value: Values,
+        chance: Values,
+        interval: Values | None,
+    ) -> None:
+        columns = {plan: test.p(plan) for plan in self.plans} | {"p_corrected": test.p("p", True)}
+        if self.intervals:
+            columns["null_low"], columns["null_high"] = test.band()
+        if interval is not None:
+            columns["low"], columns["high"] = interval
+        self._add("geometry", keys, value=value, chance=chance, **columns)
+        for null, draws in test.kept.items() if "null" in self.details else []:
+            name = (
+                "independent features"
+                if keys["measure"] in OF_TRIALS
+                else NULL_NAMES.get(null, null)
+            )
+            self._add("null", keys | {"null": name}, draws=len(draws), value=np.array(draws))
 
-def _with_progress(draws: Iterable[Dataset], name: str, total: int) -> Iterator[Dataset]:
-    done, reported = 0, time.monotonic()
-    for data in draws:
-        if time.monotonic() > reported + REPORT_EVERY:
-            log.info("%s: %d of %d permutations.", name, done, total)
-            reported = time.monotonic()
-        yield data
-        done += 1 if data.labellings is None else data.labellings.shape[1]
+    def _add(self, table: str, keys: dict[str, str], draws: int = 0, **columns: Any) -> None:
+        """Add a row per time, or pair of times, after a first axis of any ``draws``."""
+        shape = np.shape(columns["value"])
+        rows = {
+            **keys,
+            **{name: np.broadcast_to(own, shape).ravel() for name, own in columns.items()},
+        }
+        places = [*np.indices(shape).reshape(len(shape), -1)] if shape else []
+        if draws:
+            rows["permutation"] = places.pop(0) + 1
+        if self.times is not None:
+            rows["time"] = np.asarray(self.times)[places[0]]
+            if self.geometry.data.across_layers and table in ("geometry", "folds", "null"):
+                rows["test_time"] = np.asarray(self.times)[places[-1]]
+        self.parts.setdefault(table, []).append(pd.DataFrame(rows))
 
-
-# The measures that shuffled labels test, in the order of their rows.
-OF_LABELS: dict[str, Callable[[Geometry, Dataset, str, LinearSVM], list[Score]]] = {
-    "decoding": Geometry.decoding,
-    "ccgp": Geometry.ccgp,
-    "parallelism": Geometry.parallelism,
-    "shattering": Geometry.shattering,
-    "interaction": Geometry.interaction,
-}
-ABSTRACT = ("ccgp", "parallelism")
-OF_ONE_FACTOR = ("decoding", *ABSTRACT)
-NEED_TWO_FACTORS = (*ABSTRACT, "interaction")
-MEASURES = (*OF_LABELS, *OF_TRIALS)
-ON_REQUEST = ("participation_ratio_unsquared",)
+    def _run(self, work: Sequence[Callable[[], Any]], title: str) -> Iterator[Any]:
+        return run_all(
+            work, title, self.n_jobs, self.progress, min(self.geometry.data.patterns.shape[-2:])
+        )

@@ -1,4 +1,4 @@
-"""A matrix of trials by features, from a file, an array or a tensor."""
+"""Patterns (trials, features) or (trials, features, times), from a file or from any kind of array."""
 
 import logging
 import re
@@ -19,7 +19,7 @@ from taskgeom.io.files import require_file
 from taskgeom.io.matlab import list_variables, other_variables, read_matrix
 from taskgeom.io.tables import MISSING, NUMBER, THOUSANDS, read_rows
 
-MAX_TRIALS, MAX_FEATURES = 100_000, 500_000
+MAX_TRIALS, MAX_FEATURES, MAX_TIMES = 100_000, 500_000, 5_000
 MAX_VALUES = 200_000_000
 MAX_SHORTER_SIDE = 5_000  # a fold takes the cube of it in time
 
@@ -27,17 +27,25 @@ Shape = tuple[int, ...]
 
 log = logging.getLogger(__name__)
 
+TRIAL_AXES = ("trial", "trials", "epoch", "epochs")
 INDEX_HEADINGS = ("", "Unnamed: 0")
 MANY_ROWS = 10  # in fewer, a feature may well rise by chance
 
 
-def load_patterns(patterns: Any, variable: str | None = None) -> tuple[NDArray[Any], str]:
+def load_patterns(
+    patterns: Any, variable: str | None = None, source: str = "patterns"
+) -> tuple[NDArray[Any], str]:
     """Return a numeric matrix, and what to call it in messages. Nothing is ever unpickled."""
     if isinstance(patterns, str | PathLike):
         source = str(path := Path(patterns).expanduser())
         matrix = _read(path, variable)
     else:
-        source = "patterns"
+        if hasattr(patterns, "get_data"):  # MNE's Epochs
+            patterns = patterns.get_data(picks="data", exclude="bads")
+        if "time" in getattr(patterns, "dims", ()):  # xarray's DataArray
+            patterns = patterns.transpose(
+                *(own for own in patterns.dims if own in TRIAL_AXES), ..., "time"
+            )
         check_shape(tuple(getattr(patterns, "shape", (1, 1))), source)
         if hasattr(patterns, "detach"):  # a PyTorch tensor, on any device and in any precision
             patterns = patterns.detach().cpu().double()
@@ -46,25 +54,35 @@ def load_patterns(patterns: Any, variable: str | None = None) -> tuple[NDArray[A
         try:
             matrix = np.asarray(np.ma.filled(np.ma.asarray(patterns, dtype=np.float64), np.nan))
         except (TypeError, ValueError) as error:
-            raise InputError(f"patterns is no matrix of numbers ({error}). Give one.") from None
+            raise InputError(f"{source} is no matrix of numbers ({error}). Give one.") from None
     check_shape(matrix.shape, source)
     if matrix.dtype.kind not in "biuf":
         raise InputError(f"{source} holds {matrix.dtype}. Save real numbers.")
-    return matrix, source
+    return (matrix[:, None] if matrix.ndim == 1 else matrix), source
+
+
+def times_of(patterns: Any) -> Any:
+    """Return the times that MNE's Epochs or xarray's DataArray carry, or else None."""
+    coordinates = getattr(patterns, "coords", {})
+    if hasattr(patterns, "get_data"):
+        return patterns.times
+    return coordinates["time"].to_numpy() if "time" in getattr(patterns, "dims", ()) else None
 
 
 def check_shape(shape: Shape, source: object) -> None:
     """Refuse what is no matrix, or is past the limits."""
-    if len(shape) != 2 or not min(shape):
+    if len(shape) not in (1, 2, 3) or not min(shape):
         raise InputError(
-            f"{source} has the shape {shape}. Give trials × features: choose one time step, or "
-            "flatten the other axes."
+            f"{source} has the shape {shape}. Give trials × features, or trials × features × "
+            "times, and flatten any other axes."
         )
+    trials, features, times = (*shape, 1, 1)[:3]
     for size, limit, what in (
-        (shape[0], MAX_TRIALS, "trials"),
-        (shape[1], MAX_FEATURES, "features"),
-        (shape[0] * shape[1], MAX_VALUES, "values"),
-        (min(shape), MAX_SHORTER_SIDE, "trials or features, whichever are fewer"),
+        (trials, MAX_TRIALS, "trials"),
+        (features, MAX_FEATURES, "features"),
+        (times, MAX_TIMES, "times"),
+        (trials * features * times, MAX_VALUES, "values"),
+        (min(trials, features), MAX_SHORTER_SIDE, "trials or features, whichever are fewer"),
     ):
         if size > limit:
             raise InputError(

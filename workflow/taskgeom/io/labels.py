@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing, nearest
 from taskgeom.geometry.dataset import Column, Design
+from taskgeom.geometry.dichotomies import balanced_dichotomies
 from taskgeom.io.tables import BLANK, MISSING, as_numbers, column, numbers, read_user_table
 
 log = logging.getLogger(__name__)
@@ -21,8 +23,10 @@ MAX_CONFOUNDS, BINS = 20, 5
 RESERVED = ("linear", "nonlinear")  # the other targets of shattering
 
 
-def load_labels(labels: Any, wanted: Sequence[str]) -> tuple[pd.DataFrame, str]:
-    """Return a table of text from a file, a DataFrame or a dict, and what to call it."""
+def load_labels(
+    labels: Any, wanted: Sequence[str], source: str = "labels"
+) -> tuple[pd.DataFrame, str]:
+    """Return a table from a file, a DataFrame or a dict, and what to call it."""
     if isinstance(labels, str | PathLike):
         path = Path(labels).expanduser()
         return read_user_table(path, wanted), str(path)
@@ -37,10 +41,14 @@ def load_labels(labels: Any, wanted: Sequence[str]) -> tuple[pd.DataFrame, str]:
         )
         table = pd.DataFrame(columns).reset_index(drop=True)
     except (TypeError, ValueError) as error:
-        raise InputError(f"labels is no table ({error}). Give a DataFrame or a path.") from None
+        raise InputError(f"{source} is no table ({error}). Give a DataFrame or a path.") from None
+    return table.rename(columns=lambda name: str(name).strip(BLANK)), source
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    """Spell every cell as a file would have it."""
     text = table.astype(object).map(lambda cell: str(cell).strip(BLANK))
-    text = text.mask(table.isna() | text.isin(MISSING)).astype("str")
-    return text.rename(columns=lambda name: str(name).strip(BLANK)), "labels"
+    return text.mask(table.isna() | text.isin(MISSING)).astype("str")
 
 
 def warn_of_order(patterns: Any, labels: Any) -> None:
@@ -88,16 +96,17 @@ def _keys(texts: pd.Series) -> pd.Series:
 
 
 def make_design(
-    table: pd.DataFrame, factors: Sequence[str], group: str, blocks: str | None, source: str
-) -> tuple[Design, Column]:
-    """Code the design and groups of the chosen trials, and refuse what cannot be measured."""
+    table: pd.DataFrame, factors: Sequence[str], group: str | None, blocks: str | None, source: str
+) -> tuple[Design, Column | None]:
+    """Code the design and any groups of the chosen trials, and refuse what cannot be measured."""
     if not 1 <= len(factors) <= MAX_FACTORS:
         raise InputError(f"There are {len(factors)} factors. Name from 1 to {MAX_FACTORS}.")
-    if len({column(table, name, source).name for name in (*factors, group)}) <= len(factors):
+    named = [*factors] if group is None else [*factors, group]
+    if len({column(table, name, source).name for name in named}) < len(named):
         raise InputError("A column is named twice among the factors and the group. Name each once.")
     if taken := [name for name in factors if name in RESERVED]:
         raise InputError(f"A factor cannot be called {taken[0]}, like a dichotomy. Rename it.")
-    groups = _code(table, group, MAX_GROUPS, source)
+    groups = None if group is None else _code(table, group, MAX_GROUPS, source)
     design = Design(
         [_code(table, name, MAX_LEVELS, source) for name in factors],
         None if blocks is None else _code(table, blocks, len(table), source).codes,
@@ -107,6 +116,13 @@ def make_design(
             f"{source}: the factors have {' × '.join(map(str, design.shape))} = {cells:.0f} cells, "
             f"and the limit is {MAX_CELLS}. Take fewer factors, or fewer levels with --where."
         )
+    if groups:
+        require_testable(design, groups, source)
+    return design, groups
+
+
+def require_testable(design: Design, groups: Column, source: str) -> None:
+    """Refuse a factor that no fold can both learn and test."""
     # A factor such as the session cannot be tested, but is a context for the others.
     for factor in design.varying_within(groups.codes) or design.factors:
         seen = np.zeros((len(groups.levels), len(factor.levels)), dtype=bool)
@@ -114,14 +130,38 @@ def make_design(
         if (rare := seen.sum(axis=0) < 2).any():
             raise InputError(
                 f"{source}: {factor.name} is {listing(np.array(factor.levels)[rare])} in only one "
-                f"{group}, so it cannot be both learnt and tested. Correct it, or use --where."
+                f"{groups.name}, so it cannot be both learnt and tested. Correct it, or use --where."
             )
         if not seen.all(axis=1).any():
             raise InputError(
-                f"{source}: no {group} has every level of {factor.name}, so no fold can test it. "
-                "Group by a column whose groups hold them all."
+                f"{source}: no {groups.name} has every level of {factor.name}, so no fold can test "
+                "it. Group by a column whose groups hold them all."
             )
-    return design, groups
+
+
+def with_derived(
+    design: Design, table: pd.DataFrame, names: Sequence[str], dichotomies: bool, source: str
+) -> Design:
+    """Add the columns that follow from the factors, and on request every balanced dichotomy."""
+    derived, cells = [], design.cells
+    for name in dict.fromkeys(names):
+        if column(table, name, source).name in [
+            column(table, own, source).name for own in design.sizes
+        ]:
+            raise InputError(f"{name} is a factor, and so cannot be derived too. Name it once.")
+        _, codes, levels = _code(table, name, MAX_LEVELS, source)
+        by_cell = np.full(np.prod(design.shape), -1)
+        by_cell[cells] = codes
+        if (odd := np.flatnonzero(by_cell[cells] != codes)).size:
+            cell = " × ".join(own.levels[own.codes[odd[0]]] for own in design.factors)
+            raise InputError(
+                f"{source}: {name} does not follow from the factors, since it varies within the "
+                f"cell {cell}. Make it a factor, or choose the trials with where."
+            )
+        derived.append(Column(name, by_cell, levels))
+    return replace(
+        design, derived=(*derived, *(balanced_dichotomies(design, derived) if dichotomies else []))
+    )
 
 
 def make_confounds(
@@ -179,8 +219,8 @@ def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
 def warn_of_leaks(
     matrix: NDArray[np.float64], table: pd.DataFrame, factors: list[str], source: str
 ) -> None:
-    """Warn if a feature of (trials, features) is a copy of a label."""
+    """Warn if a feature of (..., trials, features) is a copy of a label."""
     for name in factors:
         values = as_numbers(column(table, name, "labels")).to_numpy()
-        if (matrix == values[:, None]).all(axis=0).any():
+        if (matrix == values[:, None]).all(axis=-2).any():
             log.warning("%s has a feature that is the label %s itself. Remove it.", source, name)

@@ -35,7 +35,7 @@ def read_matrix(path: Path, name: str) -> NDArray[Any]:
         with _reading(path):
             found = read_mat(path, [name])[name]  # without its axes of length 1
             matrix = np.reshape(found.toarray() if issparse(found) else found, shape)
-    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.")
+    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.", (2, 3))
 
 
 def read_pattern(path: Path, name: str) -> NDArray[Any]:
@@ -52,8 +52,15 @@ def read_pattern(path: Path, name: str) -> NDArray[Any]:
     )
 
 
-def _numeric(matrix: NDArray[Any] | None, otherwise: str) -> NDArray[Any]:
-    if matrix is None or matrix.ndim != 2 or not matrix.size or matrix.dtype.kind not in "iuf":
+def _numeric(
+    matrix: NDArray[Any] | None, otherwise: str, axes: tuple[int, ...] = (2,)
+) -> NDArray[Any]:
+    if (
+        matrix is None
+        or matrix.ndim not in axes
+        or not matrix.size
+        or matrix.dtype.kind not in "iuf"
+    ):
         raise InputError(otherwise)
     return matrix
 

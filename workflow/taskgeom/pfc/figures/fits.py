@@ -49,6 +49,9 @@ def draw_fits(fits: pd.DataFrame, fits_participants: pd.DataFrame) -> Figure:
     for ax, (name, (title, scale)) in zip(middle.subplots(1, 5), PARAMETERS.items(), strict=True):
         ax.plot(mixture[name], mixture[f"recovered_{name}"], "o", color=GREEN, alpha=0.6, mew=0)
         ax.set(xscale=scale, yscale=scale, xlabel=title)
+        for axis in (ax.xaxis, ax.yaxis):  # the style has no mathtext for powers of ten
+            axis.set_major_formatter("{x:g}")
+        ax.minorticks_off()
         first = name == "inverse_temperature"
         _equality(ax, "Recovered from the mixture" if first else "")
         panel(ax, "c" if first else "", f"r = {recovery[name]:.2f}")

@@ -1,0 +1,82 @@
+"""Pseudo-populations: neurons that were recorded apart, joined by their trials' conditions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from taskgeom.geometry.dataset import Dataset, Design, Labels, Patterns
+
+
+@dataclass(frozen=True)
+class Sessions:
+    """The real trials of some sessions, each of which has at least ``folds`` in every cell.
+
+    Args:
+        patterns: Per session, (trials, neurons) or (trials, neurons, times).
+        design: The labels of all sessions' trials, one session after another.
+        folds: How many.
+    """
+
+    patterns: list[Patterns]
+    design: Design
+    folds: int
+
+    @cached_property
+    def session(self) -> Labels:
+        """Each real trial's session."""
+        return np.repeat(np.arange(len(self.patterns)), [*map(len, self.patterns)])
+
+    @cached_property
+    def _layout(self) -> tuple[Labels, Labels, Labels]:
+        """The cell, the fold and the place within those of each pseudo-trial."""
+        cells = np.unique(self.design.cells)
+        counts = np.unique(
+            self.session * (cells.max() + 1) + self.design.cells, return_counts=True
+        )[1]
+        # Enough that one draw uses about all the trials of a typical session.
+        places = int(np.ceil(np.median(counts) / self.folds))
+        cell, fold, place = np.indices((len(cells), self.folds, places)).reshape(3, -1)
+        return cells[cell], fold, place
+
+    @property
+    def trials(self) -> int:
+        """The number of pseudo-trials."""
+        return len(self._layout[0])
+
+    @cached_property
+    def _flat(self) -> tuple[Patterns, Labels, Labels, Labels]:
+        """All values as (times, values); each trial's start there; each neuron's session and step."""
+        sizes = np.array([own.shape[1] for own in self.patterns])
+        values = np.concatenate([own.reshape(-1, *own.shape[2:]) for own in self.patterns])
+        starts = np.append(0, sizes[self.session].cumsum()[:-1])
+        steps = np.concatenate([np.arange(size) for size in sizes])
+        return (
+            np.ascontiguousarray(values.T),
+            starts,
+            np.repeat(np.arange(len(sizes)), sizes),
+            steps,
+        )
+
+    def draw(self, rng: np.random.Generator, codes: Labels | None = None) -> Dataset:
+        """Build pseudo-trials, from the true labels or from other ``codes`` (factors, trials).
+
+        Each session's real trials of a cell are first dealt into the folds. A pseudo-trial then
+        takes one real trial of its cell and fold from every session. So no real trial is in two
+        folds, and neurons that were recorded together stay together.
+        """
+        shape, (cell, fold, place) = self.design.shape, self._layout
+        cells = self.design.cells if codes is None else np.ravel_multi_index(tuple(codes), shape)
+        piles = self.session * np.prod(shape) + cells
+        order = (piles + rng.random(len(piles))).argsort()
+        counts = np.bincount(piles, minlength=len(self.patterns) * np.prod(shape))
+        pile = np.arange(len(self.patterns))[:, None] * np.prod(shape) + cell
+        in_fold = np.ceil((counts[pile] - fold) / self.folds).astype(int).clip(1)
+        # Only a shuffle of unequal blocks can leave a pile too small. Its trials then come round again.
+        rank = (fold + self.folds * (place % in_fold)) % counts[pile].clip(1)
+        trials = order.take((counts.cumsum() - counts)[pile] + rank, mode="wrap")
+        values, starts, session, step = self._flat
+        patterns = values.take(starts[trials].T[:, session] + step, axis=-1)
+        first = np.unique(self.design.cells, return_index=True)
+        design = self.design.where(first[1][np.searchsorted(first[0], cell)])
+        return Dataset(patterns, design, fold)

@@ -1,0 +1,42 @@
+"""Work in pieces, on one core or on several, with a progress bar."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager
+from functools import cache
+from typing import Any
+
+from joblib import Parallel, delayed
+from threadpoolctl import ThreadpoolController
+from tqdm.auto import tqdm
+
+BAR_AFTER = 2  # seconds
+SMALL = 1000  # rows or columns of a matrix
+
+_controller = cache(ThreadpoolController)
+
+
+def threads_for(size: int) -> AbstractContextManager[Any]:
+    """On a busy machine, threads that wait for each other make small products many times slower."""
+    limited: AbstractContextManager[Any] = _controller().limit(limits=1 if size <= SMALL else None)
+    return limited
+
+
+def run_all(
+    work: Sequence[Callable[[], Any]],
+    title: str,
+    n_jobs: int | None,
+    progress: bool | None,
+    size: int = 0,
+) -> Iterator[Any]:
+    """Yield the results in order. ``size`` is the shorter side of the largest matrix.
+
+    With ``progress`` None, a bar shows in a terminal or a notebook once the work takes long.
+    """
+    results = Parallel(n_jobs, return_as="generator")(delayed(_run)(own, size) for own in work)
+    hidden, delay = None if progress is None else not progress, 0 if progress else BAR_AFTER
+    yield from tqdm(results, title, len(work), leave=False, disable=hidden, delay=delay)
+
+
+def _run(task: Callable[[], Any], size: int) -> Any:
+    with threads_for(size):
+        return task()
