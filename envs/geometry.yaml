@@ -9,3 +9,5 @@ dependencies:
   - pymatreader=1.3.2
   - charset-normalizer=3.5.2
   - threadpoolctl=3.7.0
+  - joblib=1.6.0
+  - tqdm=4.70.1

@@ -177,7 +177,7 @@ def test_a_choice_of_measures_gives_those_rows_of_the_whole_table(rng, asked):
 
 
 def test_what_is_not_asked_for_is_not_computed(rng, monkeypatch):
-    for name in ("svm.svm_for", "table.list_dichotomies", "table.interaction"):
+    for name in ("svm.svm_for", "measures.list_dichotomies", "measures.interaction"):
         monkeypatch.setattr(f"taskgeom.geometry.{name}", None)
     labels = make_labels(rng)
     found = measure(plant(rng, labels), labels, measures="dimensionality", permutations=3)

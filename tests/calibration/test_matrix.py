@@ -15,7 +15,12 @@ DATASETS = 40
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("world", "analysis"),
-    [("drift", "measure_geometry"), ("slow", "study2")],
+    [
+        ("drift", "measure_geometry"),
+        ("slow", "study2"),
+        ("slow", "over_time"),
+        ("white", "sessions"),
+    ],
 )
 def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monkeypatch):
     monkeypatch.setattr("taskgeom.calibration.matrix.FEWEST", 5)  # datasets with each code

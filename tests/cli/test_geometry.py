@@ -5,6 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from pypdf import PdfReader
+from scipy.io import savemat
 
 from taskgeom import measure_geometry
 from tests.plain.designs import by_name, make_labels, plant
@@ -86,10 +87,29 @@ def test_letters_that_the_font_lacks_get_one_message(taskgeom, data):
 @pytest.mark.parametrize(
     ("function", "error", "message"),
     [
-        ("taskgeom.api.load_patterns", MemoryError(), "not enough memory"),
+        ("taskgeom.io.recordings.load_patterns", MemoryError(), "not enough memory"),
         ("taskgeom.plotting.style.render", OSError("9 requested and 5 written"), "no room"),
     ],
 )
 def test_a_lack_of_memory_or_disk_is_named(taskgeom, data, monkeypatch, function, error, message):
     monkeypatch.setattr(function, Mock(side_effect=error))
     assert message in taskgeom(*COMMAND, "--factors", "a", "--out", "out", status=2)[1]
+
+
+def test_sessions_over_time_from_files_give_the_functions_tables(taskgeom, tmp_path):
+    rng = np.random.default_rng(0)
+    labels = [make_labels(rng, (2, 2), runs=1, repeats=n).eval("x = a == b") for n in (5, 7)]
+    patterns = [np.stack([plant(rng, own), plant(rng, own, "a")], axis=2) for own in labels]
+    for day, own, table in zip(("[1]", "2"), patterns[::-1], labels[::-1], strict=True):
+        savemat(f"day {day}.mat", {"spikes": own})
+        table.to_csv(f"day {day}.csv", index=False)
+    words = "--sessions --factors a b --derived x --times -50 50 --cross-time --measures decoding"
+    command = ("geometry", "day *.mat", "day *.csv", *words.split())
+    table, _ = taskgeom(*command, "--C", 0.1, "--details", "confusion", "--out", "out")
+    options = {"derived": "x", "times": [-50, 50], "cross_time": True, "measures": "decoding"}
+    expected = measure_geometry(patterns, labels, ["a", "b"], C=0.1, **options)
+    pd.testing.assert_frame_equal(table, expected)
+    assert len(pd.read_csv("out/confusion.tsv", sep="\t")) == 3 * 4 * 2
+    assert (tmp_path / "out/geometry.png").exists()
+    (tmp_path / "day 2.csv").unlink()
+    assert "day 2.csv is missing" in taskgeom(*command, status=2)[1]

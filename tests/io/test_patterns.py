@@ -98,7 +98,7 @@ def test_several_matrices_need_a_choice(tmp_path):
         ((2, 500_001), "500,000 features"),
         ((1000, 400_000), "200,000,000 values"),
         ((6000, 6000), "5,000 trials or features"),
-        ((20, 10, 8), "choose one time step"),
+        ((20, 10, 8, 2), "flatten any other axes"),
     ],
 )
 def test_a_shape_is_refused_before_any_value_is_read(shape, message):

@@ -29,7 +29,7 @@ def beyond(tmp_path_factory):
 def test_the_calibration_builds_on_the_records_alone(copy):
     planned = jobs(snakemake(copy, "-n", "calibration"))
     once = dict.fromkeys(["calibration_rates", "calibration_matrix", "figure", "calibration"], 1)
-    assert planned == {"calibration_pool": 3, "calibration_world": 2, **once}
+    assert planned == {"calibration_pool": 3, "calibration_world": 4, **once}
 
 
 def test_the_calibration_has_a_figure_and_a_table(beyond):
@@ -39,7 +39,7 @@ def test_the_calibration_has_a_figure_and_a_table(beyond):
     table = read_table(beyond / "results/tables/calibration.tsv")
     assert set(table["part"]) == {"regimes", "false positives", "power"}
     matrix = read_table(beyond / "results/tables/calibration_matrix.tsv")
-    assert set(matrix["analysis"]) == {"measure_geometry", "study2"}
+    assert set(matrix["analysis"]) == {"measure_geometry", "study2", "over_time", "sessions"}
     assert matrix["rate"].isna().all()  # one dataset gives no rate
 
 

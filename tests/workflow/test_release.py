@@ -38,7 +38,9 @@ def flags(command):
 
 def parameters(function):
     found = inspect.signature(function).parameters.values()
-    return [f"{own.name} {own.kind} {own.default}" for own in found]
+    # An argument that had to be given may get a default.
+    defaults = [None if own.default is own.empty else own.default for own in found]
+    return [f"{own.name} {own.kind} {default}" for own, default in zip(found, defaults)]
 
 a, b, run, _ = np.indices((2, 2, 4, 5)).reshape(4, -1)
 patterns = np.random.default_rng(0).normal(size=(80, 9)) + np.eye(9)[a] + np.eye(9)[2 + (a ^ b)]

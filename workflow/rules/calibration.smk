@@ -55,6 +55,9 @@ rule calibration_rates:
         "../scripts/pfc/calibration_rates.py"
 
 
+CALIBRATED = ["measure_geometry", "study2", "over_time", "sessions"]
+
+
 rule calibration_world:
     """Run all tests of one analysis on many datasets of one null world."""
     output:
@@ -62,7 +65,7 @@ rule calibration_world:
     log:
         LOGS / "calibration_world/{world}-{analysis}.log",
     wildcard_constraints:
-        analysis="measure_geometry|study2",
+        analysis=one_of(CALIBRATED),
     conda:
         "../../envs/calibration.yaml"
     threads: 1
@@ -80,7 +83,7 @@ rule calibration_matrix:
     input:
         expand(
             rules.calibration_world.output,
-            analysis=["measure_geometry", "study2"],
+            analysis=CALIBRATED,
             world=CALIBRATION["worlds"],
         ),
     output:

@@ -1,4 +1,8 @@
-"""Task geometry in recurrent networks and prefrontal cortex. `measure_geometry` takes own data."""
+"""Measure how a population of neurons, voxels or units lays out the conditions of a task.
+
+`measure_geometry` gives decoding, CCGP, parallelism, shattering and dimensionality as a table, and
+`plot_geometry` draws it. `prevalence` says how many of a group have an effect.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -6,11 +10,19 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from taskgeom.api import measure_geometry
     from taskgeom.errors import InputError
+    from taskgeom.geometry.estimator import SVM
+    from taskgeom.plotting.geometry import plot_geometry
     from taskgeom.stats.effects import prevalence
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "measure_geometry", "prevalence"]
-_MODULES = {"InputError": "errors", "measure_geometry": "api", "prevalence": "stats.effects"}
+__all__ = ["SVM", "InputError", "measure_geometry", "plot_geometry", "prevalence"]
+_MODULES = {
+    "InputError": "errors",
+    "SVM": "geometry.estimator",
+    "measure_geometry": "api",
+    "plot_geometry": "plotting.geometry",
+    "prevalence": "stats.effects",
+}
 
 
 def __getattr__(name: str) -> Any:
@@ -18,3 +30,7 @@ def __getattr__(name: str) -> Any:
     if name not in __all__:
         raise AttributeError(f"module 'taskgeom' has no attribute {name!r}")
     return getattr(import_module(f"taskgeom.{_MODULES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -10,7 +10,7 @@ from taskgeom import arguments
 from taskgeom.arguments import name_of, names_of, require_count
 from taskgeom.errors import InputError
 from taskgeom.geometry import cautions
-from taskgeom.geometry.measures import BY_CLASSIFIER, Geometry
+from taskgeom.geometry.measures import BY_CLASSIFIER, MEASURES, Geometry
 from taskgeom.geometry.nulls import plan_exchanges
 from taskgeom.geometry.significance import Plans
 from taskgeom.geometry.table import TABLES, Tabulator
@@ -18,7 +18,7 @@ from taskgeom.io.recordings import Recording, Request, is_sessions, load_recordi
 from taskgeom.parallel import threads_for
 
 PSEUDO_ROUNDS = 10
-MAX_PAIRS = 250_000  # of times
+MAX_CROSSED = 500  # times
 # What a pseudo-population offers. The others rest on the noise that real trials share.
 OF_SESSIONS = ("decoding", "ccgp", "parallelism", "shattering")
 
@@ -133,61 +133,20 @@ def measure_geometry(
     if apart and measures is None:
         chosen = [name for name in chosen if name in OF_SESSIONS]
     details = arguments.choices_of("detail", details, TABLES)
-    estimator, single = arguments.classifier_of(classifier, C, seed), len(request.factors) < 2
-    lacking = [own for own in chosen if own not in OF_SESSIONS]
-    lacking += [
-        name
-        for name, own in {
-            "a group": group is not None,
-            "surrogates": surrogates,
-            "an audit": request.audit,
-        }.items()
-        if own
-    ]
-    for refused, message in (
-        (
-            both_nulls and not permutations,
-            "Comparing both nulls needs permutations. Give their number, such as 1000.",
-        ),
-        (
-            "null" in details and not permutations,
-            "The table null needs permutations. Give their number, such as 1000.",
-        ),
-        (
-            surrogates and single,
-            "Surrogates have a simpler code than the data's, which needs two factors.",
-        ),
-        (
-            surrogates and "shattering" not in chosen,
-            "Surrogates are compared with shattering. Add it to the measures.",
-        ),
-        (
-            single and {"conditions", "ceiling"} & {*details},
-            "The tables conditions and ceiling need two factors. Name another.",
-        ),
-        (
-            cross_time and not {*chosen} & {*BY_CLASSIFIER},
-            "cross_time needs a measure with a classifier. Add decoding, ccgp or shattering.",
-        ),
-        (
-            request.blocks and group is None and not apart,
-            "Trials that come in blocks are not independent. Give a group too.",
-        ),
-        (
-            apart and lacking,
-            f"A pseudo-population cannot have {' or '.join(lacking)}, since its trials are put together at random. Leave that out, or measure each session alone.",
-        ),
-    ):
-        if refused:
-            raise InputError(message)
+    estimator = arguments.classifier_of(classifier, C, seed)
+    asked = {"both_nulls": both_nulls, "surrogates": surrogates, "cross_time": cross_time}
+    asked |= {
+        "group": group is not None,
+        "audit": bool(request.audit),
+        "blocks": bool(request.blocks),
+    }
+    options = [*chosen, *details, *(name for name, given in asked.items() if given)]
+    _refuse_clashes(options, len(request.factors), permutations, apart)
 
     recording = (load_sessions if apart else load_recording)(patterns, labels, request)
-    if (
-        cross_time
-        and not 0 < len(recording.times if recording.times is not None else []) ** 2 <= MAX_PAIRS
-    ):
+    if cross_time and (recording.times is None or len(recording.times) > MAX_CROSSED):
         raise InputError(
-            f"cross_time needs trials × features × times, with up to {MAX_PAIRS**0.5:.0f} times. Give those."
+            f"cross_time needs trials × features × times, with up to {MAX_CROSSED} times."
         )
     data = replace(recording.data, across_layers=cross_time)
     rounds = rounds or (PSEUDO_ROUNDS if apart else default_rounds(len(data.folds)))
@@ -213,6 +172,35 @@ def measure_geometry(
 def default_rounds(trials: int) -> int:
     """Return the rounds of undersampling, of which many trials need fewer."""
     return int(np.clip(4000 // trials, 1, 20))
+
+
+def _refuse_clashes(options: list[str], factors: int, permutations: int, apart: bool) -> None:
+    """``options`` name the measures, the details and the other arguments that were asked for."""
+    if "both_nulls" in options and not permutations:
+        raise InputError(
+            "Comparing both nulls needs permutations. Give their number, such as 1000."
+        )
+    if "null" in options and not permutations:
+        raise InputError("The table null needs permutations. Give their number, such as 1000.")
+    if "surrogates" in options and factors < 2:
+        raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
+    if "surrogates" in options and "shattering" not in options:
+        raise InputError("Surrogates are compared with shattering. Add it to the measures.")
+    if factors < 2 and {"conditions", "ceiling"} & {*options}:
+        raise InputError("The tables conditions and ceiling need two factors. Name another.")
+    for option in {"cross_time", "folds"} & {*options}:
+        if not {*options} & {*BY_CLASSIFIER}:
+            raise InputError(
+                f"{option} needs a classifier's measure. Add decoding, ccgp or shattering."
+            )
+    if "blocks" in options and "group" not in options and not apart:
+        raise InputError("Trials that come in blocks are not independent. Give a group too.")
+    barred = {*MEASURES, "group", "surrogates", "audit"} - {*OF_SESSIONS}
+    if apart and (odd := [own for own in options if own in barred]):
+        raise InputError(
+            f"A pseudo-population takes no {odd[0]}, since its trials are put together at random. "
+            "Leave that out, or measure each session alone."
+        )
 
 
 def _plans(recording: Recording, detect_blocks: bool, both_nulls: bool) -> Plans:

@@ -75,7 +75,8 @@ def classifier_of(classifier: Any, c: Any, seed: int) -> Any:
         known = dict(all_estimators("classifier"))
         if classifier not in known:
             raise InputError(
-                f"scikit-learn has no classifier {classifier}. The nearest is {nearest(classifier, known)}."
+                f"scikit-learn has no classifier {classifier}. The nearest is "
+                f"{nearest(classifier, known)}."
             )
         classifier = known[classifier]
     try:

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from logging.handlers import BufferingHandler
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from taskgeom.api import measure_geometry
 from taskgeom.calibration.worlds import simulate
 from taskgeom.geometry import cautions
 from taskgeom.geometry.dimensionality import OF_TRIALS
-from taskgeom.geometry.measures import MEASURES
+from taskgeom.geometry.measures import MEASURES, OF_ONE_VARIABLE
 from taskgeom.geometry.nulls import p_value
 from taskgeom.imaging.extraction import standardise
 from taskgeom.imaging.series import RoiSeries
@@ -29,12 +30,16 @@ from taskgeom.stats.pooled import BOOTSTRAPS, pooled_rates
 PERMUTATIONS = 19  # the fewest that can give p = 0.05
 GROUP = 20  # participants
 FEWEST = 2 * GROUP  # datasets that give a rate
-ROUNDS = 2
+ROUNDS, SESSIONS = 2, 2
 EVENT = ["S1"]
 KEYS = ["analysis", "test", "measure", "target"]
-NEED_MIXING = ("interaction", "nonlinear", "surrogate", "ccgp - within")  # to have any power
+NEED_MIXING = ("interaction", "nonlinear", "surrogate", "ccgp - within", "xor")  # to have any power
 # The warnings that say that a test may fire without a code.
-EXCUSES = (cautions.warn_of_unequal_noise.__name__, cautions.warn_of_correlation.__name__)
+EXCUSES = (
+    cautions.warn_of_unequal_noise.__name__,
+    cautions.warn_of_correlation.__name__,
+    cautions.warn_of_dependence.__name__,
+)
 
 # A test, measure and target, and its p or, for a group's t-test, the value's excess over chance.
 Result = tuple[str, str, str, float]
@@ -85,6 +90,53 @@ def of_own_data(world: str, planted: str, rng: np.random.Generator) -> Iterator[
             yield "group", measure, target, value - chance
 
 
+def over_time(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+    """Take half of the features as a second time, and derive the factors' XOR."""
+    patterns, labels = _with_xor(world, planted, rng)
+    given = (patterns.reshape(len(labels), -1, 2), labels)
+    yield from _corrected("", *given, rng, group="run", derived="xor")
+    yield from _corrected(" across times", *given, rng, "decoding", group="run", cross_time=True)
+    yield from _corrected(" without a group", *given, rng, "decoding")
+
+
+def of_sessions(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+    """Join SESSIONS experiments, each with its share of the features, at two times."""
+    patterns, labels = zip(*(_with_xor(world, planted, rng) for _ in range(SESSIONS)), strict=True)
+    layered = [own.reshape(len(own), -1, 2)[:, ::SESSIONS] for own in patterns]
+    yield from _corrected("", layered, labels, rng, derived="xor")
+
+
+def _with_xor(
+    world: str, planted: str, rng: np.random.Generator
+) -> tuple[np.ndarray, pd.DataFrame]:
+    patterns, labels = simulate(world, "xor" if planted == "mixed" else planted, rng)
+    return patterns, labels.assign(xor=labels["goal"] ^ labels["uncertainty"])
+
+
+def _corrected(
+    suffix: str,
+    patterns: Any,
+    labels: Any,
+    rng: np.random.Generator,
+    measures: Any = OF_ONE_VARIABLE,
+    **options: Any,
+) -> Iterator[Result]:
+    """A target's test fires if it does so at any time."""
+    seed = int(rng.integers(2**31))
+    table = measure_geometry(
+        patterns,
+        labels,
+        ["goal", "uncertainty"],
+        measures=measures,
+        rounds=ROUNDS,
+        permutations=PERMUTATIONS,
+        seed=seed,
+        **options,
+    )
+    for (measure, target), own in table.groupby(["measure", "target"], sort=False):
+        yield "permutation", f"{measure}{suffix}", str(target), own["p_corrected"].min()
+
+
 def of_study2(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
     """Run study 2's analyses and controls."""
     patterns, labels = simulate(world, planted, rng, as_study2=True)
@@ -132,7 +184,12 @@ def _as_scan(patterns: np.ndarray, labels: pd.DataFrame) -> Scan:
     return Scan(RoiSeries({"world_LR": standardise(runs)}, [*map(len, runs)], True), trials, 1, 0)
 
 
-ANALYSERS = {"measure_geometry": of_own_data, "study2": of_study2}
+ANALYSERS = {
+    "measure_geometry": of_own_data,
+    "study2": of_study2,
+    "over_time": over_time,
+    "sessions": of_sessions,
+}
 
 
 def is_null(world: str, measure: str, target: str) -> bool:

@@ -32,9 +32,10 @@ def simulate(
 ) -> tuple[Values, pd.DataFrame]:
     """Return patterns (trials, features), and ``goal uncertainty run block`` in order of time.
 
-    ``planted`` is ``nothing``, an ``additive`` code of both factors, or a ``mixed`` one with a
-    pattern per cell. Either replaces the world's own code. There are two goals, or ``as_study2``
-    four, of which the last is non-specific. Goal type and uncertainty then come in blocks.
+    ``planted`` is ``nothing``, an ``additive`` code of both factors, one of their ``xor``, or a
+    ``mixed`` one with a pattern per cell. Each replaces the world's own code. There are two goals,
+    or ``as_study2`` four, of which the last is non-specific. Goal type and uncertainty then come in
+    blocks.
     """
     runs = [_schedule(world, run, as_study2, rng).assign(run=run) for run in range(RUNS)]
     labels = pd.concat(runs, ignore_index=True)
@@ -55,6 +56,8 @@ def simulate(
         patterns += DRIFT * run[:, None] * rng.standard_normal(features)
     if planted == "additive":
         patterns += code(goal, CODE) + code(uncertainty, CODE)
+    elif planted == "xor":
+        patterns += code(goal ^ uncertainty, CODE)
     elif planted == "mixed":
         patterns += code(2 * goal + uncertainty, CODE)
     elif world == "correlated":

@@ -1,19 +1,25 @@
 """Measure the geometry of patterns in a factorial design, as TSV."""
 
+import glob
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
 from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder
+from taskgeom.errors import InputError
 
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add = parser.add_argument
-    add("patterns", metavar="PATTERNS", help="trials × features: .npy, .npz, .mat, CSV or TSV")
+    add(
+        "patterns",
+        metavar="PATTERNS",
+        help="trials × features [× times]: .npy, .npz, .mat, CSV or TSV",
+    )
     add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time")
     add("--factors", nargs="+", required=True, metavar="COLUMN", help="the design's columns")
-    add("--group", required=True, metavar="COLUMN", help="what is left out in turn, such as run")
+    add("--group", metavar="COLUMN", help="what is left out in turn, such as run (random folds)")
     add(
         "--measures",
         nargs="+",
@@ -45,6 +51,23 @@ def describe(parser: ArgumentParser) -> None:
     add("--variable", metavar="NAME", help="the matrix, in a .npz or .mat file with several")
     add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
     add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")
+    add("--sessions", action="store_true", help="pool the sessions that a * in both paths matches")
+    add("--times", nargs="+", type=float, metavar="T", help="one for each bin of the last axis")
+    add("--cross-time", action="store_true", help="test each time's classifier at every time")
+    add("--folds", type=int, default=5, metavar="N", help="without a group (5)")
+    add("--derived", nargs="+", default=[], metavar="COLUMN", help="that follow from the factors")
+    add("--dichotomies", action="store_true", help="measure every balanced dichotomy")
+    add("--C", type=float, default=1.0, help="the SVM's cost of an error (1)")
+    add("--classifier", metavar="NAME", help="of scikit-learn, such as LogisticRegression")
+    add("--intervals", action="store_true", help="add 95%% intervals, and the null's band")
+    add(
+        "--details",
+        nargs="+",
+        default=[],
+        metavar="NAME",
+        help="further tables for --out: folds, null, confusion, conditions, ceiling, distances",
+    )
+    add("--jobs", type=int, metavar="N", help="cores to use, or -1 for all (1)")
 
 
 def run(options: Namespace) -> None:
@@ -54,8 +77,12 @@ def run(options: Namespace) -> None:
 
     if options.out:
         prepare_folder(options.out)
-    table = measure_geometry(
-        *(options.patterns, options.labels, options.factors, options.group),
+    elif options.details:
+        raise InputError("--details writes further tables. Give their folder with --out.")
+    files = (options.patterns, options.labels)
+    found = measure_geometry(
+        *(sessions(*files) if options.sessions else files),
+        *(options.factors, options.group),
         measures=options.measures,
         rounds=options.rounds,
         permutations=options.permutations,
@@ -67,12 +94,43 @@ def run(options: Namespace) -> None:
         both_nulls=options.both_nulls,
         surrogates=options.surrogates,
         audit=options.audit,
+        times=options.times,
+        cross_time=options.cross_time,
+        folds=options.folds,
+        derived=options.derived,
+        dichotomies=options.dichotomies,
+        C=options.C,
+        classifier=options.classifier,
+        intervals=options.intervals,
+        details=options.details,
+        n_jobs=options.jobs,
     )
+    tables = found if options.details else {"geometry": found}
+    table = tables["geometry"]
     write_user_table(table, sys.stdout)
     if options.out:
         from taskgeom.plotting.geometry import draw_geometry
         from taskgeom.plotting.style import render
 
         figure = partial(render, draw_geometry, {"geometry": table})
-        files = {"tsv": partial(write_user_table, table), "pdf": figure, "png": figure}
-        write_folder(options.out, {f"geometry.{kind}": write for kind, write in files.items()})
+        writers = {f"{name}.tsv": partial(write_user_table, own) for name, own in tables.items()}
+        write_folder(options.out, writers | {"geometry.pdf": figure, "geometry.png": figure})
+
+
+def sessions(patterns: str, labels: str) -> tuple[list[str], list[str]]:
+    """Pair the files in which the * stands for the same text."""
+    if patterns.count("*") != 1 or labels.count("*") != 1:
+        raise InputError(
+            "--sessions needs one * in each path, in quotation marks: 'day-*.npy' 'day-*.tsv'."
+        )
+    parts = []
+    for given in (patterns, labels):
+        before, after = str(path(given)).split("*")
+        files = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
+        parts.append({file[len(before) : len(file) - len(after)]: file for file in files})
+    if odd := sorted(parts[0].keys() ^ parts[1].keys()):
+        absent = (labels if odd[0] in parts[0] else patterns).replace("*", odd[0])
+        raise InputError(f"{absent} is missing. Each session needs patterns and labels.")
+    if not parts[0]:
+        raise InputError(f"No file matches {patterns}. Check the path.")
+    return [parts[0][own] for own in sorted(parts[0])], [parts[1][own] for own in sorted(parts[0])]

@@ -78,9 +78,9 @@ def over_time(
     timepoints: Sequence[str] = TIMEPOINTS,
 ) -> Iterator[tuple[str, Dataset]]:
     """Yield each timepoint with the chosen trials' states, all in one fold."""
-    for timepoint in timepoints:
-        patterns = states[TIMEPOINTS.index(timepoint)][chosen].astype(np.float64)
-        yield timepoint, Dataset(patterns, design, np.zeros(len(patterns), dtype=np.int64))
+    stack = states[[TIMEPOINTS.index(own) for own in timepoints]][:, chosen]
+    data = Dataset(stack, design, np.zeros(stack.shape[1], dtype=np.int64))
+    return zip(timepoints, data.layers(), strict=True)
 
 
 def measure_dimensionality(

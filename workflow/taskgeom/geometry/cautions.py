@@ -1,6 +1,7 @@
 """Warnings of what in a design, or in its noise, could pass for a code."""
 
 import logging
+from collections.abc import Sequence
 from itertools import combinations, product
 
 import numpy as np
@@ -127,12 +128,13 @@ def warn_of_unequal_noise(data: Dataset, source: str) -> None:
             )
 
 
-def warn_of_dependence(data: Dataset) -> None:
+def warn_of_dependence(sessions: Sequence[Dataset], fix: str) -> None:
     """Random folds suit only trials that are independent."""
-    if _is_slow(data):
+    if (slow := sum(map(_is_slow, sessions))) > len(sessions) / 10:
         log.warning(
-            "Neighbouring trials share noise, so random folds can find a code where there is none. "
-            "Give a group, such as the run, to leave whole stretches of trials out."
+            "Neighbouring trials share noise%s. If a level comes in runs, or early or late, random "
+            "folds take that for a code. %s",
+            *(f" in {slow} of {len(sessions)} sessions" * (len(sessions) > 1), fix),
         )
 
 

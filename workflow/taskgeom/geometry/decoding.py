@@ -111,15 +111,20 @@ def _by_context(
 
 
 def ccgp(
-    data: Dataset, variable: str, classifier: Classifier, balance_cells: bool = True
+    data: Dataset,
+    variable: str,
+    classifier: Classifier,
+    balance_cells: bool = True,
+    within: bool = True,
 ) -> Generalisation:
     """Measure cross-condition generalisation performance (Bernardi et al., 2020).
 
     Each level of the ``variable`` is learnt against the rest outside one of its `contexts_of`, and
-    tested in it. A score that no fold can give is left out. A derived variable has no ``within``.
+    tested in it. A score that no fold can give is left out. ``within`` is NaN unless it is asked
+    for, and for a derived variable, whose contexts overlap.
     """
     sides, tests, strata = _by_context(data, variable, balance_cells)
-    apart = variable in data.design.sizes  # no two contexts share a cell
+    apart = within and variable in data.design.sizes
     scores = np.array(
         [
             classifier.transfer(

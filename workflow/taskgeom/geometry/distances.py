@@ -10,8 +10,8 @@ from taskgeom.geometry.dataset import ROUNDING, Dataset, Values, class_means
 def crossnobis(data: Dataset) -> Values:
     """Return squared distances (cells, cells) in units of the noise, per feature.
 
-    Each is the product of two folds' differences between the cells, averaged over all pairs of folds
-    that have both. Noise alone gives 0 on average, so a distance can be negative.
+    Each is the product of two folds' differences between the cells, averaged over all pairs of
+    folds that have both. Noise alone gives 0 on average, so a distance can be negative.
     """
     n_cells, (names, folds) = (
         int(np.prod(data.design.shape)),

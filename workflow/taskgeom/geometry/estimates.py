@@ -29,10 +29,8 @@ def estimate(geometry: Geometry, name: str, spread: bool) -> list[Estimate]:
     svm, by_fold, found = geometry.svm(name, geometry.rounds), spread and name in BY_CLASSIFIER, []
     for variable in geometry.variables(name):
         chance = np.asarray(geometry.chance(name, variable))
-        rounds = [
-            geometry.scores(name, variable, replace(own, by_fold=by_fold), svm)
-            for own in geometry.samples()
-        ]
+        samples = (replace(own, by_fold=by_fold) for own in geometry.samples())
+        rounds = geometry.scores_of_draws(name, variable, samples, svm)
         for scores in zip(*rounds, strict=True):
             values, statistics = np.array([own[1:] for own in scores])[:, :, 0].swapaxes(0, 1)
             value, statistic = mean_of_known(values, 0), mean_of_known(statistics, 0)
@@ -69,13 +67,14 @@ def _variance(folds: Values) -> tuple[Values, Values]:
 
 
 def _of_accuracy(value: Values, folds: Values, trials: int) -> Values:
-    """Folds share their training trials, which about doubles the variance (Nadeau and Bengio, 2003).
+    """Return Clopper and Pearson's interval, for an effective number of trials.
 
-    The interval is Clopper and Pearson's, for as many independent trials as would give that variance
-    (Korn and Graubard, 1998). So it stays within 0 and 1, and has a width at either end.
+    That is as many independent ones as would give the variance between the folds (Korn and
+    Graubard, 1998), and at most half of all. Folds share their training trials, which about doubles
+    the variance of their mean (Nadeau and Bengio, 2003).
     """
     variance, k = _variance(folds)
-    variance *= (1 / k + 1 / (k - 1)) * (critical_t(k - 1) / critical_t(np.inf)) ** 2
+    variance *= (1 / k + 1 / (k - 1)) * (critical_t(len(folds) * (k - 1)) / critical_t(np.inf)) ** 2
     value, most = value.clip(0, 1), trials / 2
     n = most / np.maximum(1, most * variance / (value * (1 - value)).clip(1e-12))
     right, wrong = (n * value).clip(1e-9), (n * (1 - value)).clip(1e-9)
@@ -94,5 +93,5 @@ def _without_each_fold(geometry: Geometry, name: str, variable: str, data: Datas
 
 def _by_jackknife(value: Values, left_out: Values) -> Values:
     variance, k = _variance(left_out)
-    margin = critical_t(k - 1) * np.sqrt(variance * (k - 1) ** 2 / k)
+    margin = critical_t(len(left_out) * (k - 1)) * np.sqrt(variance * (k - 1) ** 2 / k)
     return np.array([value - margin, value + margin]).clip(-1, 1)

@@ -54,7 +54,7 @@ class SVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
-        """Return the signed distances in margins: (trials,), or with more classes (trials, classes)."""
+        """Return signed distances in margins: (trials,), or with more classes (trials, classes)."""
         check_is_fitted(self)
         values = (
             validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_.T + self.intercept_

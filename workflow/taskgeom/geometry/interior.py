@@ -11,11 +11,11 @@ from taskgeom.compiled import Array, kernel
 
 
 @kernel
-def interior_point(points: Array, y: Array, gap: float, steps: int) -> tuple[Array, float]:
+def interior_point(points: Array, y: Array, tolerance: float, steps: int) -> tuple[Array, float]:
     """Fit (trials, features) to the signs ``y`` at C = 1. Returns coefficients and intercept.
 
-    It stops when the duality gap is under the share ``gap`` of the objective. If the ``steps`` do
-    not suffice for that, the intercept is NaN.
+    It stops when the margins are right to about the ``tolerance``. If the ``steps`` do not suffice
+    for that, the intercept is NaN.
     """
     n, size = len(y), points.shape[1] + 1  # the last weight is the intercept
     signed, eased, weights = np.empty((n, size)), np.empty((n, size)), np.zeros(size)
@@ -27,6 +27,8 @@ def interior_point(points: Array, y: Array, gap: float, steps: int) -> tuple[Arr
     low, high, under, over = np.full(n, 0.5), np.full(n, 0.5), np.ones(n), np.ones(n)
     ease, pull, load, move = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
     aim_under, aim_over, d_under, d_over = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
+    # The further the points lie apart, the more an error in the coefficients moves the margins.
+    gap = max(tolerance / (10 * max(points.ravel() @ points.ravel() / n, 100)), 1e-14)
     for _ in range(steps):
         left = low @ under + high @ over
         if left < gap * low.sum():

@@ -1,10 +1,11 @@
 """The measures that `measure_geometry` offers: their targets, chance levels and values."""
 
 import logging
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from taskgeom.geometry.dimensionality import OF_TRIALS
 from taskgeom.geometry.interaction import interaction
 from taskgeom.geometry.parallelism import best_pairing, parallelism
 from taskgeom.geometry.pseudo import Sessions
-from taskgeom.geometry.svm import LinearSVM
+from taskgeom.geometry.svm import BATCH, LinearSVM
 from taskgeom.seeds import stream
 
 log = logging.getLogger(__name__)
@@ -78,6 +79,28 @@ class Geometry:
         """Take one of OF_LABELS."""
         return OF_LABELS[name](self, data, variable, svm)
 
+    def scores_of_draws(
+        self, name: str, variable: str, draws: Iterable[Dataset], svm: LinearSVM
+    ) -> Iterator[list[Score]]:
+        """Yield the `scores` of data that differ in their patterns alone.
+
+        Several make one stack, which shares the classifier's bookkeeping.
+        """
+        draws, shape = iter(draws), self.data.patterns.shape
+        while some := [
+            *islice(draws, 1 if self.data.across_layers else max(1, BATCH // prod(shape)))
+        ]:
+            if len(some) == 1:
+                yield self.scores(name, variable, some[0], svm)
+                continue
+            stack = np.reshape([own.patterns for own in some], (-1, *shape[-2:]))
+            scores = self.scores(name, variable, replace(some[0], patterns=stack), svm)
+            for layers in np.arange(len(stack)).reshape(len(some), *shape[:-2]):
+                yield [
+                    Score(own.target, own.values[:, layers], own.statistics[:, layers])
+                    for own in scores
+                ]
+
     def chance(self, name: str, variable: str) -> Values | float:
         """Return what a measure gives without the code that it looks for."""
         if name == "decoding":
@@ -108,7 +131,7 @@ class Geometry:
         return [Score(variable, accuracy, accuracy)]
 
     def ccgp(self, data: Dataset, variable: str, svm: LinearSVM) -> list[Score]:
-        accuracy = ccgp(data, variable, svm).ccgp
+        accuracy = ccgp(data, variable, svm, within=False).ccgp
         return [Score(variable, accuracy, accuracy)]
 
     def parallelism(self, data: Dataset, variable: str, _: object = None) -> list[Score]:

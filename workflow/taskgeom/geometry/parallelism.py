@@ -127,7 +127,7 @@ def _cosines(first: Values, second: Values) -> Values:
 
 
 def _mean_cosines(first: Values, second: Values, pairs: Values) -> Values:
-    """Average `_cosines` over each set of weighted ``pairs`` (sets, vectors, vectors), and rounds."""
+    """Average over the rounds and each set of weighted ``pairs`` (sets, vectors, vectors)."""
     cosines = _cosines(first, second)
     weights = pairs[:, None] * ~np.isnan(cosines)
     total = weights.sum(axis=(1, 2, 3))

@@ -1,5 +1,6 @@
 """Pseudo-populations: neurons that were recorded apart, joined by their trials' conditions."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -46,7 +47,7 @@ class Sessions:
 
     @cached_property
     def _flat(self) -> tuple[Patterns, Labels, Labels, Labels]:
-        """All values as (times, values); each trial's start there; each neuron's session and step."""
+        """All values (times, values), each trial's start there, each neuron's session and step."""
         sizes = np.array([own.shape[1] for own in self.patterns])
         values = np.concatenate([own.reshape(-1, *own.shape[2:]) for own in self.patterns])
         starts = np.append(0, sizes[self.session].cumsum()[:-1])
@@ -57,6 +58,12 @@ class Sessions:
             np.repeat(np.arange(len(sizes)), sizes),
             steps,
         )
+
+    def each(self) -> Iterator[Dataset]:
+        """Yield each session's real trials, with any times as further features."""
+        for number, own in enumerate(self.patterns):
+            design = self.design.where(self.session == number)
+            yield Dataset(own.reshape(len(own), -1), design, np.arange(len(own)))
 
     def draw(self, rng: np.random.Generator, codes: Labels | None = None) -> Dataset:
         """Build pseudo-trials, from the true labels or from other ``codes`` (factors, trials).
@@ -72,7 +79,7 @@ class Sessions:
         counts = np.bincount(piles, minlength=len(self.patterns) * np.prod(shape))
         pile = np.arange(len(self.patterns))[:, None] * np.prod(shape) + cell
         in_fold = np.ceil((counts[pile] - fold) / self.folds).astype(int).clip(1)
-        # Only a shuffle of unequal blocks can leave a pile too small. Its trials then come round again.
+        # Only a shuffle of unequal blocks can leave a pile too small. Its trials then repeat.
         rank = (fold + self.folds * (place % in_fold)) % counts[pile].clip(1)
         trials = order.take((counts.cumsum() - counts)[pile] + rank, mode="wrap")
         values, starts, session, step = self._flat

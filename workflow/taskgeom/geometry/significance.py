@@ -56,7 +56,11 @@ def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, V
         draws = islice(nulls.random_places(data, geometry.standardise, svm.rng), size)
     else:
         draws = _shuffled(geometry, block, plans[null], svm.rng)
-    found = [[own[1:] for own in geometry.scores(name, variable, data, svm)] for data in draws]
+    if null == PLACES or geometry.sessions:
+        scored = geometry.scores_of_draws(name, variable, draws, svm)
+    else:
+        scored = (geometry.scores(name, variable, labelled, svm) for labelled in draws)
+    found = [[own[1:] for own in scores] for scores in scored]
     values, statistics = np.moveaxis(np.concatenate(found, axis=2), 0, 2)
     return values, statistics
 
@@ -89,7 +93,7 @@ def _shuffled(
 
 
 class Test:
-    """One score against its nulls. Memory does not grow with the permutations, unless all are kept."""
+    """One score against its nulls. It holds the first ``keep`` values of each, and no more."""
 
     def __init__(self, observed: Values, keep: int) -> None:
         self.observed, self.keep = observed, keep

@@ -168,7 +168,7 @@ def _complete(fits: Fits, done: NDArray[np.bool_], patterns: Array, y: Array, c:
         mean = patterns[used].mean(axis=0)
         axes, sizes, _ = np.linalg.svd(patterns[used] - mean, full_matrices=False)
         points = np.ascontiguousarray(np.sqrt(c) * axes * sizes)
-        b, intercept = interior_point(points, y[f, used], 1e-9, MAX_NEWTON_STEPS)
+        b, intercept = interior_point(points, y[f, used], TOLERANCE / 1000, MAX_NEWTON_STEPS)
         if np.isnan(intercept):
             raise ConvergenceError("An SVM did not converge. Standardise the patterns.")
         fits.coefficients[f, used] = c * b
@@ -245,13 +245,13 @@ def _each(
     for at in range(len(stack)):
         points, gram = stack[at], np.empty((0, 0))
         # Among points that lie close, nearly all coefficients go to their bounds, one step each.
-        # Those that lie far apart need a smaller gap, and at last the care of `_complete`.
-        spread = points.ravel() @ points.ravel() / len(points)
-        gap = tolerance / (10 * max(spread, 100))
+        spread = points.ravel() @ points.ravel() > len(points)
         for f in range(len(y)):
             used = np.flatnonzero(y[f])
-            if 1 < spread < 1e5 and points.shape[1] < NARROW * len(used):
-                own, intercepts[at, f] = interior_point(points[used], y[f][used], gap, newton_steps)
+            if spread and points.shape[1] < NARROW * len(used):
+                own, intercepts[at, f] = interior_point(
+                    points[used], y[f][used], tolerance, newton_steps
+                )
                 for i in range(len(used)):
                     b[at, f, used[i]] = own[i]
                 continue

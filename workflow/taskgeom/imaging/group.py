@@ -11,7 +11,7 @@ from taskgeom.imaging.bids import same_label
 from taskgeom.io.tables import as_numbers, column, find_column, numbers, read_user_table
 from taskgeom.stats.correlation import correlate
 from taskgeom.stats.effects import prevalence
-from taskgeom.stats.group import describe, fdr, t_test
+from taskgeom.stats.group import describe, fdr, t_test, with_interval
 
 log = logging.getLogger(__name__)
 
@@ -21,10 +21,10 @@ MAX_SCORES = 20
 
 
 def per_participant(masks: pd.DataFrame) -> pd.DataFrame:
-    """Average the hemispheres. ``p`` is for an effect in either, by Bonferroni's bound."""
+    """Average an ROI's ``masks``, one or two. ``p`` is for an effect in either, by Bonferroni."""
     own = masks.groupby(["subject", *KEYS], sort=False)
     p = (own["p"].min() * own["p"].count()).clip(upper=1)
-    return own[["value", "chance"]].mean().assign(p=p).reset_index()
+    return own[["value", "chance"]].mean().assign(p=p, masks=own.size()).reset_index()
 
 
 def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
@@ -46,7 +46,7 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     # BOLD's slow noise alone puts dimensionality below its chance, in everyone.
     table = table.join(excess[["t", "p"]][~excess["measure"].isin(OF_TRIALS)])
     shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
-    return table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr)).join(shares)
+    return with_interval(table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr)).join(shares))
 
 
 def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:

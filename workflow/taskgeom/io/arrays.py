@@ -1,4 +1,4 @@
-"""Patterns (trials, features) or (trials, features, times), from a file or from any kind of array."""
+"""Patterns (trials, features) or (trials, features, times), from a file or an array."""
 
 import logging
 import re

@@ -130,7 +130,8 @@ def require_testable(design: Design, groups: Column, source: str) -> None:
         if (rare := seen.sum(axis=0) < 2).any():
             raise InputError(
                 f"{source}: {factor.name} is {listing(np.array(factor.levels)[rare])} in only one "
-                f"{groups.name}, so it cannot be both learnt and tested. Correct it, or use --where."
+                f"{groups.name}, so it cannot be both learnt and tested. Correct it, or use "
+                "--where."
             )
         if not seen.all(axis=1).any():
             raise InputError(

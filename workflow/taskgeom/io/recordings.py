@@ -113,7 +113,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     cautions.warn_of_copies(whole, groups, patterns_name)
     cautions.warn_of_unequal_noise(whole, patterns_name)
     if request.group is None:
-        cautions.warn_of_dependence(whole)
+        cautions.warn_of_dependence([whole], "Give a group, such as the run.")
     return Recording(data, groups.levels, times, confounds, features)
 
 
@@ -186,6 +186,9 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
     cautions.warn_of_unequal_noise(
         replace(data, patterns=np.hstack([own.patterns for own in data.layers()])), "patterns"
     )
+    if request.blocks is None:
+        fix = "To keep that in the null, give stretches of trials as blocks."
+        cautions.warn_of_dependence([*sessions.each()], fix)
     return Recording(data, folds.levels, times, [], sessions=sessions)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 
 import numpy as np
@@ -49,7 +49,7 @@ def decoding_rows(svm: LinearSVM, specific: Sample, nonspecific: Sample) -> Iter
 def shattering_rows(svm: LinearSVM, specific: Dataset, _: Dataset) -> Iterable[Row]:
     """Accuracy for each of the 31 dichotomies of goal by uncertainty. Its type is the target."""
     table = dichotomies()
-    (accuracies,) = shattering(specific, table[CELLS].to_numpy(), svm, balance_cells=False).T
+    accuracies = shattering(specific, table[CELLS].to_numpy(), svm, balance_cells=False)[:, 0]
     for name, kind, accuracy in zip(table["dichotomy"], table["type"], accuracies, strict=True):
         yield {"target": kind, "dichotomy": name, "value": accuracy, "chance": 0.5}
 
@@ -58,11 +58,12 @@ def generalisation_rows(svm: LinearSVM, specific: Sample, _: Sample) -> Iterable
     """The goal's CCGP across uncertainty, its accuracy within each level, and its parallelism."""
     across, within = ccgp(specific, "goal", svm, balance_cells=False)
     levels = {f"within_{level}": value for level, value in zip(LIKELY, within, strict=True)}
-    for target, value in {"ccgp": across, "within": within.mean(), **levels}.items():
-        yield {"target": target, "value": value.item(), "chance": 0.5}
+    for target, value in {"ccgp": across, "within": within.mean(axis=0), **levels}.items():
+        yield {"target": target, "value": value[0], "chance": 0.5}
     rounds = (svm.rounds, svm.rng)
-    cosines = parallelism(specific.compact(), "goal", vectors="within_folds", undersampling=rounds)
-    yield {"target": "parallelism", "value": cosines.score.item(), "chance": 0.0}
+    measure = partial(parallelism, factor="goal", vectors="within_folds", undersampling=rounds)
+    cosine = specific.by_layer(lambda event: measure(event.compact()).score[0])
+    yield {"target": "parallelism", "value": cosine, "chance": 0.0}
 
 
 ANALYSES: dict[str, Callable[[LinearSVM, Sample, Sample], Iterable[Row]]] = {
@@ -90,7 +91,7 @@ def analyse(
     def measure(specific: Sample, nonspecific: Sample, rng: np.random.Generator) -> Iterable[Row]:
         return ANALYSES[analysis](LinearSVM(rounds, rng, c), specific, nonspecific)
 
-    return tabulate(measure, scan, events, rng)
+    return tabulate(measure, scan, events, rng, stacked=True)
 
 
 def with_equal_voxels(scan: Scan, draws: int, c: float, rng: np.random.Generator) -> pd.DataFrame:
@@ -102,8 +103,8 @@ def with_equal_voxels(scan: Scan, draws: int, c: float, rng: np.random.Generator
 
     def measure(specific: Sample, _: Sample, rng: np.random.Generator) -> Iterable[Row]:
         for _draw in range(draws):
-            voxels = rng.choice(specific.patterns.shape[1], fewest, replace=False)
-            drawn = replace(specific, patterns=specific.patterns[:, voxels])
+            voxels = rng.choice(specific.patterns.shape[-1], fewest, replace=False)
+            drawn = replace(specific, patterns=specific.patterns[..., voxels])
             yield from islice(decoding_rows(LinearSVM(1, rng, c), drawn, drawn), len(CARRIERS))
 
-    return tabulate(measure, scan, SUMMARY_EVENTS, rng).assign(voxels=fewest)
+    return tabulate(measure, scan, SUMMARY_EVENTS, rng, stacked=True).assign(voxels=fewest)

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby, product
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,7 +21,7 @@ from taskgeom.seeds import stream
 
 NO_VOLUME = -1
 
-Row = dict[str, str | float]
+Row = dict[str, Any]
 
 # A scan may stop a trial or two early, or run on. Beyond these it is another scan, or another TR.
 MAX_SECONDS_MISSING = 30
@@ -63,7 +65,7 @@ def event_volumes(
 
 @dataclass(frozen=True, kw_only=True)
 class Sample(Dataset):
-    """The trials of one goal type, at one event, in one mask. The sessions are its folds."""
+    """The trials of one goal type in one mask, at one event or several. Sessions are its folds."""
 
     rows: Labels  # in the scan's table of trials
 
@@ -127,25 +129,38 @@ def labellings(trials: pd.DataFrame, null: str, n: int, rng: np.random.Generator
 
 
 def tabulate(
-    measure: Measure, scan: Scan, events: Iterable[str], rng: np.random.Generator
+    measure: Measure,
+    scan: Scan,
+    events: Iterable[str],
+    rng: np.random.Generator,
+    stacked: bool = False,
 ) -> pd.DataFrame:
-    """Apply a measure to each mask at each event, and say in each row where it was taken."""
+    """Apply a measure to each mask at each event, and say in each row where it was taken.
+
+    A ``stacked`` measure gets the events that have the same trials as one stack, and gives each
+    row a value per event.
+    """
     trials = scan.trials
     volumes = event_volumes(trials, scan.series.lengths, scan.tr, scan.lag)
     design, session, weights = design_of(trials), trials["session"].to_numpy(), scan.weights
     goal = design.codes[0]
     rows, seed = [], int(rng.integers(2**63))
-    for name, bold in scan.series.rois.items():
+    runs = groupby(events, lambda event: EVENTS[event][1] if stacked else event)
+    for (name, bold), together in product(scan.series.rois.items(), [[*own] for _, own in runs]):
         roi, hemisphere = name.rsplit("_", 1)
-        for event in events:
-            volume = volumes[event].to_numpy()
-            specific, nonspecific = [
-                Sample(bold[volume[kept]], design.where(kept), session[kept], weights, rows=kept)
-                for kept in map(np.flatnonzero, (volume != NO_VOLUME) & [goal >= 0, goal < 0])
-            ]
-            place = {"roi": roi, "hemisphere": hemisphere, "voxels": bold.shape[1], "event": event}
-            own = stream(seed, name, event)  # so that no ROI's result depends on the others
-            rows += [{**place, **row} for row in measure(specific, nonspecific, own)]
+        volume = volumes[together if stacked else together[0]].to_numpy().T
+        timed = volumes[together[0]].to_numpy() != NO_VOLUME
+        specific, nonspecific = [
+            Sample(bold[volume[..., kept]], design.where(kept), session[kept], weights, rows=kept)
+            for kept in map(np.flatnonzero, timed & [goal >= 0, goal < 0])
+        ]
+        place = {"roi": roi, "hemisphere": hemisphere, "voxels": bold.shape[1]}
+        own = stream(seed, name, together[0])  # so that no ROI's result depends on the others
+        found = [*measure(specific, nonspecific, own)]
+        for (at, event), row in product(enumerate(together), found):
+            rows.append(
+                {**place, "event": event, **row} | ({"value": row["value"][at]} if stacked else {})
+            )
     return pd.DataFrame(rows).assign(subject=scan.subject, **scan.provenance)
 
 

@@ -1,22 +1,33 @@
-"""The figures of `measure_geometry`: of one table, and of a group."""
+"""The figure that suits a table of `measure_geometry`."""
 
-import textwrap
+from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import cycle, product
+from string import ascii_lowercase
+from typing import Any, cast
 
+import matplotlib as mpl
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from taskgeom.errors import InputError, listing
+from taskgeom.plotting.matrices import conditions_in_a_plane, share_matrix, time_matrix
 from taskgeom.plotting.style import (
     BLUE,
+    GREEN,
     GREY,
+    ORANGE,
+    PURPLE,
+    SETTINGS,
+    SKY,
     STARS,
+    VERMILION,
     canvas,
-    chance_line,
     headroom,
     panel,
     short,
-    star_column,
     stars,
 )
 
@@ -42,12 +53,22 @@ PANELS = {  # a title, its axis, and its measures
     "Against surrogates": ("Balanced accuracy", ["surrogate"]),
     "Audit of confounds": ("Balanced accuracy", ["confound", "balanced", "thinned"]),
 }
-
-UNITS = {
-    "parallelism": "Cosine",
-    "interaction": "Share of variance",
-    **dict.fromkeys(DIMENSIONS, "Dimensions"),
+COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, "black")
+LINES = ("-", "--", "-.")
+CAPTIONS = {  # by the column that calls for each
+    "low": "Lines or bands around a value: its 95% interval.",
+    "null_low": "Grey: the central 95% of the null.",
+    "p": f"Stars: one-tailed permutation test, uncorrected p {STARS}.",
+    "p_corrected": "Dots: p ≤ 0.05, one-tailed and corrected over times by the maximum statistic.",
 }
+
+Panels = dict[str, Callable[[Axes], None]]  # by title
+
+
+def unit_of(measure: str) -> str:
+    """Return the label of a measure's axis."""
+    units = {"parallelism": "Cosine", "interaction": "Share of variance"}
+    return "Dimensions" if measure in DIMENSIONS else units.get(measure, "Balanced accuracy")
 
 
 def row_labels(rows: pd.DataFrame) -> list[str]:
@@ -59,103 +80,178 @@ def row_labels(rows: pd.DataFrame) -> list[str]:
     ]
 
 
-def draw_geometry(geometry: pd.DataFrame) -> Figure:
-    """Draw a bar from chance to each value."""
-    parts = {title: geometry[geometry["measure"].isin(own)] for title, (_, own) in PANELS.items()}
-    parts = {title: rows for title, rows in parts.items() if len(rows)}
-    tested = f"Stars: one-tailed permutation test, uncorrected p {STARS}."
-    figure = canvas(
-        0.4 + 0.65 * len(parts) + 0.19 * len(geometry),
-        "Bars run from chance (the grey mark) to the value, and have no error bars. For "
-        "dimensionality, chance is that of independent features. "
-        + ("Against surrogates, it is what they score. " if "Against surrogates" in parts else "")
-        + (tested if geometry["p"].notna().any() else "No test was asked for."),
-    )
-    heights = [len(rows) for rows in parts.values()]
-    axes = figure.subplots(len(parts), height_ratios=heights, squeeze=False).flat
-    for ax, letter, (title, rows) in zip(axes, "abcde", parts.items(), strict=False):
-        _bars(ax, rows)
-        ax.set_xlabel(PANELS[title][0])
-        ax.update_datalim([(0, 0), (1, 0)])
-        ax.use_sticky_edges = False
-        ax.margins(x=0.02)
-        panel(ax, letter, title)
+def plot_geometry(table: Any, ax: Axes | None = None) -> Figure:
+    """Draw a table of `measure_geometry`, or any selection of its rows.
+
+    Without times, each value is a point, with any interval and the band of its null. With ``time``
+    there are curves, and with ``test_time`` a matrix for each target. Of the ``details``,
+    ``confusion`` and ``conditions`` are matrices, and ``distances`` places the conditions in a
+    plane, with a line between each two that differ in one factor. Choose one time of those first.
+
+    Args:
+        table: The DataFrame. Of the dict that ``details`` give, ``geometry`` is drawn.
+        ax: Where to draw, if the rows need only one panel. By default, in a new figure of pyplot's.
+
+    Returns:
+        The figure, to show or to save.
+
+    Example:
+        >>> import pandas as pd
+        >>> from taskgeom import plot_geometry
+        >>> rows = {"time": [0, 1], "value": [0.5, 0.9], "chance": 0.5}
+        >>> figure = plot_geometry(pd.DataFrame(rows).assign(measure="decoding", target="hand"))
+        >>> figure.axes[0].get_ylabel()
+        'Balanced accuracy'
+    """
+    table = table["geometry"] if isinstance(table, Mapping) and "geometry" in table else table
+    if ax is None:
+        from matplotlib import pyplot  # which chooses a window system, and so is not for jobs
+
+        with mpl.rc_context(SETTINGS | {"figure.dpi": 130}):
+            return draw_geometry(table, pyplot.figure)
+    if len(panels := _panels(table)) > 1:
+        raise InputError(
+            f"These rows need {len(panels)} panels: {listing(panels, 3)}. Leave ax out, or choose "
+            "rows, as with table.query(\"measure == 'decoding'\")."
+        )
+    ((title, draw),) = panels.items()
+    with mpl.rc_context({"text.parse_math": False}):
+        draw(ax)
+        ax.set_title(title)
+    return cast(Figure, ax.get_figure(root=True))
+
+
+def draw_geometry(geometry: pd.DataFrame, make: Callable[..., Figure] = Figure) -> Figure:
+    """Lay out the panels that a table needs, in a figure that ``make`` starts."""
+    panels, columns = _panels(geometry), geometry.dropna(axis=1, how="all").columns
+    noted = columns.drop("p", errors="ignore") if "time" in columns else columns
+    noted = noted.intersection(["p_corrected"]) if "test_time" in columns else noted
+    caption = " ".join(text for column, text in CAPTIONS.items() if column in noted)
+    if "chance" in columns and "time" not in columns:
+        caption = (
+            "The tick marks chance: for dimensionality that of independent features, and after a | "
+            f"that of any surrogate named there. {caption}"
+        )
+        heights = [len(_of_panel(geometry, title)) + 1 for title in panels]
+        figure = canvas(0.4 + 0.5 * len(panels) + 0.19 * len(geometry), caption, make)
+        axes = figure.subplots(len(panels), height_ratios=heights, squeeze=False)
+    else:
+        marked = "Dotted: chance. " if "test_time" not in columns else "White: chance. "
+        across = min(len(panels), 3 if len(panels) != 4 else 2)
+        down = -(-len(panels) // across)
+        figure = canvas(
+            0.3 + down * (2.3 if across > 1 else 3.5),
+            marked * ("chance" in columns) + caption,
+            make,
+        )
+        axes = figure.subplots(down, across, squeeze=False)
+    for ax, letter, (title, draw) in zip(axes.flat, cycle(ascii_lowercase), panels.items()):
+        draw(ax)
+        panel(ax, letter if 1 < len(panels) <= len(ascii_lowercase) else "", title)
+    for ax in axes.flat[len(panels) :]:
+        ax.remove()
     return figure
 
 
-def _bars(ax: Axes, rows: pd.DataFrame) -> None:
-    y = range(len(rows))
-    ax.barh(y, rows["value"] - rows["chance"], 0.6, rows["chance"], color=BLUE)
-    ax.plot(rows["chance"], y, "|", color=GREY, markersize=11, markeredgewidth=1.2)
+def _of_panel(table: pd.DataFrame, title: str) -> pd.DataFrame:
+    return table[table["measure"].isin(PANELS[title][1])]
+
+
+def _panels(table: Any) -> Panels:
+    kinds = {"first": "second", "true": "predicted", "train": "test", "chance": "measure"}
+    kind = next(
+        (
+            own
+            for own in kinds
+            if isinstance(table, pd.DataFrame) and {own, kinds[own], "value"} <= {*table}
+        ),
+        None,
+    )
+    if kind is None or table.empty:
+        raise InputError(
+            "plot_geometry takes the table of measure_geometry, or its confusion, conditions or "
+            "distances, with at least one row."
+        )
+    if kind != "chance" and "time" in table and table["time"].nunique() > 1:
+        raise InputError(
+            "This table has several times. Choose one, as with table.query('time == 0')."
+        )
+    if kind == "first":
+        return {
+            "The conditions, by their crossnobis distances": partial(
+                conditions_in_a_plane, rows=table
+            )
+        }
+    if kind != "chance":
+        targets = table.groupby("target", sort=False)
+        return {
+            short(name): partial(share_matrix, rows=own, down=kind, across=kinds[kind])
+            for name, own in targets
+        }
+    if table.duplicated(
+        [*table.columns.intersection(["measure", "target", "time", "test_time"])]
+    ).any():
+        raise InputError(
+            "The table has several rows for one value. Choose one participant or region."
+        )
+    if "time" not in table:
+        parts = {title: _of_panel(table, title) for title in PANELS}
+        return {
+            title: partial(_points, rows=own, unit=PANELS[title][0])
+            for title, own in parts.items()
+            if len(own)
+        }
+    panels: Panels = {}
+    for measure, rows in table.groupby("measure", sort=False):
+        unit = unit_of(str(measure))
+        if (rows.get("test_time", rows["time"]) == rows["time"]).all():
+            title = "Against surrogates" if measure == "surrogate" else NAMES[str(measure)]
+            panels[title] = partial(_curves, rows=rows, unit=unit)
+        else:
+            for name, own in rows.groupby("target", sort=False):
+                panels[f"{NAMES[str(measure)]}: {name}"] = partial(time_matrix, rows=own, unit=unit)
+    return panels
+
+
+def _points(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
+    y = np.arange(len(rows))
+    if "null_low" in rows:
+        ax.hlines(y, rows["null_low"], rows["null_high"], GREY, linewidth=7, alpha=0.25)
+    if "low" in rows:
+        ax.hlines(y, rows["low"], rows["high"], BLUE, linewidth=1)
+    ax.plot(rows["chance"], y, "|", color=GREY, markersize=10, markeredgewidth=1)
+    ax.plot(rows["value"], y, "o", color=BLUE, markersize=4)
+    ax.update_datalim([(0, 0), (1, 0)])
+    ax.margins(x=0.02)
     ax.set_yticks(y, row_labels(rows))
-    ax.set_ylim(len(rows) - 0.5, -0.5)
-    for at, value, p in zip(y, rows["value"], rows["p"], strict=True):
+    ax.set(xlabel=unit, ylim=(len(rows) - 0.5, -0.5))
+    for at, value, p in zip(y, rows["value"], rows.reindex(columns=["p"])["p"], strict=True):
         text = "n/a" if pd.isna(value) else f"{value:.2f} {stars(p)}"
         ax.text(1.01, at, text, va="center", transform=ax.get_yaxis_transform())
 
 
-def draw_bids_geometry(
-    bids_geometry: pd.DataFrame, bids_geometry_participants: pd.DataFrame
-) -> Figure:
-    """A group's geometry, per ROI."""
-    rois = list(bids_geometry["roi"].unique())
-    tests = bids_geometry.groupby(["measure", "target"], sort=False)
-    columns = 4 if len(rois) <= 4 else 2 if len(rois) <= 16 else 1
-    rows = -(-len(tests) // columns)
-    figure = canvas(
-        0.4 + 1.7 * rows,
-        f"Mean ± SEM of {bids_geometry['n'].max()} participants (dots), hemispheres averaged. Bars "
-        "start at chance (dotted), which for dimensionality is that of independent voxels, "
-        "and after a | that of any surrogate named there. Stars: "
-        f"two-tailed t-test, uncorrected p {STARS}. Dimensionality is not tested.",
-    )
-    dots = bids_geometry_participants.groupby(["measure", "target"])
-    places = pd.Series(range(len(rois)), rois)
-    for number, (key, means) in enumerate(tests):
-        ax, x, own = (
-            figure.add_subplot(rows, columns, number + 1),
-            places[means["roi"]],
-            dots.get_group(key),
+def _curves(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
+    targets, marks = rows.groupby("target", sort=False), []
+    for (target, own), (line, colour) in zip(targets, cycle(product(LINES, COLOURS))):
+        time, marker = own["time"], "o" if len(own) < 3 else ""
+        ax.plot(time, own["value"], marker + line, color=colour, label=short(target).lstrip("_"))
+        if "low" in own:
+            ax.fill_between(time, own["low"], own["high"], color=colour, alpha=0.12, linewidth=0)
+        if "p_corrected" in own:
+            marks.append((time[own["p_corrected"] <= 0.05], colour))
+    for _, own in rows.drop_duplicates(["time", "chance"]).groupby("target", sort=False):
+        ax.plot(own["time"], own["chance"], ":", color=GREY, linewidth=0.8)
+    if "null_low" in rows:
+        band = rows.groupby("time", sort=False).agg({"null_low": "min", "null_high": "max"})
+        ax.fill_between(
+            band.index, band["null_low"], band["null_high"], color=GREY, alpha=0.18, linewidth=0
         )
-        height, errors = means["mean"] - means["chance"], {"linewidth": 0.7}
-        ax.bar(x, height, 0.7, means["chance"], color=BLUE, yerr=means["sem"], error_kw=errors)
-        ax.plot(places[own["roi"]] + 0.2, own["value"], "k.", alpha=0.4, markersize=2)
-        if np.ptp(means["chance"]) < 1e-9:
-            chance_line(ax, means["chance"].iloc[0])
-        else:
-            ax.hlines(means["chance"], x - 0.45, x + 0.45, "grey", "dotted")
-        ax.use_sticky_edges = False
-        ax.autoscale()
-        headroom(ax, 0.2)
-        for at, p in zip(x, means["p"], strict=True):
-            star_column(ax, at, p)
-        ax.set_xticks(places, rois, rotation=40, ha="right", rotation_mode="anchor")
-        ax.set_ylabel(UNITS.get(key[0], "Balanced accuracy"))
-        panel(ax, "", textwrap.fill(row_labels(means)[0], 26), means)
-    return figure
-
-
-def draw_bids_behaviour(bids_behaviour: pd.DataFrame) -> Figure:
-    """A group's geometry against the participants' scores."""
-    scores, rois = bids_behaviour.groupby("score", sort=False), bids_behaviour["roi"].unique()
-    tests = bids_behaviour[["measure", "target"]].drop_duplicates()
-    figure = canvas(
-        0.4 + len(scores) * (0.9 + 0.18 * len(tests)),
-        f"Pearson r across up to {bids_behaviour['n'].max()} participants. Stars: Benjamini-"
-        f"Hochberg q over the ROIs, but not over the measures or scores, {STARS}.",
-    )
-    axes = figure.subplots(len(scores), squeeze=False).flat
-    for ax, (score, rows) in zip(axes, scores, strict=True):
-        wide = rows.pivot(index=["measure", "target"], columns="roi", values=["r", "q"])
-        r, q = (wide[v].loc[pd.MultiIndex.from_frame(tests), rois].to_numpy(float) for v in "rq")
-        image = ax.imshow(r, cmap="RdBu_r", vmin=-1, vmax=1, aspect="auto")
-        for (y, x), value in np.ndenumerate(r):
-            number = "n/a" if np.isnan(value) else f"{value:.2f}"
-            colour = "white" if abs(value) > 0.6 else "black"
-            text = number * (len(rois) <= 12) + stars(q[y, x])
-            ax.text(x, y, text, ha="center", va="center", size=6, color=colour)
-        ax.set_xticks(range(len(rois)), rois, rotation=40, ha="right", rotation_mode="anchor")
-        ax.set_yticks(range(len(tests)), row_labels(tests))
-        figure.colorbar(image, label="Pearson r")
-        panel(ax, "", short(score), rows)
-    return figure
+    if marks:
+        step = min(0.03, 0.3 / len(marks))
+        headroom(ax, step * (len(marks) + 1))
+        for at, (times, colour) in enumerate(marks):
+            heights = np.full(len(times), 0.98 - step * at)
+            ax.plot(times, heights, ".", color=colour, transform=ax.get_xaxis_transform())
+    ax.set(xlabel="Time", ylabel=unit)
+    if len(targets) <= len(LINES) * len(COLOURS) and (rows["target"] != "all").any():
+        ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=2, columnspacing=1)

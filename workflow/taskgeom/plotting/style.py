@@ -66,9 +66,9 @@ def render(draw: Callable[..., Figure], tables: Mapping[str, Any], *paths: str |
         )
 
 
-def canvas(height: float, caption: str) -> Figure:
+def canvas(height: float, caption: str, make: Callable[..., Figure] = Figure) -> Figure:
     """Start a figure of a height in inches, with a caption along its foot."""
-    figure = Figure(figsize=(WIDTH, height), layout="constrained")
+    figure = make(figsize=(WIDTH, height), layout="constrained")
     figure.supxlabel(textwrap.fill(caption, 160), x=0.01, ha="left", size=6, color=GREY)
     return figure
 
