@@ -1,12 +1,15 @@
+import io
 import logging
 import os
 import time
 from pathlib import Path
 from types import SimpleNamespace
 
+import pandas as pd
 import pytest
 from hypothesis import settings
 
+from taskgeom.cli import main
 from tests.imaging.datasets import write_haxby
 from tests.io.server import Server
 
@@ -44,3 +47,17 @@ def pauses(monkeypatch, caplog):
 @pytest.fixture
 def haxby(real_data, tmp_path):
     return write_haxby(real_data / "haxby", tmp_path / "haxby")
+
+
+@pytest.fixture
+def taskgeom(capsys, tmp_path, monkeypatch):
+    """Run the command in an empty folder. Returns its table, if it prints one, and its stderr."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        code = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        assert code == status, err
+        return pd.read_csv(io.StringIO(out), sep="\t") if out else None, err
+
+    return run

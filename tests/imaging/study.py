@@ -8,7 +8,7 @@ from tests.imaging.datasets import SHAPE, write_image, write_participant, write_
 EFFECTS = {"01": 0.6, "02": 1.0, "p3": 2.0, "04": 5.0}
 
 
-def write_group(folder):
+def write_group(folder, **further):
     """Write the dataset, its masks and scores, and the config own.yaml."""
     rng = np.random.default_rng(0)
     coding = np.indices(SHAPE)[0] < 2
@@ -19,6 +19,7 @@ def write_group(folder):
     scores = {
         "participant_id": [f"sub-{s}" for s in EFFECTS],
         "=skill": np.log([*EFFECTS.values()]),
+        "site": ["=here", "=here", "there", "there"],
     }
     write_tsv(folder / "scores.tsv", scores)
     rois = {
@@ -26,5 +27,6 @@ def write_group(folder):
         "silent": {"mask": "masks/atlas.nii", "labels": [2]},
     }
     bids = {"factors": ["a", "b"], "rois": rois, "scores": "scores.tsv", "rounds": 1}
+    bids |= further
     (folder / "own.yaml").write_text(yaml.safe_dump({"bold": "my study", "bids": bids}))
     return folder

@@ -3,6 +3,8 @@
 import os
 import shutil
 
+import nibabel as nib
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -14,7 +16,9 @@ from tests.workflow.running import built_once, jobs, snakemake, text_of
 @pytest.fixture(scope="module")
 def group(tmp_path_factory):
     def build(folder):
-        snakemake(write_group(folder), configfile="own.yaml")
+        maps = {"mask": "masks/atlas.nii", "threshold": 1, "radius": 3, "pieces": 2}
+        maps |= {"measures": ["decoding"], "permutations": 99}
+        snakemake(write_group(folder, between="site", maps=maps), configfile="own.yaml")
 
     return built_once(tmp_path_factory, "own data", build)
 
@@ -26,6 +30,39 @@ def test_the_group_tests_find_the_planted_code_alone(group):
     assert set(table["n"]) == {4}
     labels = pd.read_csv(group / "results/bids/sub-04/labels.tsv", sep="\t")
     assert labels["run"].nunique() == 5
+
+
+def test_regions_and_groups_are_tested_against_each_other(group):
+    table = read_table(group / "results/tables/bids_contrasts.tsv")
+    rows = table.query("measure == 'decoding' and target == 'a'")
+    assert rows[["between", "first", "second"]].to_numpy().tolist() == [
+        ["roi", "coding", "silent"],
+        *[["group", "there", "'=here"]] * 2,
+    ]
+    assert rows["low"].iloc[0] > 0
+
+
+def test_the_maps_show_the_planted_half(group):
+    mean = nib.load(group / "results/maps/decoding_a_mean.nii.gz").get_fdata()
+    assert mean[0].min() > 0.15 > mean[3].max()
+    own = nib.load(group / "results/bids/sub-04/maps/decoding_a.nii.gz").get_fdata()
+    assert np.isfinite(own).all()
+    assert "simulated BOLD" in text_of(group, "bids_maps")
+
+
+@pytest.mark.slow
+def test_conditions_are_compared_and_parcels_mapped(tmp_path):
+    maps = {"mask": "masks/atlas.nii", "threshold": 1, "parcels": "masks/atlas.nii"}
+    write_group(tmp_path, factors=["a"], conditions="b", measures=["decoding"], maps=maps)
+    snakemake(tmp_path, configfile="own.yaml")
+    table = read_table(tmp_path / "results/tables/bids_contrasts.tsv").query(
+        "between == 'condition'"
+    )
+    assert table[["roi", "first", "second", "n"]].to_numpy().tolist() == [
+        [roi, "0", "1", 4] for roi in ("coding", "silent")
+    ]
+    parcels = read_table(tmp_path / "results/bids/sub-04/maps/parcels.tsv")
+    assert (parcels["value"] > 0.8).tolist() == [True, False]
 
 
 def test_the_code_correlates_with_the_score_that_it_follows(group):
@@ -43,7 +80,7 @@ def test_the_figures_name_the_rois_and_mark_simulated_images(group):
 
 def test_the_report_has_the_figures_and_no_verdicts(group):
     page = (group / "results/report.html").read_text()
-    assert page.count("<figure ") == 2
+    assert page.count("<figure ") == 3
     assert "simulated BOLD" in page
     assert "Verdicts" not in page
 
@@ -70,6 +107,8 @@ def test_a_choice_of_measures_gives_their_rows_and_panels(group, tmp_path):
     [
         ("{factors: []}", "bids.factors must name columns"),
         ("{task: gaem}", "has no BOLD of the task gaem"),
+        ("{maps: {parcels: masks/atlas.nii}}", "either a radius or parcels"),
+        ("{select: {space: T1w}}", "needs all participants in one space"),
         ("{subjects: [7]}", "has no sub-7"),
     ],
 )

@@ -83,7 +83,9 @@ def test_a_users_program_finds_the_same_functions_and_flags_and_numbers(release,
 
     then, now = output(release), output(ROOT)
     for what, names in then["names"].items():
-        assert [name for name in now["names"][what] if name in names] == names, what
+        assert set(names) <= set(now["names"][what]), what
+    positional = then["names"]["measure_geometry"][:4]
+    assert now["names"]["measure_geometry"][:4] == positional
     assert len(then["names"]["geometry"]) > 10
     assert now["rows"] == then["rows"]
     assert now["dimensions"] == pytest.approx(then["dimensions"], rel=0.03)

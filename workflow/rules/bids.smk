@@ -2,9 +2,11 @@
 
 from taskgeom.pipeline.sources import GEOMETRY_KEYS, PATTERN_KEYS
 from taskgeom.pipeline.sources import group_rois, group_subjects, input_files
+from taskgeom.pipeline.sources import map_rois, participants_table
 from taskgeom.imaging.rois import files_of
 
 BIDS, DATASET = config["bids"], Path(config["bold"])
+SUBJECTS = group_subjects(DATASET, BIDS)
 OWN = RESULTS / "bids/sub-{participant,[A-Za-z0-9+]+}"
 
 
@@ -59,14 +61,27 @@ rule bids_geometry:
     params:
         seed=config["seed"],
         design=lambda _: {key: BIDS[key] for key in GEOMETRY_KEYS if key in BIDS},
+        conditions=None,
     script:
         "../scripts/bids/geometry.py"
+
+
+use rule bids_geometry as bids_conditions with:
+    output:
+        OWN / "conditions.tsv",
+    log:
+        LOGS / "bids_conditions/sub-{participant}.log",
+    params:
+        seed=config["seed"],
+        design=lambda _: {key: BIDS[key] for key in GEOMETRY_KEYS if key in BIDS}
+        | {"permutations": 0, "both_nulls": False},
+        conditions=lambda _: BIDS["conditions"],
 
 
 rule bids_group:
     """Test each measure against chance across participants."""
     input:
-        expand(rules.bids_geometry.output, participant=group_subjects(DATASET, BIDS)),
+        expand(rules.bids_geometry.output, participant=SUBJECTS),
     output:
         participants=TABLES / "bids_geometry_participants.tsv",
         summary=TABLES / "bids_geometry.tsv",
@@ -81,6 +96,37 @@ rule bids_group:
         **needs(seconds=3, megabytes=150),
     script:
         "../scripts/bids/group.py"
+
+
+rule bids_contrasts:
+    """Test the ROIs against each other, and so any conditions and groups of participants."""
+    input:
+        participants=rules.bids_group.output.participants,
+        conditions=expand(
+            rules.bids_conditions.output, participant=SUBJECTS if "conditions" in BIDS else []
+        ),
+        groups=participants_table(config) if "between" in BIDS else [],
+    output:
+        TABLES / "bids_contrasts.tsv",
+    log:
+        LOGS / "bids_contrasts.log",
+    group:
+        "pfc_tables"
+    conda:
+        "../../envs/tables.yaml"
+    threads: 1
+    resources:
+        **needs(seconds=3 + len(BIDS["rois"] or ROIS) ** 2 / 100, megabytes=200),
+    params:
+        between=lambda _: BIDS.get("between"),
+        contents=stamps([participants_table(config)] if "between" in BIDS else []),
+    script:
+        "../scripts/bids/contrasts.py"
+
+
+if "maps" in BIDS:
+
+    include: "bids_maps.smk"
 
 
 if "scores" in BIDS:
@@ -108,5 +154,10 @@ if "scores" in BIDS:
 
 
 # With a BIDS dataset, the two studies are not part of the workflow.
-REPORT_FIGURES = {"all": ["bids_geometry", *(["bids_behaviour"] if "scores" in BIDS else [])]}
-EVERYTHING = [*figures(REPORT_FIGURES["all"]), RESULTS / "report.html"]
+FURTHER = {"scores": "bids_behaviour", "maps": "bids_maps"}
+REPORT_FIGURES = {"all": ["bids_geometry", *(FURTHER[key] for key in FURTHER if key in BIDS)]}
+EVERYTHING = [
+    *figures(REPORT_FIGURES["all"]),
+    *rules.bids_contrasts.output,
+    RESULTS / "report.html",
+]

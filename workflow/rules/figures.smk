@@ -62,6 +62,7 @@ FIGURE_TABLES["replication"] = ["replication"]
 FIGURE_TABLES["fits"] = ["fits", "fits_participants"]
 FIGURE_TABLES["policies"] = ["policies", "policies_networks", "pfc_players"]
 FIGURE_TABLES["bids_geometry"] = ["bids_geometry", "bids_geometry_participants"]
+FIGURE_TABLES["bids_maps"] = ["bids_maps"]
 FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]
 DRAWN_BY = {  # the file that has draw_NAME
     name: file
@@ -81,7 +82,7 @@ rule figure:
     log:
         SWEEP_LOGS / "figure/{figure}.log",
     wildcard_constraints:
-        figure=one_of(name for name in FIGURE_TABLES if name != "pfc_fig5"),
+        figure=one_of(name for name in FIGURE_TABLES if name not in ("pfc_fig5", "bids_maps")),
     group:
         "figures"
     conda:

@@ -136,8 +136,8 @@ def bold_files(wildcards):
 # A user's BIDS dataset
 
 
-def bids_inputs(wildcards):
-    rois = group_rois(config, wildcards.participant).values()
+def bids_inputs(wildcards, rois_of=None):
+    rois = (rois_of or group_rois)(config, wildcards.participant).values()
     files = input_files(DATASET, wildcards.participant, BIDS)
     files += [path for roi in rois for path in files_of(roi)]
     return [file for file in files if file.exists()]  # the job explains a link that dangles

@@ -242,10 +242,26 @@ properties:
       both_nulls: *switch
       surrogates: *switch
       audit: *names
-      measures:
+      conditions: *name
+      between: *name
+      measures: &measures
         description: a list of measures
         type: array
         minItems: 1
         items:
           description: the name of a measure
           enum: [decoding, ccgp, parallelism, shattering, interaction, dimensionality, effective_rank, participation_ratio, participation_ratio_unsquared]
+      maps:
+        description: a section with a mask, and a radius or parcels
+        type: object
+        additionalProperties: false
+        required: [mask]
+        properties:
+          mask: *image
+          threshold: *positive
+          radius: {description: millimetres above 0 and up to 50, type: number, exclusiveMinimum: 0, maximum: 50}
+          parcels: {description: "an image's path, without braces", type: string, pattern: '^[^{}]+$'}
+          measures: *measures
+          rounds: *rounds
+          permutations: {description: a whole number from 19 to 100000, type: integer, minimum: 19, maximum: 100000}
+          pieces: {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}

@@ -1,7 +1,8 @@
 """Measure how a population of neurons, voxels or units lays out the conditions of a task.
 
 `measure_geometry` gives decoding, CCGP, parallelism, shattering and dimensionality as a table, and
-`plot_geometry` draws it. `prevalence` says how many of a group have an effect.
+`plot_geometry` draws it. `map_geometry` gives the same for each sphere or parcel of a brain.
+`compare` tests a group, and `prevalence` says how many of it have an effect.
 """
 
 from importlib import import_module
@@ -11,14 +12,26 @@ if TYPE_CHECKING:
     from taskgeom.api import measure_geometry
     from taskgeom.errors import InputError
     from taskgeom.geometry.estimator import SVM
+    from taskgeom.maps import map_geometry
     from taskgeom.plotting.geometry import plot_geometry
+    from taskgeom.stats.contrasts import compare
     from taskgeom.stats.effects import prevalence
 
 __version__ = "0.1.0"
-__all__ = ["SVM", "InputError", "measure_geometry", "plot_geometry", "prevalence"]
+__all__ = [
+    "SVM",
+    "InputError",
+    "compare",
+    "map_geometry",
+    "measure_geometry",
+    "plot_geometry",
+    "prevalence",
+]
 _MODULES = {
     "InputError": "errors",
     "SVM": "geometry.estimator",
+    "compare": "stats.contrasts",
+    "map_geometry": "maps",
     "measure_geometry": "api",
     "plot_geometry": "plotting.geometry",
     "prevalence": "stats.effects",

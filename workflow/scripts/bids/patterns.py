@@ -14,3 +14,7 @@ found = extract_patterns(Path(params.root), subject, dict(params.rois), Request(
 arrays = found.patterns | {"simulated": np.array(found.simulated)}
 np.savez(snakemake.output.patterns, allow_pickle=False, **arrays)
 write_user_table(found.labels, snakemake.output.labels)
+if snakemake.output.get("voxels"):  # for maps
+    (voxels,) = found.voxels.values()
+    voxels.to_filename(snakemake.output.voxels)
+    Path(snakemake.output.space).write_text(found.space or "")

@@ -5,7 +5,7 @@ import io
 import os
 import sys
 
-from taskgeom.cli import behaviour, fit, geometry, patterns
+from taskgeom.cli import behaviour, fit, geometry, maps, patterns
 from taskgeom.errors import OUT_OF_MEMORY, InputError
 from taskgeom.logs import messages_to
 from taskgeom.resources import ROOT
@@ -38,7 +38,7 @@ def main(argv: list[str] | None = None) -> int:
     )
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="Run the workflow: run [quick] [Snakemake's arguments].")
-    for command in (geometry, patterns, behaviour, fit):
+    for command in (geometry, patterns, maps, behaviour, fit):
         name, text = command.__name__.rpartition(".")[2], command.__doc__
         own = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         command.describe(own)

@@ -4,6 +4,7 @@ import glob
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from typing import Any
 
 from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder
 from taskgeom.errors import InputError
@@ -12,14 +13,9 @@ from taskgeom.errors import InputError
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add = parser.add_argument
-    add(
-        "patterns",
-        metavar="PATTERNS",
-        help="trials × features [× times]: .npy, .npz, .mat, CSV or TSV",
-    )
+    add("patterns", metavar="PATTERNS", help="trials × features [× times]: .npy, .npz, .mat, CSV")
     add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time")
-    add("--factors", nargs="+", required=True, metavar="COLUMN", help="the design's columns")
-    add("--group", metavar="COLUMN", help="what is left out in turn, such as run (random folds)")
+    add_analysis(parser)
     add(
         "--measures",
         nargs="+",
@@ -28,15 +24,6 @@ def describe(parser: ArgumentParser) -> None:
         "effective_rank, participation_ratio, or dimensionality for the last two (all of these), "
         "and participation_ratio_unsquared",
     )
-    add(
-        "--where",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="COLUMN=A,B",
-        help="keep only these trials",
-    )
-    add("--rounds", type=int, metavar="N", help="of undersampling (20, or fewer for many trials)")
     add("--permutations", type=int, default=0, metavar="N", help="for p-values (none)")
     add(
         "--blocks",
@@ -47,18 +34,10 @@ def describe(parser: ArgumentParser) -> None:
     add("--both-nulls", action="store_true", help="add p_trials, from a null that ignores blocks")
     add("--surrogates", action="store_true", help="set shattering against simpler codes")
     add("--audit", nargs="+", default=[], metavar="COLUMN", help="confounds to balance in turn")
-    add("--no-standardise", action="store_true", help="do not z-score the features")
-    add("--variable", metavar="NAME", help="the matrix, in a .npz or .mat file with several")
-    add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
-    add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")
     add("--sessions", action="store_true", help="pool the sessions that a * in both paths matches")
     add("--times", nargs="+", type=float, metavar="T", help="one for each bin of the last axis")
     add("--cross-time", action="store_true", help="test each time's classifier at every time")
-    add("--folds", type=int, default=5, metavar="N", help="without a group (5)")
-    add("--derived", nargs="+", default=[], metavar="COLUMN", help="that follow from the factors")
     add("--dichotomies", action="store_true", help="measure every balanced dichotomy")
-    add("--C", type=float, default=1.0, help="the SVM's cost of an error (1)")
-    add("--classifier", metavar="NAME", help="of scikit-learn, such as LogisticRegression")
     add("--intervals", action="store_true", help="add 95%% intervals, and the null's band")
     add(
         "--details",
@@ -67,7 +46,38 @@ def describe(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="further tables for --out: folds, null, confusion, conditions, ceiling, distances",
     )
+    add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")
+
+
+def add_analysis(parser: ArgumentParser) -> None:
+    """Add the arguments that maps have too."""
+    add = parser.add_argument
+    add("--factors", nargs="+", required=True, metavar="COLUMN", help="the design's columns")
+    add("--group", metavar="COLUMN", help="what is left out in turn, such as run (random folds)")
+    add("--folds", type=int, default=5, metavar="N", help="without a group (5)")
+    add("--derived", nargs="+", default=[], metavar="COLUMN", help="that follow from the factors")
+    add(
+        "--where",
+        type=assignment,
+        action="append",
+        default=[],
+        metavar="COLUMN=A,B",
+        help="keep only these trials",
+    )
+    add("--rounds", type=int, metavar="N", help="of undersampling (20, or fewer for many trials)")
+    add("--no-standardise", action="store_true", help="do not z-score the features")
+    add("--C", type=float, default=1.0, help="the SVM's cost of an error (1)")
+    add("--classifier", metavar="NAME", help="of scikit-learn, such as LogisticRegression")
+    add("--variable", metavar="NAME", help="the array, in a .npz or .mat file with several")
+    add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
     add("--jobs", type=int, metavar="N", help="cores to use, or -1 for all (1)")
+
+
+def analysis_of(options: Namespace) -> dict[str, Any]:
+    """Return the keywords for the arguments of `add_analysis`."""
+    same = ("factors", "group", "folds", "derived", "rounds", "C", "classifier", "variable", "seed")
+    other = {"where": by_key(options.where), "standardise": not options.no_standardise}
+    return {key: getattr(options, key) for key in same} | other | {"n_jobs": options.jobs}
 
 
 def run(options: Namespace) -> None:
@@ -80,30 +90,12 @@ def run(options: Namespace) -> None:
     elif options.details:
         raise InputError("--details writes further tables. Give their folder with --out.")
     files = (options.patterns, options.labels)
+    same = ["measures", "permutations", "blocks", "both_nulls", "surrogates", "audit", "times"]
+    same += ["cross_time", "dichotomies", "intervals", "details"]
     found = measure_geometry(
         *(sessions(*files) if options.sessions else files),
-        *(options.factors, options.group),
-        measures=options.measures,
-        rounds=options.rounds,
-        permutations=options.permutations,
-        seed=options.seed,
-        where=by_key(options.where),
-        blocks=options.blocks,
-        standardise=not options.no_standardise,
-        variable=options.variable,
-        both_nulls=options.both_nulls,
-        surrogates=options.surrogates,
-        audit=options.audit,
-        times=options.times,
-        cross_time=options.cross_time,
-        folds=options.folds,
-        derived=options.derived,
-        dichotomies=options.dichotomies,
-        C=options.C,
-        classifier=options.classifier,
-        intervals=options.intervals,
-        details=options.details,
-        n_jobs=options.jobs,
+        **analysis_of(options),
+        **{key: getattr(options, key) for key in same},
     )
     tables = found if options.details else {"geometry": found}
     table = tables["geometry"]

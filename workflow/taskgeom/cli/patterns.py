@@ -11,6 +11,7 @@ from taskgeom.errors import InputError
 log = logging.getLogger(__name__)
 
 MAX_LAG, MAX_START = 20, 3600  # seconds
+PLACES = {3: "voxels.nii.gz", 2: "vertices.dscalar.nii"}  # by the axes of a volume and of a surface
 
 
 def describe(parser: ArgumentParser) -> None:
@@ -18,7 +19,7 @@ def describe(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("dataset", type=path, metavar="BIDS_DIR", help="the raw dataset, which has the events")
     roi = parser.add_mutually_exclusive_group(required=True).add_argument
-    roi("--mask", metavar="IMG", help="the ROI, or an image of labels, in the BOLD's space")
+    roi("--mask", metavar="IMG", help="the ROI or its atlas, as NIfTI, CIFTI or GIFTI")
     roi("--atlas", choices=["AAL", "AAL3"], help="take the ROI from this atlas, in MNI space")
     add("--regions", nargs="+", metavar="NAME", help="of the atlas, or names or numbers of labels")
     add("--threshold", type=float, metavar="X", help="the least value inside a graded mask")
@@ -107,13 +108,13 @@ def run(options: Namespace) -> None:
     writers: dict[str, Any] = {
         "patterns.npy": partial(np.save, arr=patterns),
         "labels.tsv": partial(write_user_table, found.labels),
-        "voxels.nii.gz": voxels.to_filename,
+        PLACES[voxels.ndim]: voxels.to_filename,
     }
     write_folder(options.out, writers)
     kind = "SIMULATED events" if found.simulated else "events"
     runs = found.labels["run"].nunique()
     log.info(
-        "Wrote %d %s of %d runs × %d voxels to %s.",
+        "Wrote %d %s of %d runs × %d features to %s.",
         len(patterns),
         kind,
         runs,

@@ -1,7 +1,7 @@
 """The controls of `measure_geometry`, as further rows of its table."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -39,7 +39,7 @@ def surrogate_rows(geometry: Geometry, shattering: dict[str, Values]) -> Iterato
             yield "surrogate", f"{kind} | {name}", shattering[kind], expected
 
 
-def audit_rows(geometry: Geometry, confounds: list[Column]) -> Iterator[Row]:
+def audit_rows(geometry: Geometry, confounds: Sequence[Column]) -> Iterator[Row]:
     """Audit each factor against each confound."""
     data, svm, codes = geometry.data, geometry.svm("audit"), [own.codes for own in confounds]
     for factor, labels, _ in data.design.factors:

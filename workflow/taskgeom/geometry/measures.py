@@ -35,7 +35,7 @@ class Score(NamedTuple):
     statistics: Values  # what the test compares
 
 
-@dataclass(frozen=True)
+@dataclass
 class Geometry:
     """Centred patterns, and how to measure them. Each measure has its own random draws.
 

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from taskgeom.geometry import cautions, nulls
 from taskgeom.geometry.controls import Row, audit_rows, surrogate_rows
@@ -33,7 +34,7 @@ class Tabulator:
     geometry: Geometry
     plans: Plans
     permutations: int
-    times: Sequence[Any] | None
+    times: NDArray[Any] | None
     folds: Sequence[str]
     intervals: bool = False
     details: Collection[str] = ()
@@ -42,7 +43,7 @@ class Tabulator:
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
     def tables(
-        self, measures: Collection[str], surrogates: bool, confounds: list[Column]
+        self, measures: Collection[str], surrogates: bool = False, confounds: Sequence[Column] = ()
     ) -> dict[str, pd.DataFrame]:
         """Return the table ``geometry``, and those of the ``details``."""
         shattering = self._of_labels([name for name in OF_LABELS if name in measures])

@@ -6,6 +6,8 @@ from pathlib import Path
 from taskgeom.errors import InputError, listing
 
 FMRIPREP = "derivatives/fmriprep"
+NATIVE_SPACES = ("T1w", "T2w", "anat", "individual", "func", "boldref", "run", "scanner", "orig")
+VOLUMES, SURFACES = ("bold.nii", "bold.nii.gz"), ("bold.dtseries.nii", "bold.func.gii")
 LABEL = "[A-Za-z0-9+]+"
 
 

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from nibabel import Nifti1Header
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing, nearest
@@ -18,7 +17,6 @@ from taskgeom.io.tables import find_column, numbers, read_text, read_user_table
 
 log = logging.getLogger(__name__)
 
-SECONDS = {"sec": 1.0, "msec": 1e-3, "usec": 1e-6, "unknown": 1.0}
 TR_RANGE = (0.02, 30.0)  # seconds
 
 DEFAULT_CONFOUNDS = (
@@ -48,19 +46,18 @@ class Clock(NamedTuple):
         return np.round((np.asarray(seconds, dtype=np.float64) - self.start) / self.tr, 6)
 
 
-def read_clock(run: Run, header: Nifti1Header, start: float | None = None) -> Clock:
-    """Take the TR from the sidecars, or else from the image's header in its own unit.
+def read_clock(run: Run, volumes: int, in_header: float, start: float | None = None) -> Clock:
+    """Take the TR from the sidecars, or else the one ``in_header``, in seconds.
 
     ``start`` is the first volume's time in seconds, and replaces the sidecars' StartTime.
     """
     fields = {k: (v, path) for path in run.sidecars for k, v in _read_sidecar(path).items()}
-    in_header = float(f"{header.get_zooms()[3]:.7g}") * SECONDS.get(header.get_xyzt_units()[1], 0)
     if "RepetitionTime" in fields:
         tr, source = (
             _number("RepetitionTime", *fields["RepetitionTime"]),
             fields["RepetitionTime"][1],
         )
-        if abs(tr - in_header) > 1e-3:
+        if abs(tr - in_header) > 1e-3 and (in_header or run.bold.suffix != ".gii"):
             log.warning(
                 "The header's TR is %g s and the sidecar's %g s. The sidecar wins.", in_header, tr
             )
@@ -85,7 +82,7 @@ def read_clock(run: Run, header: Nifti1Header, start: float | None = None) -> Cl
             "to 0 if there was no slice timing correction.",
             tr / 2,
         )
-    return Clock(start or 0.0, tr, int(header.get_data_shape()[3]))
+    return Clock(start or 0.0, tr, volumes)
 
 
 def _read_sidecar(path: Path) -> dict[str, Any]:

@@ -2,25 +2,27 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from nibabel import Nifti1Header
 from nilearn.signal import clean
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
-from taskgeom.imaging.images import Image, open_image, read_voxels
+from taskgeom.imaging.images import Image, is_simulated, open_image, read_voxels
 from taskgeom.imaging.masks import on_grid
 from taskgeom.imaging.series import SIMULATED, RoiSeries, usable_voxels
+
+SECONDS = {"sec": 1.0, "msec": 1e-3, "usec": 1e-6, "unknown": 1.0}
 
 
 class MaskedRuns(NamedTuple):
     """Raw BOLD in each mask."""
 
     rois: dict[str, list[NDArray[np.float32]]]  # (volumes, voxels) per run
-    voxels: dict[str, Image]  # those behind the columns, in C order
-    headers: list[Nifti1Header]
+    voxels: dict[str, Any]  # an image of those behind the columns, which are in C order
+    lengths: list[int]  # volumes per run
+    trs: list[float]  # seconds, by each header, or 0
     simulated: bool
 
 
@@ -43,14 +45,19 @@ def mask_runs(paths: Sequence[Path], masks: Mapping[str, Image]) -> MaskedRuns:
         rois[name], inside[inside] = [run[:, usable] for run in own], usable
         voxels[name] = Image(inside.astype(np.uint8), affine)
     headers = [image.header for image in images]
-    simulated = any(header["descrip"].item() == SIMULATED.encode() for header in headers)
-    return MaskedRuns(rois, voxels, headers, simulated)
+    simulated = any(map(is_simulated, images))
+    for image in voxels.values() if simulated else []:
+        image.header["descrip"] = SIMULATED
+    trs = [
+        float(f"{own.get_zooms()[3]:.7g}") * SECONDS.get(own.get_xyzt_units()[1], 0)
+        for own in headers
+    ]
+    return MaskedRuns(rois, voxels, [*map(len, runs)], trs, simulated)
 
 
 def extract_rois(sessions: Sequence[Path], masks: Mapping[str, Image]) -> RoiSeries:
     """Mask one image per session, and `standardise` the result."""
-    rois, _, headers, simulated = mask_runs(sessions, masks)
-    lengths = [int(header.get_data_shape()[3]) for header in headers]
+    rois, _, lengths, _, simulated = mask_runs(sessions, masks)
     return RoiSeries({name: standardise(runs) for name, runs in rois.items()}, lengths, simulated)
 
 

@@ -6,12 +6,12 @@ from pathlib import Path
 import pandas as pd
 
 from taskgeom.errors import InputError, listing
-from taskgeom.geometry.dimensionality import OF_TRIALS
 from taskgeom.imaging.bids import same_label
-from taskgeom.io.tables import as_numbers, column, find_column, numbers, read_user_table
+from taskgeom.io.tables import as_numbers, column, escape, find_column, numbers, read_user_table
+from taskgeom.stats.contrasts import compare
 from taskgeom.stats.correlation import correlate
 from taskgeom.stats.effects import prevalence
-from taskgeom.stats.group import describe, fdr, t_test, with_interval
+from taskgeom.stats.group import describe, fdr, with_interval
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ MAX_SCORES = 20
 
 def per_participant(masks: pd.DataFrame) -> pd.DataFrame:
     """Average an ROI's ``masks``, one or two. ``p`` is for an effect in either, by Bonferroni."""
-    own = masks.groupby(["subject", *KEYS], sort=False)
+    own = masks.groupby([*masks.columns.intersection(["condition"]), "subject", *KEYS], sort=False)
     p = (own["p"].min() * own["p"].count()).clip(upper=1)
     return own[["value", "chance"]].mean().assign(p=p, masks=own.size()).reset_index()
 
@@ -41,16 +41,38 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
                 "different chance levels are averaged. Choose the levels with bids.where.",
                 *(listing(known["subject"][chance.index[odd]].unique()), factor),
             )
-    excess = t_test(describe(known.assign(value=known["value"] - known["chance"]), KEYS))
     table = describe(known, KEYS).assign(chance=describe(known, KEYS, "chance")["mean"])
-    # BOLD's slow noise alone puts dimensionality below its chance, in everyone.
-    table = table.join(excess[["t", "p"]][~excess["measure"].isin(OF_TRIALS)])
+    table = table.merge(compare(known, by="roi")[[*KEYS, "t", "p", "q"]], how="left")
     shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
-    return with_interval(table.assign(q=table.groupby(KEYS[1:])["p"].transform(fdr)).join(shares))
+    return with_interval(table.join(shares))
 
 
-def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
-    """Return the numeric columns of a table with a row per participant, indexed by ``subjects``."""
+def contrasts(
+    participants: pd.DataFrame, conditions: pd.DataFrame | None, groups: pd.Series | None
+) -> pd.DataFrame:
+    """Compare the ROIs, any ``conditions``, and any ``groups``, which are indexed by subject."""
+    given = {"roi": participants, "condition": conditions}
+    if groups is not None:
+        given["group"] = participants.assign(group=participants["subject"].map(groups)).dropna(
+            subset="group"
+        )
+    tables = [
+        compare(own, name, by="roi").assign(between=name)
+        for name, own in given.items()
+        if own is not None and (name != "roi" or own["roi"].nunique() > 1)
+    ]
+    columns = ["between", *KEYS, "first", "second", "mean", "low", "high", "n", "t", "p", "q"]
+    return pd.concat(tables or [pd.DataFrame()]).reindex(columns=columns)
+
+
+def read_groups(path: Path, name: str, subjects: list[str]) -> pd.Series:
+    """Return a column of a table with a row per participant, indexed by ``subjects``."""
+    table, rows = _by_subject(path, subjects)
+    return column(table, name, path).loc[[*rows.values()]].set_axis([*rows]).map(escape)
+
+
+def _by_subject(path: Path, subjects: list[str]) -> tuple[pd.DataFrame, dict[str, int]]:
+    """Return a table without its column of participants, and the line of each subject."""
     table = read_user_table(path, ID_COLUMNS)
     key = next(filter(None, (find_column(table, name) for name in ID_COLUMNS)), ID_COLUMNS[0])
     labels = column(table, key, path).dropna().str.removeprefix("sub-")
@@ -61,17 +83,22 @@ def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
         if len(absent) == len(subjects):
             raise InputError(f"{path} has none of sub-{listing(subjects, 3)}. Correct its {key}.")
         log.warning("%s has no row for sub-%s.", path, listing(absent))
+    return table.drop(columns=key), {subject: own[0] for subject, own in lines.items() if own}
+
+
+def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
+    """Return the numeric columns of a table with a row per participant, indexed by ``subjects``."""
+    table, rows = _by_subject(path, subjects)
     # A column of mostly numbers is a score, and any other entry in it is a slip, or an age of 89+.
     names = [
         name
-        for name in table.columns.drop(key)
+        for name in table.columns
         if 2 * as_numbers(column(table, name, path)).count() > table[name].count()
     ]
     if not 1 <= len(names) <= MAX_SCORES:
         raise InputError(
             f"{path} has {len(names)} columns of numbers. Give from 1 to {MAX_SCORES}."
         )
-    rows = {subject: own[0] for subject, own in lines.items() if own}
     for name in names:
         if (odd := as_numbers(table[name]).isna() & table[name].notna()).any():
             line = odd.idxmax()

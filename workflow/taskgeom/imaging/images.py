@@ -14,6 +14,7 @@ from nibabel.wrapstruct import WrapStructError
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
+from taskgeom.imaging.series import SIMULATED
 from taskgeom.io.files import require_file
 
 Image = nib.Nifti1Image
@@ -46,6 +47,13 @@ def open_image(path: Path) -> Any:
             raise ImageFileError(f"it is of the kind {type(image).__name__}")
         # Kept open, or each slice of a compressed file would unpack all before it.
         return nib.load(path, keep_file_open=True, mmap=False)
+
+
+def is_simulated(image: Any) -> bool:
+    """Say whether an image bears the mark of our simulations."""
+    return (
+        isinstance(image, nib.Nifti1Pair) and image.header["descrip"].item() == SIMULATED.encode()
+    )
 
 
 def read_voxels(path: Path, image: Any, inside: NDArray[np.bool_]) -> NDArray[np.float32]:

@@ -1,9 +1,10 @@
 """ROI masks: from the AAL atlases or a user's images, on disk, and on the BOLD's grid."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -71,7 +72,7 @@ def _from_atlas(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
 def _from_images(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
     for key, path in images_of(roi).items():
         values, affine = read_mask(path)
-        inside = _binarise(values, roi, path)
+        inside = binarise(values, roi, path, partial(label_numbers, path))
         if key != "mask":
             side = key[0].upper()
             if inside.any() and (_positions(inside, affine)[:, 0].mean() < 0) != (side == "L"):
@@ -84,9 +85,15 @@ def _from_images(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
             yield "R", _beyond(inside, affine, 0, 0), affine
 
 
-def _binarise(values: NDArray[np.float64], roi: Roi, source: Path) -> Voxels:
+def binarise(
+    values: NDArray[np.float64],
+    roi: Roi,
+    source: Path,
+    numbers_of: Callable[[Sequence[str]], list[int]],
+) -> Voxels:
+    """Say which values are inside an ROI: by its labels, by its threshold, or as they are."""
     if "labels" in roi:
-        labels, wanted = np.rint(values), label_numbers(source, roi["labels"])
+        labels, wanted = np.rint(values), numbers_of(roi["labels"])
         if absent := sorted(set(wanted) - set(np.unique(labels).tolist())):
             raise InputError(f"{source} has no label {absent[0]}. Choose one that it has.")
         return np.isin(labels, wanted)
@@ -141,8 +148,7 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
                 f"{image} has no table to look {names[0]} up in. Give the label's number, or add "
                 f"{path.name} with the columns index and name."
             )
-        table = read_user_table(path, ["index", "name"])
-        known, indices = column(table, "name", path), numbers(table, "index", path)
+        known, indices = label_table(path)
         for name in names:
             if (own := indices[known == name].dropna()).empty:
                 raise InputError(
@@ -150,6 +156,12 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
                 )
             found += own.astype(int).tolist()
     return found
+
+
+def label_table(path: Path) -> tuple[pd.Series, pd.Series]:
+    """Read the names and the numbers of an image's labels."""
+    table = read_user_table(path, ["index", "name"])
+    return column(table, "name", path), numbers(table, "index", path)
 
 
 def save_masks(masks: Mapping[str, Image], folder: Path) -> None:
@@ -173,11 +185,7 @@ def on_grid(
     """Resample masks to a voxel grid, by nearest neighbour in world coordinates."""
     voxels = {}
     for name, mask in masks.items():
-        # Without a margin, the outer half of the outer voxels is lost, and a single slice wholly.
-        padded = Image(
-            np.pad(np.asarray(mask.dataobj), 1), mask.affine @ from_matvec(np.eye(3), [-1] * 3)
-        )
-        voxels[name] = _resample(padded, affine, shape)
+        voxels[name] = resampled(np.asarray(mask.dataobj), mask.affine, affine, shape) > 0
         if not voxels[name].any():
             raise InputError(
                 f"The ROI {name.removesuffix('_LR')} has no voxel on the BOLD's grid. "
@@ -186,10 +194,13 @@ def on_grid(
     return voxels
 
 
-def _resample(
-    mask: Image, affine: NDArray[np.float64], shape: tuple[int, ...]
-) -> NDArray[np.bool_]:
+def resampled(
+    values: NDArray[Any], own: Affine, affine: Affine, shape: tuple[int, ...]
+) -> NDArray[np.float64]:
+    """Take values from their ``own`` affine to another grid, with 0 where they do not reach."""
+    # Without a margin, the outer half of the outer voxels is lost, and a single slice wholly.
+    padded = Image(np.pad(values, 1), own @ from_matvec(np.eye(3), [-1] * 3))
     try:
-        return np.asarray(resample_img(mask, affine, shape, "nearest").get_fdata() > 0)
+        return np.asarray(resample_img(padded, affine, shape, "nearest").get_fdata())
     except BoundingBoxError:  # the two do not meet
-        return np.zeros(shape, dtype=bool)
+        return np.zeros(shape)

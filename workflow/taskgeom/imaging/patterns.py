@@ -3,17 +3,19 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
-from nibabel import Nifti1Header
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError
-from taskgeom.imaging.bids import find_derivatives, find_subject
+from taskgeom.imaging.bids import NATIVE_SPACES, find_derivatives, find_subject
 from taskgeom.imaging.estimates import GLM_METHODS, average, glm_weights, percent_change, windows
 from taskgeom.imaging.events import (
+    Clock,
     fill_durations,
     read_clock,
     read_confounds,
@@ -21,15 +23,14 @@ from taskgeom.imaging.events import (
     with_one_spelling,
 )
 from taskgeom.imaging.extraction import mask_runs
-from taskgeom.imaging.images import Image
 from taskgeom.imaging.masks import make_masks
-from taskgeom.imaging.rois import Roi
+from taskgeom.imaging.rois import Roi, images_of, is_surface
 from taskgeom.imaging.runs import Run, find_runs
+from taskgeom.imaging.surfaces import mask_surfaces, surface_masks
 from taskgeom.io.labels import select_trials
 
 log = logging.getLogger(__name__)
 
-NATIVE_SPACES = ("T1w", "T2w", "anat", "individual", "func", "boldref", "run", "scanner", "orig")
 CHILDRENS_SPACES = ("MNIInfant", "MNIPediatricAsym")
 SPARE_VOLUMES = 5  # beyond the confounds; with fewer, cleaning leaves next to nothing
 
@@ -55,8 +56,9 @@ class EventPatterns:
 
     patterns: dict[str, NDArray[np.float32]]  # (events, voxels) per mask
     labels: pd.DataFrame
-    voxels: dict[str, Image]  # those behind the columns, in C order
+    voxels: dict[str, Any]  # an image of those behind the columns, which are in C order
     simulated: bool
+    space: str | None
 
 
 def extract_patterns(
@@ -67,18 +69,23 @@ def extract_patterns(
     derivatives = find_derivatives(root, request.derivatives, request.space)
     named = {"task": request.task, "space": request.space}
     select = {key: value.removeprefix(f"{key}-") for key, value in named.items() if value}
-    runs = find_runs(root, derivatives, subject, {**select, **request.select})
+    kinds = {any(map(is_surface, images_of(roi).values())) for roi in rois.values()}
+    if len(kinds) > 1:
+        raise InputError("Some ROIs are on the surface and some in a volume. Run them apart.")
+    (surface,) = kinds
+    runs = find_runs(root, derivatives, subject, {**select, **request.select}, surface)
     if any("atlas" in roi for roi in rois.values()):
         _require_mni(runs[0])
-    masks = make_masks(rois)
+    masks: Any = surface_masks(rois) if surface else make_masks(rois)
     if derivatives and request.confounds is None and not all(run.confounds for run in runs):
         log.warning("Some runs have no desc-confounds table, and nothing is removed from them.")
     events = with_one_spelling([read_events(run.events) for run in runs])  # before the slow part
     events = _without_baseline(events, request.baseline, f"The events of sub-{subject}")
-    masked = mask_runs([run.bold for run in runs], masks)
+    masked = (mask_surfaces if surface else mask_runs)([run.bold for run in runs], masks)
+    clocks = map(partial(read_clock, start=request.start_time), runs, masked.lengths, masked.trs)
     estimated = [
-        _estimate(run, own, header, {name: bold[at] for name, bold in masked.rois.items()}, request)
-        for at, (run, own, header) in enumerate(zip(runs, events, masked.headers, strict=True))
+        _estimate(run, own, clock, {name: bold[at] for name, bold in masked.rois.items()}, request)
+        for at, (run, own, clock) in enumerate(zip(runs, events, clocks, strict=True))
     ]
     if not (estimated := [pair for pair in estimated if len(pair[0])]):
         raise InputError(
@@ -89,7 +96,7 @@ def extract_patterns(
         name: np.vstack([own[name] for _, own in estimated], dtype=np.float32) for name in masks
     }
     labels = pd.concat([table for table, _ in estimated], ignore_index=True)
-    return EventPatterns(patterns, labels, masked.voxels, masked.simulated)
+    return EventPatterns(patterns, labels, masked.voxels, masked.simulated, runs[0].space)
 
 
 def _without_baseline(
@@ -122,11 +129,10 @@ def _require_mni(run: Run) -> None:
 def _estimate(
     run: Run,
     events: pd.DataFrame,
-    header: Nifti1Header,
+    clock: Clock,
     bold: Mapping[str, NDArray[np.float32]],
     request: Request,
 ) -> tuple[pd.DataFrame, dict[str, NDArray[np.floating]]]:
-    clock = read_clock(run, header, request.start_time)
     asked = [] if list(request.confounds or []) == ["none"] else request.confounds
     confounds = read_confounds(run, clock.volumes, asked)
     steady = confounds.steady

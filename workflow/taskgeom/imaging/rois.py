@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from taskgeom.errors import InputError
 from taskgeom.resources import RESOURCES, read_yaml
 
 Roi = Mapping[str, Any]  # as in rois.yaml
@@ -28,6 +29,23 @@ def resolve_rois(fmri: Mapping[str, Any]) -> dict[str, Roi]:
 def images_of(roi: Roi) -> dict[str, Path]:
     """Return the image files that an ROI names, by key."""
     return {key: Path(roi[key]).expanduser() for key in IMAGE_KEYS if key in roi}
+
+
+def is_surface(path: Path) -> bool:
+    """Tell CIFTI and GIFTI files from NIfTI volumes, by their names."""
+    return bool(re.search(r"\.(gii|[dp](label|scalar|tseries)\.nii(\.gz)?)$", path.name))
+
+
+def hemispheres_of(path: Path) -> list[Path]:
+    """Return the two files in whose name a ? stands for the hemisphere, or else the one."""
+    if "?" not in path.name:
+        return [path]
+    found = sorted(path.parent.glob(glob.escape(path.name).replace("[?]", "?")))
+    if len(found) != 2:
+        raise InputError(
+            f"{path} matches {len(found)} files. The ? must stand for two hemispheres."
+        )
+    return found
 
 
 def names_of(image: Path) -> Path:

@@ -13,7 +13,15 @@ from bids.layout import parse_file_entities
 from bids.layout.models import Config, Entity
 
 from taskgeom.errors import InputError, listing
-from taskgeom.imaging.bids import FMRIPREP, functional_files, natural_order, same_label
+from taskgeom.imaging.bids import (
+    FMRIPREP,
+    LABEL,
+    SURFACES,
+    VOLUMES,
+    functional_files,
+    natural_order,
+    same_label,
+)
 
 log = logging.getLogger(__name__)
 
@@ -29,12 +37,13 @@ VERSION = {
     "space": "space",
     "cohort": "cohort",
     "res": "res",
+    "den": "den",
     "desc": "desc",
     "echo": "echo",
     "reconstruction": "rec",
     "part": "part",
 }
-SHORT = {"subject": "sub", "task": "task", **ACQUISITION, **VERSION}
+SHORT = {"subject": "sub", "task": "task", "hemi": "hemi", **ACQUISITION, **VERSION}
 
 
 @dataclass(frozen=True)
@@ -59,14 +68,21 @@ class Run:
 
 
 def find_runs(
-    root: Path, derivatives: Path | None, subject: str, select: Mapping[str, str]
+    root: Path,
+    derivatives: Path | None,
+    subject: str,
+    select: Mapping[str, str],
+    surface: bool = False,
 ) -> list[Run]:
-    """List the runs of one task in order, each in one version. ``select`` holds entities."""
+    """List the runs of one task in order, each in one version. ``select`` holds entities.
+
+    Of a pair of GIFTI files, a run has the left.
+    """
     raw = _index(root, subject)
     own = raw if derivatives is None else _index(derivatives, subject)
     if derivatives is None and (root / FMRIPREP).is_dir():
         log.warning("Reading the raw images. For fMRIPrep's, give a space or the derivatives.")
-    images = _choose_images(own, select, f"{derivatives or root}: sub-{subject}")
+    images = _choose_images(own, select, f"{derivatives or root}: sub-{subject}", surface)
     if derivatives is not None:
         _report_unprocessed(raw, images, select)
     varying = [
@@ -107,7 +123,8 @@ def find_runs(
 @cache
 def _patterns() -> list[Any]:
     known = {**Config.load("bids").entities, **Config.load("derivatives").entities}
-    known.setdefault("cohort", Entity("cohort", r"_cohort-([a-zA-Z0-9+]+)"))  # which pybids lacks
+    for name in ("cohort", "den"):  # which pybids lacks
+        known.setdefault(name, Entity(name, f"_{name}-({LABEL})"))
     return [known[name] for name in (*SHORT, "suffix", "extension")]
 
 
@@ -121,10 +138,24 @@ def _index(root: Path, subject: str) -> list[File]:
     return files
 
 
-def _choose_images(files: Sequence[File], select: Mapping[str, str], whose: str) -> list[File]:
-    images = [f for f in files if f.kind in ("bold.nii", "bold.nii.gz") and "sub" in f.entities]
+def _choose_images(
+    files: Sequence[File], select: Mapping[str, str], whose: str, surface: bool
+) -> list[File]:
+    images = [
+        f for f in files if f.kind in (SURFACES if surface else VOLUMES) and "sub" in f.entities
+    ]
+    if surface and not images:
+        raise InputError(
+            f"The ROI is on a surface, and {whose} has no func/*_bold.dtseries.nii or "
+            ".func.gii. Give fMRIPrep's space, such as fsLR."
+        )
     if not images:
-        raise InputError(f"{whose} has no func/*_bold.nii or .nii.gz. Check the folder.")
+        fix = (
+            "Give a surface atlas."
+            if any(f.kind in SURFACES for f in files)
+            else "Check the folder."
+        )
+        raise InputError(f"{whose} has no func/*_bold.nii or .nii.gz. {fix}")
     for key, value in select.items():
         if key not in SHORT.values():
             raise InputError(f"{key} is no entity. Select by {listing(SHORT.values(), 20)}.")
@@ -135,6 +166,8 @@ def _choose_images(files: Sequence[File], select: Mapping[str, str], whose: str)
                     f"{whose} has no BOLD with {key}-{label}. It has {listing(offered)}."
                 )
         images = [image for image in images if _has(image, key, value)]
+    if any(_has(image, "hemi", "L") for image in images):
+        images = [image for image in images if not _has(image, "hemi", "R")]
     if "part" not in select and any(_has(image, "part", "mag") for image in images):
         images = [image for image in images if not _has(image, "part", "phase,real,imag")]
     for keys, what in ((["task"], "tasks"), (list(VERSION.values()), "versions of its BOLD")):
@@ -147,6 +180,8 @@ def _choose_images(files: Sequence[File], select: Mapping[str, str], whose: str)
     for image in images:
         runs[_acquisition(image)].append(image)
     for twins in runs.values():
+        if {twin.kind for twin in twins} == {*SURFACES}:  # CIFTI holds all that GIFTI does
+            twins[:] = [twin for twin in twins if twin.kind == SURFACES[0]]
         if len(twins) > 1:
             raise InputError(
                 f"{whose} has one run twice: {listing(t.path.name for t in twins)}. Keep one."

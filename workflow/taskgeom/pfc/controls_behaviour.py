@@ -5,13 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from scipy import stats
 
 from taskgeom.pfc.behaviour import MEASURES, PAIRS, Choices, choices_of, score_choices
 from taskgeom.pfc.task import LIKELY, START, SUCCESSORS, rewards
 from taskgeom.stats.correlation import pearson, robust_correlation
 from taskgeom.stats.effects import share_of
-from taskgeom.stats.group import estimate
+from taskgeom.stats.group import describe, estimate, welch_t
 
 # The states and actions whose outcome stayed at 0.9 under high uncertainty, for some participants.
 STUCK = ((4, 0), (5, 0), (5, 1))
@@ -128,11 +127,9 @@ def cohort_differences(variants: Variants) -> pd.DataFrame:
             both.append(means.assign(quantity="level", cohort=name))
             both.append(effects_of(variants[name]).assign(quantity="effect", cohort=name))
         for key, table in pd.concat(both).dropna(subset="value").groupby(keys, sort=False):
-            stuck, others = (own for _, own in table.groupby("cohort", sort=False)["value"])
-            test = stats.ttest_ind_from_stats(
-                *(x for own in (stuck, others) for x in (own.mean(), own.std(), len(own))), False
-            )
-            rows.append((*key, stuck.mean(), others.mean(), *test))
+            means = describe(table, ["cohort"]).set_index("cohort")
+            test = welch_t(*(means.iloc[[at]].reset_index() for at in (0, 1))).iloc[0]
+            rows.append((*key, *means["mean"], test["t"], test["p"]))
     return pd.DataFrame(rows, columns=[*keys, "stuck", "others", "t", "p"])
 
 

@@ -7,13 +7,16 @@ from typing import Any
 
 from taskgeom.errors import InputError, nearest
 from taskgeom.imaging.bids import (
+    NATIVE_SPACES,
+    SURFACES,
+    VOLUMES,
     find_derivatives,
     find_subject,
     functional_files,
     is_bids,
     subject_labels,
 )
-from taskgeom.imaging.rois import IMAGE_KEYS, Roi, default_rois, images_of, resolve_rois
+from taskgeom.imaging.rois import IMAGE_KEYS, Roi, default_rois, images_of, is_surface, resolve_rois
 from taskgeom.io.files import require_file
 from taskgeom.pfc.sources import (
     find_records,
@@ -41,8 +44,7 @@ GEOMETRY_KEYS = (
     *("both_nulls", "surrogates", "audit", "measures"),
 )
 INPUTS = (
-    "_bold.nii",
-    "_bold.nii.gz",
+    *(f"_{kind}" for kind in (*VOLUMES, *SURFACES)),
     "_bold.json",
     "_events.tsv",
     "_timeseries.tsv",
@@ -115,8 +117,42 @@ def _check_bids(config: dict[str, Any]) -> None:
     if "scores" in bids:
         bids["scores"] = str(Path(bids["scores"]).expanduser())
         require_file(Path(bids["scores"]))
+    if "between" in bids:
+        require_file(participants_table(config))
     for subject in group_subjects(root, bids):
         _check_definitions(group_rois(config, subject))
+        _check_definitions(map_rois(config, subject))
+    if "maps" in bids:
+        _check_maps(bids)
+
+
+def _check_maps(bids: Mapping[str, Any]) -> None:
+    if len(bids["maps"].keys() & {"radius", "parcels"}) != 1:
+        raise InputError("bids.maps needs either a radius or parcels. Give one of the two.")
+    if "parcels" in bids["maps"]:
+        require_file(Path(bids["maps"]["parcels"]).expanduser())
+    if is_surface(Path(bids["maps"]["mask"])):
+        raise InputError("bids.maps takes volumes. For a surface's parcels, run taskgeom maps.")
+    if (space := bids.get("space", bids.get("select", {}).get("space"))) in NATIVE_SPACES:
+        raise InputError(
+            f"bids.maps needs all participants in one space, and {space} is each one's own. Set "
+            "bids.space to a template, such as MNI152NLin2009cAsym."
+        )
+
+
+def participants_table(config: Mapping[str, Any]) -> Path:
+    """Return the table in which ``bids.between`` is a column."""
+    return Path(config["bids"].get("scores", Path(config["bold"], "participants.tsv")))
+
+
+def map_rois(config: Mapping[str, Any], subject: str) -> dict[str, Roi]:
+    """Return what a participant's maps cover, as one ROI. Without maps, there is none."""
+    if not (maps := config["bids"].get("maps")):
+        return {}
+    graded = {"threshold": maps["threshold"]} if "threshold" in maps else {}
+    return {
+        "maps": {"mask": maps["mask"].replace("{subject}", subject), "bilateral": True, **graded}
+    }
 
 
 def check_rois(fmri: Mapping[str, Any]) -> None:
@@ -189,7 +225,9 @@ def unprocessed(root: Path, bids: Mapping[str, Any]) -> list[str]:
 
 
 def _images(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:
-    return [file for file in input_files(root, subject, bids) if "_bold.nii" in file.name]
+    return [
+        file for file in input_files(root, subject, bids) if file.name.endswith(VOLUMES + SURFACES)
+    ]
 
 
 def input_files(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:

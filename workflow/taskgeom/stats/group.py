@@ -67,3 +67,11 @@ def fdr(p: ArrayLike) -> NDArray[np.float64]:
 def paired_t(pairs: pd.DataFrame, first: str, second: str, by: Sequence[str]) -> pd.DataFrame:
     """Return, per group, `describe` and `t_test` of one column less another. A row is a pair."""
     return t_test(describe(pairs.assign(value=pairs[first] - pairs[second]), by))
+
+
+def welch_t(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
+    """Return ``mean sem n t p low high`` of one `describe` less another, of other cases."""
+    mean, sem = first["mean"] - second["mean"], np.hypot(first["sem"], second["sem"])
+    freedom = sem**4 / sum(own["sem"] ** 4 / (own["n"] - 1) for own in (first, second))
+    tested = with_interval(t_test(pd.DataFrame({"mean": mean, "sem": sem, "n": freedom + 1})))
+    return tested.assign(n=first["n"] + second["n"])

@@ -1,0 +1,78 @@
+"""`compare`, against SciPy."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from taskgeom import InputError, compare
+
+
+@pytest.fixture
+def table():
+    rows = product(range(9), ["V1", "OFC", "ACC"], ["decoding", "effective_rank"])
+    table = pd.DataFrame(rows, columns=["id", "roi", "measure"]).assign(target="a", chance=0.5)
+    rng, patients = np.random.default_rng(0), table["id"] < 4
+    value = 0.55 + rng.normal(size=len(table)) * np.where(patients, 0.2, 0.05)
+    extras = {
+        "p": np.nan,
+        "voxels": rng.integers(99, size=len(table)),
+        "site": table["id"].map(str),
+    }
+    return table.assign(value=value, group=np.where(patients, "patient", "control"), **extras)
+
+
+def values(table, query):
+    return table.query(f"measure == 'decoding' and {query}")["value"]
+
+
+def assert_is(row, result):
+    assert row[["t", "p", "low", "high"]].tolist() == pytest.approx(
+        [*result, *result.confidence_interval()]
+    )
+
+
+def test_against_chance_with_q_over_the_regions(table):
+    found = compare(table, subject="id").set_index(["measure", "roi"])
+    assert_is(
+        found.loc["decoding", "OFC"], stats.ttest_1samp(values(table, "roi == 'OFC'") - 0.5, 0)
+    )
+    own = found.loc["decoding"]
+    assert own["q"].tolist() == pytest.approx(stats.false_discovery_control(own["p"]))
+    assert found.loc["effective_rank", "p"].isna().all()
+
+
+def test_regions_are_paired_by_participant_whatever_the_order_of_the_rows(table, caplog):
+    mixed = pd.concat([table[:6], table[6:].sample(frac=1, random_state=0)]).query(
+        "not (id == 8 and roi == 'OFC')"
+    )
+    row = compare(mixed, "roi", "id").iloc[0]
+    assert row[["first", "second", "n"]].tolist() == ["V1", "OFC", 8]
+    assert_is(
+        row,
+        stats.ttest_rel(*(values(table, f"id < 8 and roi == '{own}'") for own in ("V1", "OFC"))),
+    )
+    assert "lack of one side: 8" in caplog.text
+
+
+def test_groups_of_participants_get_welchs_test(table):
+    row = compare(table, "group", "id").iloc[0]
+    assert row[["roi", "first", "second", "n"]].tolist() == ["V1", "patient", "control", 9]
+    sides = (values(table, f"roi == 'V1' and group == '{own}'") for own in ("patient", "control"))
+    assert_is(row, stats.ttest_ind(*sides, equal_var=False))
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({}, "no column subject"),
+        ({"subject": "id", "between": "ROI"}, "The nearest is roi"),
+        ({"subject": "id", "between": "target"}, "has 1 different values"),
+        ({"subject": "id", "by": []}, "several rows"),
+    ],
+)
+def test_a_table_that_cannot_be_tested_is_refused(table, options, message):
+    with pytest.raises(InputError, match=message):
+        compare(table, **options)

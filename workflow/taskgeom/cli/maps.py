@@ -1,0 +1,60 @@
+"""Map the geometry of patterns, by sphere or by parcel."""
+
+import sys
+from argparse import ArgumentParser, Namespace
+from functools import partial
+
+from taskgeom.cli.geometry import add_analysis, analysis_of
+from taskgeom.cli.options import path, prepare_folder, write_folder
+from taskgeom.cli.patterns import PLACES
+
+
+def describe(parser: ArgumentParser) -> None:
+    """Add the arguments."""
+    add = parser.add_argument
+    add(
+        "patterns", type=path, metavar="PATTERNS", help="trials × voxels, as from taskgeom patterns"
+    )
+    add("labels", metavar="LABELS", help="CSV or TSV with a row per trial")
+    region = parser.add_mutually_exclusive_group(required=True).add_argument
+    region("--radius", type=float, metavar="MM", help="of a sphere around each voxel")
+    region("--parcels", metavar="IMG", help="an image of labels: NIfTI, CIFTI or GIFTI")
+    add("--out", type=path, required=True, metavar="DIR", help="for the images, tables and figure")
+    add("--mask", metavar="IMG", help="the voxels behind the columns (the one beside PATTERNS)")
+    add("--centres", metavar="IMG", help="put spheres only on these voxels")
+    add("--background", metavar="IMG", help="an anatomy, to draw the maps on")
+    add(
+        "--measures", nargs="+", metavar="NAME", help="as in geometry (decoding, ccgp, parallelism)"
+    )
+    add_analysis(parser)
+
+
+def run(options: Namespace) -> None:
+    """Write an image per measure and target, and print their list."""
+    from taskgeom.imaging.group_maps import map_files
+    from taskgeom.imaging.images import Image, read_mask
+    from taskgeom.imaging.map_figures import plot_maps
+    from taskgeom.maps import map_geometry
+    from taskgeom.plotting.style import render
+
+    prepare_folder(options.out)
+    beside = [options.patterns.with_name(name) for name in PLACES.values()]
+    mask = options.mask or max(beside, key=lambda own: own.stat().st_mtime if own.exists() else 0)
+    background = options.background and Image(*read_mask(path(options.background)))
+    regions = {key: getattr(options, key) for key in ("radius", "parcels", "centres", "measures")}
+    maps = map_geometry(
+        options.patterns, options.labels, mask=mask, **regions, **analysis_of(options)
+    )
+
+    writers = map_files(maps)
+    if isinstance(next(iter(maps.values())), Image):  # a surface has no mesh to draw on
+        excess = {
+            key: Image(own.get_fdata() - maps.chance[key], own.affine, own.header)
+            for key, own in maps.items()
+        }
+        unit = f"sphere of {options.radius:g} mm around each voxel" if options.radius else "parcel"
+        caption = f"The value of the {unit}, less chance, cut at its peak. No test was made."
+        given = {"excess": excess, "caption": caption, "background": background}
+        writers["maps.pdf"] = writers["maps.png"] = partial(render, plot_maps, given)
+    write_folder(options.out, writers)
+    sys.stdout.write((options.out / "maps.tsv").read_text(encoding="utf-8"))

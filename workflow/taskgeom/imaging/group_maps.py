@@ -1,0 +1,151 @@
+"""Maps on disk, and their test across a group."""
+
+import logging
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from nibabel.affines import apply_affine
+from nilearn.mass_univariate import permuted_ols
+from numpy.typing import NDArray
+
+from taskgeom.errors import InputError, listing
+from taskgeom.geometry.dimensionality import OF_TRIALS
+from taskgeom.imaging.images import Image, is_simulated
+from taskgeom.io.tables import write_user_table
+from taskgeom.stats.effects import ALPHA
+
+log = logging.getLogger(__name__)
+
+Key = tuple[str, str]  # a measure and its target
+MIN_PARTICIPANTS = 2
+
+
+class GroupMap(NamedTuple):
+    """Images, with NaN where any participant lacks a value."""
+
+    mean: Image  # less chance
+    t: Image
+    p: Image  # one-tailed, and corrected for the family of the map's voxels
+
+
+def file_stems(keys: Iterable[Key]) -> dict[Key, str]:
+    """Name each map's file, with only the characters that every system takes."""
+    stems: dict[Key, str] = {}
+    for key in keys:
+        stem = re.sub(r"[^A-Za-z0-9_-]+", "-", "_".join(key))[:80]
+        taken = {own.lower() for own in stems.values()}
+        stems[key] = f"{stem}_{len(stems) + 1}" if stem.lower() in taken else stem
+    return stems
+
+
+def map_files(maps: Any) -> dict[str, Callable[[Path], object]]:
+    """Return by file name what writes `map_geometry`'s images, their index and any parcels."""
+    suffix = ".nii.gz" if isinstance(next(iter(maps.values())), Image) else ".dscalar.nii"
+    rows = [(*key, maps.chance[key], stem + suffix) for key, stem in file_stems(maps).items()]
+    tables = {
+        "maps.tsv": pd.DataFrame(rows, columns=["measure", "target", "chance", "file"]),
+        "parcels.tsv": maps.parcels,
+    }
+    images = {row[-1]: maps[row[:2]].to_filename for row in rows}
+    return images | {
+        name: partial(write_user_table, own) for name, own in tables.items() if own is not None
+    }
+
+
+def joined(pieces: Sequence[Any]) -> Image:
+    """Put together images that each have a part of a map."""
+    values = np.fmax.reduce([np.asarray(own.dataobj) for own in pieces])
+    return Image(values, pieces[0].affine, pieces[0].header)
+
+
+def group_map(
+    images: Mapping[str, Any], chances: Sequence[float], permutations: int, seed: int
+) -> GroupMap:
+    """Test the maps of some participants against their chance levels, by flipping their signs.
+
+    The family-wise error is held by the largest t of each permutation (Nichols and Holmes, 2002).
+    """
+    (name, first), *others = images.items()
+    if len(images) < MIN_PARTICIPANTS:
+        raise InputError("A group map needs two participants. For one, run taskgeom maps.")
+    odd = [
+        own
+        for own, image in others
+        if image.shape != first.shape or not np.allclose(image.affine, first.affine, atol=1e-3)
+    ]
+    if odd:
+        raise InputError(
+            f"The maps of {listing(odd)} are on another grid than those of {name}, and so may be "
+            "in "
+            "another space. Take all participants' BOLD in one template, at one resolution."
+        )
+    shared = np.all([np.isfinite(image.dataobj) for image in images.values()], axis=0)
+    excess = (
+        np.array([np.asarray(own.dataobj, float)[shared] for own in images.values()])
+        - np.c_[chances]
+    )
+    t = p = np.zeros(0)
+    if shared.any():
+        # Where all participants agree, as at ceiling, t would divide by 0.
+        spread = 1e-5 * np.linspace(-1, 1, len(images))[:, None] * (np.ptp(excess, axis=0) < 1e-7)
+        ones = np.ones((len(images), 1))
+        found = permuted_ols(
+            ones, excess + spread, n_perm=permutations, two_sided_test=False, random_state=seed
+        )
+        t, p = found["t"][0], 10 ** -found["logp_max_t"][0]
+
+    def image(values: NDArray[np.float64]) -> Image:
+        whole = np.full(first.shape, np.nan, np.float32)
+        whole[shared] = values
+        return Image(whole, first.affine, first.header)
+
+    return GroupMap(image(excess.mean(axis=0)), image(t), image(p))
+
+
+def group_maps(
+    folders: Mapping[str, Path], index: pd.DataFrame, permutations: int, seed: int
+) -> dict[Key, GroupMap]:
+    """Test each map of the ``index``, which has ``subject measure target chance file space``."""
+    if index["space"].nunique(dropna=False) > 1:
+        spaces = index.drop_duplicates("space")
+        raise InputError(
+            "The maps are in different spaces: "
+            f"{listing('sub-' + spaces['subject'] + ' in ' + spaces['space'].fillna('its own'))}. "
+            "Set bids.space to one that all have."
+        )
+    if index["space"].isna().any():
+        log.warning("The BOLD names no space. Check that all participants are in one template.")
+    maps = {}
+    for key, own in index.groupby(["measure", "target"], sort=False):
+        images = {
+            f"sub-{row.subject}": Image.from_filename(folders[row.subject] / row.file)
+            for row in own.itertuples()
+        }
+        maps[key] = found = group_map(images, own["chance"].tolist(), permutations, seed)
+        if key[0] in OF_TRIALS:  # BOLD's slow noise alone puts it off its chance, in everyone
+            blank = Image(
+                np.full(found.t.shape, np.nan, np.float32), found.t.affine, found.t.header
+            )
+            maps[key] = found._replace(t=blank, p=blank)
+    return maps
+
+
+def peaks(maps: Mapping[Key, GroupMap]) -> pd.DataFrame:
+    """Count each map's ``voxels`` and the ``significant`` ones, and describe its largest t."""
+    rows = []
+    for (measure, target), own in maps.items():
+        mean, t, p = (image.get_fdata() for image in own)
+        peak = np.unravel_index(np.nan_to_num(t, nan=-np.inf).argmax(), t.shape)
+        place = apply_affine(own.t.affine, peak) * (np.nan if np.isnan(t[peak]) else 1)
+        counts = np.isfinite(mean).sum(), (p <= np.float32(ALPHA)).sum()
+        bold = "simulated" if is_simulated(own.t) else "real"
+        rows.append((measure, target, *counts, *place, mean[peak], t[peak], p[peak], bold))
+    return pd.DataFrame(
+        rows,
+        columns=["measure", "target", "voxels", "significant", *"xyz", "mean", "t", "p", "bold"],
+    )

@@ -1,0 +1,86 @@
+"""Maps, drawn by nilearn."""
+
+import warnings
+from collections.abc import Mapping
+from itertools import cycle
+from string import ascii_lowercase
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import Normalize
+from matplotlib.figure import Figure
+from nibabel.affines import apply_affine, from_matvec
+from nilearn.plotting import plot_stat_map
+
+from taskgeom.imaging.images import Image, is_simulated
+from taskgeom.plotting.geometry import row_labels, unit_of
+from taskgeom.plotting.style import blank, canvas, panel
+
+COLOURS = "RdBu_r"
+
+
+def plot_maps(
+    excess: Mapping[tuple[str, str], Any],
+    caption: str,
+    outlines: Mapping[tuple[str, str], Any] | None = None,
+    background: Any = None,
+) -> Figure:
+    """Draw images of a value less chance, cut at the peak, with any ``outlines`` around voxels."""
+    first = next(iter(excess.values()))
+    flat = 1 in first.shape
+    across = min(len(excess), 3 if flat else 2)
+    down = -(-len(excess) // across)
+    figure = canvas(0.3 + down * (3.2 if flat else 1.6) * (1.4 if across == 1 else 1), caption)
+    source = pd.DataFrame({"bold": ["simulated" if is_simulated(first) else "real"]})
+    titles = row_labels(pd.DataFrame([*excess], columns=["measure", "target"]))
+    panels = []
+    for number, (key, letter, title) in enumerate(zip(excess, cycle(ascii_lowercase), titles)):
+        ax, values = figure.add_subplot(down, across, number + 1), excess[key].get_fdata()
+        most = float(np.abs(np.nan_to_num(values)).max()) or 1
+        colours = ScalarMappable(Normalize(-most, most), COLOURS)
+        figure.colorbar(colours, ax=ax, shrink=0.7, label=f"{unit_of(key[0])} − chance")
+        blank(ax)
+        panel(ax, letter if len(excess) > 1 else "", title, source)
+        panels.append((ax, key, values, most))
+    # nilearn lays its own axes over ours, so these must first have found their places.
+    figure.draw_without_rendering()
+    figure.set_layout_engine("none")
+    for ax, key, values, most in panels:
+        if np.isfinite(values).any():
+            _slices(ax, values, first.affine, most, (outlines or {}).get(key), background)
+    return figure
+
+
+def _slices(ax: Any, values: Any, affine: Any, most: float, outline: Any, background: Any) -> None:
+    peak, mode = apply_affine(affine, np.unravel_index(np.nanargmax(values), values.shape)), "ortho"
+    if 1 in values.shape:
+        axis = np.abs(affine[:3, values.shape.index(1)]).argmax()
+        peak, mode = peak[[axis]], "xyz"[axis]
+    # nilearn hides zeros and cannot cut a single slice, so the map gets an offset and a margin.
+    affine = affine @ from_matvec(np.eye(3), [-1] * 3)
+    shown = Image(np.pad(np.nan_to_num(values + 2e-6 * most * (values == 0)), 1), affine)
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        display = plot_stat_map(
+            shown,
+            background,
+            [*peak],
+            display_mode=mode,
+            axes=ax,
+            figure=ax.figure,
+            colorbar=False,
+            annotate=False,
+            draw_cross=False,
+            black_bg=False,
+            threshold=1e-6 * most,
+            vmax=most,
+            symmetric_cbar=True,
+            cmap=COLOURS,
+            resampling_interpolation="nearest",
+        )
+        if outline is not None and outline.any():
+            display.add_contours(
+                Image(np.pad(1.0 * outline, 1), affine), levels=[0.5], colors="k", linewidths=0.5
+            )
+        display.annotate(size=6)

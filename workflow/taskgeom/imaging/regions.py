@@ -1,0 +1,116 @@
+"""The voxels or vertices behind the columns of some patterns, and their spheres and parcels."""
+
+from collections.abc import Iterator
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from nibabel.cifti2 import Cifti2Image
+from nibabel.spatialimages import SpatialImage
+from numpy.typing import NDArray
+
+from taskgeom.errors import InputError
+from taskgeom.imaging.images import Image, is_simulated, open_image, read_mask
+from taskgeom.imaging.masks import label_table, resampled
+from taskgeom.imaging.rois import hemispheres_of, is_surface, names_of
+from taskgeom.imaging.series import SIMULATED
+from taskgeom.imaging.surfaces import Surface, at_places, dense_image, read_surface
+
+Columns = NDArray[np.integer]
+MAX_RADIUS, MAX_PARCELS = 50, 5000  # mm, and how many
+
+
+class Volume(NamedTuple):
+    """A 3-D image, with 0 for NaN."""
+
+    values: NDArray[np.float64]
+    affine: NDArray[np.float64]
+    source: object
+    simulated: bool = False
+
+    @property
+    def names(self) -> dict[int, str]:
+        """The labels' names, if a table has them."""
+        if not (isinstance(self.source, Path) and names_of(self.source).is_file()):
+            return {}
+        names, numbers = label_table(names_of(self.source))
+        return {int(n): name for name, n in zip(names, numbers, strict=True) if np.isfinite(n)}
+
+
+Picture = Volume | Surface
+
+
+def load_picture(given: Any, argument: str) -> Picture:
+    """Read a file, or take one of nibabel's images."""
+    if isinstance(given, str | PathLike):
+        path = Path(given).expanduser()
+        if is_surface(path):
+            return read_surface(*hemispheres_of(path))
+        return Volume(*read_mask(path), path, is_simulated(open_image(path)))
+    if isinstance(given, Cifti2Image):
+        return Surface(given.get_fdata(), given.header.get_axis(1), Path(argument))
+    if not (isinstance(given, SpatialImage) and given.ndim >= 3 and np.prod(given.shape[3:]) == 1):
+        raise InputError(f"{argument} must be one 3-D image, or its path.")
+    values = np.nan_to_num(given.get_fdata()).reshape(given.shape[:3])
+    return Volume(values, given.affine, argument, is_simulated(given))
+
+
+def values_at(picture: Picture, mask: Picture) -> NDArray[np.float64]:
+    """Return a picture's value at each column, which is a place where the mask is not 0."""
+    if isinstance(picture, Volume) and isinstance(mask, Volume):
+        values = resampled(picture.values, picture.affine, mask.affine, mask.values.shape)
+        return np.asarray(values[mask.values != 0])
+    if isinstance(picture, Surface) and isinstance(mask, Surface):
+        return np.asarray(at_places(picture, mask)[mask.values[0] != 0])
+    raise InputError(
+        f"Only one of {picture.source} and {mask.source} is a surface. Give two of a kind."
+    )
+
+
+def image_of(values: NDArray[np.floating], mask: Picture, name: str = "") -> Any:
+    """Put a value per column in its place. The rest is NaN."""
+    whole = np.full(mask.values.shape, np.nan, np.float32)
+    whole[mask.values != 0] = values
+    if isinstance(mask, Surface):
+        return dense_image(whole[0], mask.places, name)
+    image = Image(whole, mask.affine)
+    image.header["descrip"] = SIMULATED if mask.simulated else ""
+    image.header.set_xyzt_units("mm")
+    return image
+
+
+def spheres(
+    mask: Volume, radius: float, usable: NDArray[np.bool_], centres: Columns
+) -> Iterator[Columns]:
+    """Yield for each centre the columns within a radius (mm), by their rank among the usable."""
+    axes = mask.affine[:3, :3]
+    reach = (
+        np.ceil(radius * np.linalg.norm(np.linalg.inv(axes), axis=1))
+        .astype(int)
+        .clip(0, mask.values.shape)
+    )
+    steps = np.indices(2 * reach + 1).reshape(3, -1).T - reach
+    # An affine is stored in single precision, and a voxel on the rim belongs to the sphere.
+    steps = steps[np.linalg.norm(steps @ axes.T, axis=1) <= radius * (1 + 1e-6)]
+    inside = np.pad(mask.values != 0, np.column_stack([reach, reach]))
+    columns = np.full(inside.size, -1, np.int32)
+    columns[places := np.flatnonzero(inside)] = np.where(usable, usable.cumsum() - 1, -1)
+    shifts = steps @ [inside.shape[1] * inside.shape[2], inside.shape[2], 1]
+    for place in places[centres]:
+        near = columns[place + shifts]
+        yield near[near >= 0]
+
+
+def parcel_labels(parcels: Picture, mask: Picture) -> Columns:
+    """Return each column's parcel, or 0."""
+    labels = np.rint(values := values_at(parcels, mask))
+    if not np.allclose(values, labels, atol=1e-2) or len(np.unique(labels)) > MAX_PARCELS + 1:
+        raise InputError(
+            f"{parcels.source} is no image of labels. Give up to {MAX_PARCELS:,} whole numbers."
+        )
+    if not labels.any():
+        raise InputError(
+            f"{parcels.source} has no parcel in {mask.source}. Give both in one space."
+        )
+    return labels.astype(np.int64)
