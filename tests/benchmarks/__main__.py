@@ -19,6 +19,8 @@ from taskgeom.pfc.fits import HIGHEST, LOWEST, STARTING_RATES, Parameters, fit, 
 from taskgeom.pfc.fits import MODELS as FITTED
 from taskgeom.pfc.simulated_people import make_schedule, simulate_participant
 from tests.benchmarks.dag import dag
+from tests.benchmarks.maps import brain, family, maps
+from tests.benchmarks.neurons import coverage, neurons, times
 from tests.benchmarks.own_data import geometry, patterns
 from tests.benchmarks.timing import note, timed
 from tests.plain import agents as plain_agents
@@ -107,6 +109,7 @@ def fits():
 
 
 JOBS = {job.__name__: job for job in (rnn, cells, svm, agents, fits, geometry, patterns, dag)}
+JOBS |= {job.__name__: job for job in (neurons, times, coverage, maps, brain, family)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
 parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first five")
 chosen = parser.parse_args().job

@@ -35,8 +35,8 @@ def with_decodanda(counts, labels, shuffles, resamplings=5, ndata=None, **settin
     return {(name, factor): found[name][factor] for name in found for factor in FACTORS}
 
 
-def with_mne(patterns, y, folds):
-    """Return the accuracy (trained at, tested at), leaving each fold out."""
+def with_mne(patterns, y, folds, scored=None):
+    """Return the accuracy (trained at, tested at), leaving out each fold or the first few."""
     from mne.decoding import GeneralizingEstimator, cross_val_multiscore
     from sklearn.model_selection import PredefinedSplit
     from sklearn.pipeline import make_pipeline
@@ -45,6 +45,6 @@ def with_mne(patterns, y, folds):
 
     model = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     matrix = GeneralizingEstimator(model, "accuracy", verbose=False)
-    return cross_val_multiscore(matrix, patterns, y, cv=PredefinedSplit(folds), verbose=False).mean(
-        0
-    )
+    return cross_val_multiscore(
+        matrix, patterns, y, cv=[*PredefinedSplit(folds).split()][:scored], verbose=False
+    ).mean(0)

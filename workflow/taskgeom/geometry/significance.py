@@ -86,7 +86,7 @@ def _shuffled(
             )
         return
     layers = len(data.patterns) ** (data.patterns.ndim - 2 + data.across_layers)
-    size = max(1, BATCH // (problems * codes.shape[1] * max(4, layers // 16)))
+    size = max(1, BATCH // (problems * codes.shape[1] * max(4, layers // 128)))
     for done in range(0, block.size, size):
         labellings = nulls.shuffle(codes, plan, min(size, block.size - done), rng)
         yield replace(data, labellings=labellings)

@@ -10,7 +10,7 @@ ADMM's start, and go straight to whichever of the other two suits them.
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,27 +39,43 @@ class Fits(NamedTuple):
     intercepts: NDArray[np.float64]  # (fits,)
 
 
+class ZScores(NamedTuple):
+    """What z-scores some patterns. Each is (..., 1, features)."""
+
+    mean: Array
+    sd: Array
+
+
 def svm_for(
-    train: Array, test: Array, c: float = 1.0, tolerance: float = TOLERANCE, scales: Any = 1.0
+    train: Array,
+    test: Array,
+    c: float = 1.0,
+    tolerance: float = TOLERANCE,
+    z: ZScores | None = None,
 ) -> Callable[[Signs], NDArray[np.float64]]:
     """Return a function from signs to decision values (..., fits, test trials).
 
     ``train`` and ``test`` are (..., trials, features), where a leading axis stacks patterns that
-    are fitted apart. ``c`` is libsvm's C. Both are divided by ``scales`` (..., 1, features).
+    are fitted apart. ``c`` is libsvm's C. If ``train`` is z-scored, ``z`` says how. It is then
+    applied to the weights, since a whole stack may share its ``test``.
     """
-    (trials, features), tested = train.shape[-2:], test.shape[-2]
-    scaled = _finite(train) / scales
-    fit = fitter_for(scaled.reshape(-1, trials, features), c, tolerance)
-    across = cache(lambda: (scaled / scales) @ test.mT)
+    (trials, features), tested, train = train.shape[-2:], test.shape[-2], _finite(train)
+    fit = fitter_for(train.reshape(-1, trials, features), c, tolerance)
+
+    def products(rows: Array) -> Array:
+        if z is None:
+            return np.asarray(rows @ test.mT)
+        rows = rows / z.sd
+        return np.asarray(rows @ test.mT - rows @ z.mean.mT)
 
     def decide(signs: Signs) -> NDArray[np.float64]:
         b, intercepts = fit(signs)
         b = b.reshape(*train.shape[:-2], *signs.shape)
         # Through the weights or through the Gram matrix, whichever takes fewer products.
         if len(signs) * features * (trials + tested) < trials * tested * (features + len(signs)):
-            values = (b @ scaled / scales) @ test.mT
+            values = products(b @ train)
         else:
-            values = b @ across()
+            values = b @ products(train)
         return np.asarray(values + intercepts.reshape(*b.shape[:-1], 1))
 
     return decide
@@ -80,7 +96,9 @@ def fitter_for(stack: Array, c: float, tolerance: float = TOLERANCE) -> Callable
 
 def _fit_few(stack: Array, y: Array, c: float, tolerance: float) -> Fits:
     steps = MAX_SMO_STEPS * y.shape[1], MAX_NEWTON_STEPS
-    b, intercepts = _each(np.ascontiguousarray(np.sqrt(c) * stack), y, tolerance, *steps)
+    b, intercepts = _each(
+        np.ascontiguousarray(stack if c == 1 else np.sqrt(c) * stack), y, tolerance, *steps
+    )
     b *= c
     for at in np.flatnonzero(np.isnan(intercepts).any(axis=1)):
         _complete(Fits(b[at], intercepts[at]), ~np.isnan(intercepts[at]), stack[at], y, c)
@@ -192,31 +210,43 @@ def smo(
     """
     n = len(gram)
     intercepts, gaps, diagonal = np.empty(len(y)), np.empty(len(y)), np.diag(gram)
+    rising, falling, gains = np.empty(n), np.empty(n), np.empty(n)
     for f in range(len(y)):
         b, residual, sign = coefficients[f], residuals[f], y[f]
         _make_feasible(gram, sign, b, residual, b.sum() + rest)
         top = bottom = 0.0
         for _ in range(steps):
-            # Raise the coefficient i that gains most, and lower the j that goes best with it.
+            # Raise the coefficient i that gains most, and lower the j that goes best with it. The
+            # arithmetic is kept apart from the search, so that it vectorises.
+            for k in range(n):
+                rising[k] = residual[k] if b[k] < (sign[k] > 0) else -np.inf
+                falling[k] = residual[k] if -b[k] < (sign[k] < 0) else np.inf
             top, bottom, best, i, j = -np.inf, np.inf, 0.0, 0, 0
             for k in range(n):
-                if residual[k] > top and b[k] < max(sign[k], 0):
-                    top, i = residual[k], k
+                if rising[k] > top:
+                    top, i = rising[k], k
+                if falling[k] < bottom:
+                    bottom = falling[k]
+            row, own = gram[i], diagonal[i]
             for k in range(n):
-                if b[k] > min(sign[k], 0):
-                    bottom = min(bottom, residual[k])
-                    slope = max(top - residual[k], 0.0)
-                    curvature = max(diagonal[i] + diagonal[k] - 2 * gram[i, k], 1e-12)
-                    if slope * slope > best * curvature:
-                        best, j = slope * slope / curvature, k
+                slope, curvature = top - falling[k], own + diagonal[k] - 2 * row[k]
+                slope, curvature = (
+                    (slope if slope > 0 else 0),
+                    (curvature if curvature > 1e-12 else 1e-12),
+                )
+                gains[k] = slope * slope / curvature
+            for k in range(n):
+                if gains[k] > best:
+                    best, j = gains[k], k
             if top - bottom < tolerance:
                 break
             room = min(max(sign[i], 0) - b[i], b[j] - min(sign[j], 0))
             step = min(best / (top - residual[j]), room)
             b[i] += step
             b[j] -= step
+            other = gram[j]
             for k in range(n):
-                residual[k] -= step * (gram[i, k] - gram[j, k])
+                residual[k] -= step * (row[k] - other[k])
         intercepts[f], gaps[f] = (top + bottom) / 2, top - bottom
     return intercepts, gaps
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from taskgeom.geometry.balance import balancing_weights, count_classes, undersample
 from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values
 from taskgeom.geometry.decoding import against_the_rest
-from taskgeom.geometry.solver import Signs, svm_for
+from taskgeom.geometry.solver import Signs, ZScores, svm_for
 
 log = logging.getLogger(__name__)
 
@@ -55,9 +55,10 @@ class LinearSVM:
                 even = balancing_weights(
                     truth, truth if strata is None else strata[rows][:, held_out]
                 )
-                right = (guesses == truth[:, None, None]).mean(axis=1)
+                hits = guesses == truth[:, None, None]
+                right = np.einsum("prlt,pt->pl", hits, even) / hits.shape[1]
                 for at in (0, 1 + fold)[: 1 + data.by_fold]:
-                    total[at, test, rows] += share[test] * np.vecdot(right, even[:, None])
+                    total[at, test, rows] += share[test] * right
                     weight[at, test, rows] += share[test]
         scores = (total / np.where(weight > 0, weight, np.nan)).reshape(*total.shape[:-1], *layers)
         return np.moveaxis(scores, 0, -1) if data.by_fold else scores[0]
@@ -123,23 +124,25 @@ class LinearSVM:
         for start in range(0, len(stack), size):
             layers = stack[start : start + size]
             test = layers[:, held_out] if everywhere is None else everywhere
-            guess = self._guesser(layers[:, fitted].astype(np.float64, copy=False), test)
+            guess = self._guesser(
+                layers.compress(fitted, axis=1).astype(np.float64, copy=False), test
+            )
             guesses.append(guess(signs[:, : distinct.shape[1]][distinct]))
         found = np.concatenate(guesses).swapaxes(0, 1).reshape(distinct.sum(), -1, held_out.sum())
         return np.asarray(found[distinct.cumsum().reshape(distinct.shape) - 1])
 
     def _guesser(self, train: Patterns, test: Patterns) -> Callable[[Signs], Labels]:
         """Return a function from (fits, SVMs, trials) to classes (layers, fits, test trials)."""
-        scales: Any = 1.0
+        z = None
         if self.standardise:
             constant = (train == train[:, :1]).all(axis=1, keepdims=True)
-            mean = train.mean(axis=1, keepdims=True)
-            train -= mean  # it is a copy
+            train -= (mean := train.mean(axis=1, keepdims=True))  # it is a copy
             sd = np.sqrt(np.einsum("ltf,ltf->lf", train, train)[:, None] / train.shape[1])
-            test, scales = test - mean, np.where(constant, np.inf, sd)
+            z = ZScores(mean, np.where(constant, np.inf, sd))
+            train /= z.sd
         if self.estimator is not None:
-            return partial(_predict, self.estimator, train / scales, test / scales)
-        decide = svm_for(train, test, self.c, scales=scales)
+            return partial(_predict, self.estimator, train, (test - z.mean) / z.sd if z else test)
+        decide = svm_for(train, test, self.c, z=z)
 
         def guess(signs: Signs) -> Labels:
             values = decide(signs.reshape(-1, signs.shape[-1])).reshape(

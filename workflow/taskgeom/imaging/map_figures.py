@@ -40,7 +40,7 @@ def plot_maps(
         ax, values = figure.add_subplot(down, across, number + 1), excess[key].get_fdata()
         most = float(np.abs(np.nan_to_num(values)).max()) or 1
         colours = ScalarMappable(Normalize(-most, most), COLOURS)
-        figure.colorbar(colours, ax=ax, shrink=0.7, label=f"{unit_of(key[0])} − chance")
+        figure.colorbar(colours, ax=ax, shrink=0.7, label=f"{unit_of(key[0])}\n− chance")
         blank(ax)
         panel(ax, letter if len(excess) > 1 else "", title, source)
         panels.append((ax, key, values, most))
@@ -83,4 +83,8 @@ def _slices(ax: Any, values: Any, affine: Any, most: float, outline: Any, backgr
             display.add_contours(
                 Image(np.pad(1.0 * outline, 1), affine), levels=[0.5], colors="k", linewidths=0.5
             )
+        for cut in display.axes.values():  # room for the labels
+            left, right, bottom, top = cut.ax.axis()
+            margin = 0.1 * min(abs(right - left), abs(top - bottom))
+            cut.ax.axis((left - margin, right + margin, bottom - margin, top + margin))
         display.annotate(size=6)

@@ -108,7 +108,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     # Beside a large offset, the variance would pass for rounding.
     matrix -= matrix.mean(axis=tuple(range(matrix.ndim - 1)))
     data = Dataset(matrix, design, groups.codes)
-    whole = replace(data, patterns=np.hstack(matrix) if matrix.ndim == 3 else matrix)
+    whole = replace(data, patterns=_side_by_side(matrix))
     cautions.warn_of_gaps(design, groups)
     cautions.warn_of_copies(whole, groups, patterns_name)
     cautions.warn_of_unequal_noise(whole, patterns_name)
@@ -183,13 +183,16 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
     data = sessions.draw(stream(request.seed, "pseudo-trials"))
     folds = Column("fold", data.folds, [str(own + 1) for own in range(request.folds)])
     cautions.warn_of_gaps(data.design, folds)
-    cautions.warn_of_unequal_noise(
-        replace(data, patterns=np.hstack([own.patterns for own in data.layers()])), "patterns"
-    )
+    cautions.warn_of_unequal_noise(replace(data, patterns=_side_by_side(data.patterns)), "patterns")
     if request.blocks is None:
         fix = "To keep that in the null, give stretches of trials as blocks."
         cautions.warn_of_dependence([*sessions.each()], fix)
     return Recording(data, folds.levels, times, [], sessions=sessions)
+
+
+def _side_by_side(patterns: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Take a stack's times as further features. A few of them are enough for a warning."""
+    return np.hstack([*patterns[:: -(-len(patterns) // 5)]]) if patterns.ndim == 3 else patterns
 
 
 def _paired(

@@ -1,0 +1,88 @@
+"""Searchlights beside nilearn's, a whole brain, and the group test's false positives."""
+
+import resource
+
+import nibabel as nib
+import numpy as np
+from scipy.stats import binomtest
+
+from taskgeom import map_geometry
+from taskgeom.imaging.group_maps import group_map
+from taskgeom.pfc.simulated_bold import spatial_noise
+from tests.benchmarks.timing import note, timed
+from tests.plain.designs import make_labels
+from tests.plain.searchlight import searchlight
+
+RADIUS = 6  # mm, which holds 33 voxels of 3 mm
+
+
+def ball(voxels, labels, rng):
+    """Return smooth noise in a ball of so many voxels, and its mask."""
+    side = int(1.25 * voxels ** (1 / 3)) + 2
+    distances = np.linalg.norm(np.indices((side,) * 3) - side / 2 + 0.3, axis=0)
+    inside = distances.ravel().argsort().argsort().reshape(distances.shape) < voxels
+    mask = nib.Nifti1Image(inside.astype(np.uint8), np.diag([3, 3, 3, 1]))
+    return spatial_noise(len(labels), inside, 3.0, rng), mask
+
+
+def maps():
+    """Per sphere, decoding two classes."""
+    rng = np.random.default_rng(0)
+    for runs, repeats, voxels in ((12, 1, 10_000), (5, 20, 2000)):
+        labels = make_labels(rng, (2,), runs, repeats)
+        patterns, mask = ball(voxels, labels, rng)
+        map_geometry(patterns, labels, "a", "run", mask=mask, parcels=mask)
+        ours, found = timed(map_geometry, patterns, labels, "a", "run", mask=mask, radius=RADIUS)
+        centres = mask.get_fdata() * rng.random(mask.shape) > 1 - 300 / voxels
+        theirs, scores = timed(searchlight, patterns, *labels.to_numpy().T, mask, RADIUS, centres)
+        same = np.abs(found["decoding", "a"].get_fdata() - scores)[centres] < 1e-6
+        note(f"searchlight_{len(labels)}: {same.mean():.1%} of {len(same)} spheres are the same")
+        yield f"searchlight_{len(labels)}", ours / voxels, theirs / len(same)
+
+
+def brain():
+    """Not a ratio: decoding and CCGP in a 3 × 2 design of 200 trials, with one round."""
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng, (3, 2), runs=5, repeats=7).sample(200, random_state=0).sort_index()
+    for voxels, jobs in ((100, 2), (2500, 1), (2500, 2), (50_000, 2)):
+        patterns, mask = ball(voxels, labels, rng)
+        options = {"radius": RADIUS, "measures": ["decoding", "ccgp"], "rounds": 1, "n_jobs": jobs}
+        took, _ = timed(map_geometry, patterns, labels, ["a", "b"], "run", mask=mask, **options)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+        note(
+            f"brain: {voxels:,} spheres on {jobs} cores take {took / 1000:.0f} s; peak {peak:.1f} "
+            "GB"
+        )
+    yield from ()
+
+
+def family(groups=200, people=10):
+    """Not a time: how many groups without a code have a voxel at a corrected p ≤ 0.05."""
+    rng, fired = np.random.default_rng(0), {}
+    labels = make_labels(rng, (2, 2), runs=4, repeats=2)
+    for seed in range(groups):
+        # Each person is a ball of their own, far from the others.
+        balls = [ball(60, labels, rng) for _ in range(people)]
+        apart = np.concatenate(
+            [np.pad(own.get_fdata(), [(0, 2), (0, 0), (0, 0)]) for _, own in balls]
+        )
+        mask = nib.Nifti1Image(apart, balls[0][1].affine)
+        patterns = np.hstack([own for own, _ in balls])
+        found = map_geometry(
+            patterns,
+            labels,
+            ["a", "b"],
+            "run",
+            mask=mask,
+            radius=RADIUS,
+            measures=["decoding", "ccgp"],
+        )
+        for key in (("decoding", "a"), ("ccgp", "a")):
+            parts = np.split(found[key].get_fdata(), people)
+            images = {n: nib.Nifti1Image(own, mask.affine) for n, own in enumerate(parts)}
+            p = group_map(images, [0.5] * people, 199, seed).p.get_fdata()
+            fired[key] = fired.get(key, 0) + (np.nanmin(p) <= 0.05 + 1e-7)
+    for key, count in fired.items():
+        low, high = binomtest(int(count), groups).proportion_ci()
+        note(f"family: {key[0]} fires in {count / groups:.1%} of groups [{low:.1%}, {high:.1%}]")
+    yield from ()

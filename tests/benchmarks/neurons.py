@@ -1,0 +1,105 @@
+"""Measures over time beside decodanda and MNE, and how often the intervals cover."""
+
+import logging
+import os
+import tracemalloc
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from taskgeom import measure_geometry
+from taskgeom.calibration.worlds import simulate
+from tests.benchmarks.timing import note, timed
+from tests.plain.designs import make_labels, plant
+from tests.plain.neurons import FACTORS, monkey, with_decodanda, with_mne
+
+
+def neurons():
+    """Per time bin of monkey 1: decoding and CCGP of three factors, each with its nulls."""
+    counts, labels = monkey(Path(os.environ["TASKGEOM_TEST_DATA"]), 1)
+    options = {"measures": ["decoding", "ccgp"], "standardise": False, "rounds": 1}
+    measure_geometry(counts[:9], labels[:9], FACTORS, times=range(8), **options)
+    ours, _ = timed(
+        measure_geometry, counts, labels, FACTORS, times=range(8), permutations=10, **options
+    )
+    # decodanda takes one bin at a time, so one is timed. Our folds have 15 pseudo-trials per cell.
+    for job, size in (("decodanda", None), ("decodanda_15_trials", 15)):
+        theirs, _ = timed(with_decodanda, [own[:, 3] for own in counts], labels, 10, ndata=size)
+        yield job, ours / 8, theirs
+
+
+def times():
+    """Per matrix of times by times, on 200 simulated trials in five folds."""
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng, (2,), runs=5, repeats=20)
+
+    def ours(patterns, permutations=0):
+        options = {"measures": "decoding", "cross_time": True, "permutations": permutations}
+        return timed(measure_geometry, patterns, labels, "a", "run", **options)[0]
+
+    for features, bins in ((200, 10), (2000, 100)):
+        patterns = np.stack(
+            [plant(rng, labels, "a", features=features, effect=0.1) for _ in range(bins)], 2
+        )
+        ours(patterns[:, :, :2], 20)
+        with_mne(patterns[:, :, :2], *labels.to_numpy().T)
+        theirs, _ = timed(
+            with_mne, patterns, *labels.to_numpy().T, scored=(scored := 5 if bins <= 10 else 1)
+        )
+        theirs *= 5 / scored  # the folds cost the same
+        yield f"mne_{features}x{bins}", ours(patterns), theirs
+        # MNE would fit every permutation anew.
+        yield f"mne_{features}x{bins}_200_permutations", ours(patterns, 200), 201 * theirs
+    for permutations in (200, 1000):
+        tracemalloc.start()
+        ours(patterns[:, :200, :5], permutations)
+        note(
+            f"times: {permutations} permutations take "
+            f"{tracemalloc.get_traced_memory()[1] / 1e6:.0f} MB"
+        )
+        tracemalloc.stop()
+
+
+def coverage(datasets=200):
+    """Not a time: the share of datasets whose interval holds the mean value of all datasets."""
+    logging.getLogger("taskgeom").setLevel(logging.ERROR)
+    rng, rows = np.random.default_rng(0), []
+    for world, size in (
+        ("white", 0),
+        ("white", 0.25),
+        ("white", 0.6),
+        ("slow", 0.25),
+        ("sessions", 0),
+        ("sessions", 0.25),
+    ):
+        code = size * rng.standard_normal((2, 30))
+        for _ in range(datasets):
+            drawn = [
+                simulate(world, "nothing", rng) for _ in range(3 if world == "sessions" else 1)
+            ]
+            patterns, labels = (
+                [own + code[table["goal"]] for own, table in drawn],
+                [own for _, own in drawn],
+            )
+            given = (
+                [own[:, at::3] for at, own in enumerate(patterns)],
+                labels,
+                ["goal", "uncertainty"],
+            )
+            measures = ["decoding", "ccgp", "parallelism"]
+            if world != "sessions":
+                given, measures = (*patterns, *labels, given[2], "run"), [*measures, "interaction"]
+            table = measure_geometry(*given, measures=measures, rounds=3, intervals=True)
+            rows.append(table.query("target != 'uncertainty'").assign(world=world, size=size))
+    for key, own in pd.concat(rows).groupby(["world", "size", "measure"], sort=False):
+        truth, needed = own["value"].mean(), np.ptp(own["value"].quantile([0.025, 0.975]))
+        covered, width = (
+            ((own["low"] <= truth) & (truth <= own["high"])).mean(),
+            own.eval("high - low").mean(),
+        )
+        note(
+            f"coverage: {key} at {truth:.2f}: {covered:.1%}, {width / needed:.1f} times as wide as "
+            "needed"
+        )
+    yield from ()
