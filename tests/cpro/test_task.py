@@ -5,7 +5,13 @@ import numpy as np
 import pytest
 
 from taskgeom.cpro.recipe import DIAGONAL
-from taskgeom.cpro.task import encode, make_trials, teaching_order, training_batches
+from taskgeom.cpro.task import (
+    best_accuracies,
+    encode,
+    make_trials,
+    teaching_order,
+    training_batches,
+)
 from tests.plain.network import training_set
 
 # Answers when the named feature is in: both stimuli, the first only, the second only, neither.
@@ -121,3 +127,12 @@ def test_fewer_contexts_are_balanced_over_the_rules_and_their_pairs(held_out):
 def test_other_contexts_can_be_held_out():
     held_out = make_trials(OTHER_SPLIT).query("split == 'test'")
     assert {read(inputs)[:3] for inputs in encode(held_out)} == set(OTHER_SPLIT)
+
+
+def test_the_rules_give_closure_trials_away_and_integration_trials_need_stim2(trials):
+    best = best_accuracies(trials).query("feature == 'response'").groupby("trials")["value"]
+    assert best.agg(list).to_dict() == {
+        "all": [0.75] * 5 + [1] * 5,
+        "closure": [1] * 10,
+        "integration": [0.5] * 5 + [1] * 5,
+    }

@@ -4,6 +4,7 @@ import pytest
 
 from taskgeom.errors import InputError
 from taskgeom.report.claims import tables_read
+from taskgeom.report.page import in_words
 from taskgeom.report.verdicts import judge
 from taskgeom.resources import RESOURCES, ROOT, read_yaml
 
@@ -164,3 +165,15 @@ def test_the_default_config_is_the_papers_protocol():
     config = pd.json_normalize(read_yaml(ROOT / "config/config.yaml"), max_level=1).iloc[0]
     for settings in SPEC["protocol"].values():
         assert {key: config[key] for key in settings} == settings
+
+
+def test_shorthand_is_spelt_out():
+    ours = (
+        "rich - lazy at 0.001 -0.5 to 2.000 [-0.600, 3e-04] (6 of 8 meet it); q 1e-05; R2 undefined"
+    )
+    assert in_words(ours) == [
+        "rich minus lazy at 0.001: -0.5 to 2.000 (interval -0.600 to 3e-04) (6 of 8 values pass "
+        "the check)",
+        "corrected p: 1e-05",
+        "R²: undefined",
+    ]

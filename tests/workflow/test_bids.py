@@ -82,7 +82,7 @@ def test_the_report_has_the_figures_and_no_verdicts(group):
     page = (group / "results/report.html").read_text()
     assert page.count("<figure ") == 3
     assert "simulated BOLD" in page
-    assert "Verdicts" not in page
+    assert "All verdicts" not in page
 
 
 def test_a_change_of_design_reads_no_image_again(group):

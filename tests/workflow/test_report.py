@@ -6,8 +6,9 @@ import pytest
 import yaml
 from playwright.sync_api import sync_playwright
 
+from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
-from tests.workflow.running import snakemake, verdicts
+from tests.workflow.running import jobs, snakemake, verdicts
 
 CAPTIONS = yaml.safe_load((ROOT / "workflow/report/captions.yaml").read_text())
 
@@ -34,11 +35,19 @@ def visit(tmp_path):
         assert faults == []
 
 
-def test_the_report_opens_with_the_verdicts_and_holds_everything(finished, visit):
+def test_the_report_opens_with_each_studys_answer_and_holds_everything(finished, visit):
     page, claims = visit(finished / "results/report.html"), verdicts(finished)
     headings = page.locator("h2").all_inner_texts()
-    assert headings == ["Verdicts", "Figures", "Config", "Versions", "Run times"]
-    assert page.locator("#data .mark").all_inner_texts() == ["real", "simulated", "simulated"]
+    assert headings[2:] == ["Figures", "All verdicts", "Config", "Versions", "Run times"]
+    accuracy = read_table(finished / "results/tables/cpro_accuracy.tsv").query("split == 'test'")
+    stated = page.locator("#cpro .answer b").all_inner_texts()
+    assert stated == [f"{own:.0%}" for own in accuracy["mean"]]
+    caveats = page.locator(".caveat").all_inner_texts()
+    assert ("epochs 2 (full: 1000)" in caveats[0], "are simulated" in caveats[1]) == (True, True)
+    assert page.locator("#cpro img.lead").bounding_box()["y"] < page.viewport_size["height"]
+    assert page.locator(".claim").count() == len(claims)
+    beneath = page.locator("#fig1-claims").inner_text()
+    assert all(text in beneath for text in ("0.89 (SD 0.029)", "accuracy: 0.", "(interval "))
     assert page.locator(".claims .mark").all_inner_texts() == claims["verdict"].tolist()
     directions = [f"{direction} direction" for direction in claims["direction"].dropna()]
     assert page.locator(".claims .direction").all_inner_texts() == directions
@@ -63,6 +72,16 @@ def test_the_report_opens_with_the_verdicts_and_holds_everything(finished, visit
     assert yaml.safe_load(page.locator("pre").inner_text())["cpro"]["units"] == 16
     page.set_viewport_size({"width": 400, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+@pytest.mark.slow
+def test_a_further_target_joins_the_report_and_is_not_built_again_for_it(copy, visit):
+    data = ("--config", "replication={data: results/pfc/simulated_records}")
+    snakemake(copy, "all", "replication", *data)
+    assert 'id="replication"' in (copy / "results/report.html").read_text()
+    assert set(jobs(snakemake(copy, "all"))) == {"report_page", "all"}
+    page = visit(copy / "results/report.html")
+    assert "For: pooled" in page.locator("#replication-claims").inner_text()
 
 
 @pytest.mark.slow

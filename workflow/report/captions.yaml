@@ -6,26 +6,31 @@ fig1:
   text: >-
     A-C: the question, the inputs of one trial, and the network. D: accuracy on the contexts that
     training left out, against the initial scale of the recurrent weights. Networks of the smallest
-    scale are called rich, and those of the largest lazy.
+    scale are called rich, and those of the largest lazy. A trial has ten timepoints: the rules
+    (Rule), a first stimulus (Stim1), a delay (Dly1), a second stimulus and delay, and the response
+    (Resp). An _e or _l marks the early or the late half.
 fig2:
   title: "Study 1, Figure 2: dimensionality and decoding over time"
   text: >-
-    A-C: how alike the task's own stimuli, contexts and responses are. D-G: the participation ratio
-    of the hidden states through a trial, for each of these and for all trials together. H-J: how
-    well each can be decoded. K: decoding of the first stimulus's features, by whether the rule asks
+    A-C: how alike the task's own stimuli, contexts and responses are. D-G: how many dimensions
+    the hidden states span through a trial (their participation ratio), for each of these and for all
+    trials together. Where blue lies below orange, rich networks use fewer. H-J: how well each can be
+    decoded, that is, read out from the states. K: decoding of the first stimulus's features, by whether the rule asks
     for them.
 fig3:
   title: "Study 1, Figure 3: dimensionality as a predictor of generalisation"
   text: >-
     Held-out accuracy is regressed on dimensionality at each timepoint, across the networks of all
     scales. A, B: the coefficient and the fit of global dimensionality. C-F: the same for one model
-    with stimulus, context and response together.
+    with stimulus, context and response together. A bar below 0 means that networks with fewer
+    dimensions at that time generalise better. R² is the share of their differences that is explained.
 fig4:
   title: "Study 1, Figure 4: closure and integration trials"
   text: >-
     A: on a closure trial the first stimulus settles the answer, and on an integration trial the
     second does. B, C: dimensionality and decoding of that contingency. D-J: the two kinds of trial
-    apart, in rich and lazy networks.
+    apart, in rich and lazy networks. Where a solid line rises before the dashed one, the network has
+    used the first stimulus to settle the answer.
 figA1:
   title: "Study 1, Figure A1: learning curves"
   text: Loss and accuracy over training at each initial scale, on the training and held-out contexts.
@@ -76,13 +81,15 @@ pfc_fig3:
   title: "Study 2, Figure 3: shattering profiles"
   text: >-
     a: three ways to code goal and uncertainty together. b: decoding accuracy over each type of
-    dichotomy of the six conditions. c: the correlation across participants between the accuracy for
+    dichotomy, which is a split of the six conditions in two. A region that keeps goal and
+    uncertainty on separate axes has its first three bars above chance, and the fourth lower. c: the correlation across participants between the accuracy for
     goals and behaviour.
 pfc_fig4:
   title: "Study 2, Figure 4: the goal's code across uncertainty"
   text: >-
     a: goal decoders that are trained at one level of uncertainty and tested at the other (CCGP),
-    beside shattering. b: CCGP against behaviour. c: a sketch of the parallelism score. d: that score
+    beside those tested at their own. If the bars are alike, the goal's code does not depend on
+    uncertainty. b: CCGP against behaviour. c: a sketch of the parallelism score. d: that score
     for the goal's code.
 pfc_fig5:
   title: "Study 2, Figure 5: the regions"

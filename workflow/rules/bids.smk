@@ -154,8 +154,8 @@ if "scores" in BIDS:
 
 
 # With a BIDS dataset, the two studies are not part of the workflow.
-FURTHER = {"scores": "bids_behaviour", "maps": "bids_maps"}
-REPORT_FIGURES = {"all": ["bids_geometry", *(FURTHER[key] for key in FURTHER if key in BIDS)]}
+OPTIONAL = {"scores": "bids_behaviour", "maps": "bids_maps"}
+REPORT_FIGURES = {"all": ["bids_geometry", *(OPTIONAL[key] for key in OPTIONAL if key in BIDS)]}
 EVERYTHING = [
     *figures(REPORT_FIGURES["all"]),
     *rules.bids_contrasts.output,

@@ -8,10 +8,11 @@ wildcard_constraints:
 
 
 rule cpro_task:
-    """Tabulate the trials, and how alike the task's own inputs and outputs are."""
+    """Tabulate the trials, how alike their inputs and outputs are, and what the inputs give away."""
     output:
         trials=SWEEP_TABLES / "cpro_trials.tsv",
         similarity=SWEEP_TABLES / "cpro_similarity.tsv",
+        best=SWEEP_TABLES / "cpro_best.tsv",
     log:
         SWEEP_LOGS / "cpro_task.log",
     group:

@@ -7,7 +7,7 @@ MAIN_FIGURES = {
     "fig1": ACCURACY,
     "fig2": ["cpro_accuracy", "cpro_similarity", *with_tests("dimensionality", "decoding")],
     "fig3": ["cpro_accuracy", "cpro_regressions"],
-    "fig4": ["cpro_accuracy", *with_tests("dimensionality", "decoding")],
+    "fig4": ["cpro_accuracy", "cpro_best", *with_tests("dimensionality", "decoding")],
 }
 APPENDIX_FIGURES = {
     "figA1": ["cpro_accuracy", "cpro_learning"],

@@ -37,13 +37,28 @@ def scope_of(wildcards):
     return SCOPES[wildcards.prefix]
 
 
+def report_figure(name, verdicts=None):
+    tables = {table: str(table_file(table)) for table in FIGURE_TABLES[name]}
+    files = {"image": str(*figures([name], format="png")), "tables": tables, "verdicts": verdicts}
+    return {"name": name, **files, **CAPTIONS[name]}
+
+
 def report_figures(wildcards):
-    return REPORT_FIGURES[scope_of(wildcards)]
+    return [report_figure(name) for name in REPORT_FIGURES[scope_of(wildcards)]]
 
 
-def report_tables(wildcards):
-    names = [name for figure in report_figures(wildcards) for name in FIGURE_TABLES[figure]]
-    return {name: str(table_file(name)) for name in names}
+def further_figures(targets):
+    return [
+        report_figure(name, str(RESULTS / f"{target}.tsv") if judged else None)
+        for target, (names, judged) in FURTHER_TARGETS.items()
+        for name in names
+        if target in targets
+    ]
+
+
+def figure_files(shown):
+    files = ([own["image"], *own["tables"].values(), own["verdicts"]] for own in shown)
+    return list(dict.fromkeys(file for own in files for file in own if file))
 
 
 def drawn(stem, figure=None):

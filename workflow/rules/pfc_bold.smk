@@ -32,6 +32,7 @@ rule pfc_masks:
         rois=lambda _: list(ROIS.items()),  # a list, since their order counts too
         contents=stamps(MASK_FILES),
         applied=config["bold"] == "simulated",  # the authors' series come ready cut
+        planted=FMRI["simulation"]["geometry"] if config["bold"] == "simulated" else {},
     script:
         "../scripts/pfc/masks.py"
 
@@ -39,7 +40,7 @@ rule pfc_masks:
 if config["bold"] == "simulated":
 
     rule pfc_simulate_bold:
-        """Simulate a participant's sessions. No other rule sees the planted geometry."""
+        """Simulate a participant's sessions. No analysis sees the planted geometry."""
         input:
             trials=rules.pfc_records.output.trials,
             masks=rules.pfc_masks.output.masks,

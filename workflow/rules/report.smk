@@ -1,12 +1,22 @@
-# One page with a run's verdicts, figures, settings and costs.
+# One page that tells what a run found, with its figures, verdicts, settings and costs.
+
+TEMPLATES = [Path(workflow.basedir, "report", name) for name in ("page.html", "stories.html")]
+# The targets outside `all`: their figures, and whether they have verdicts.
+FURTHER_TARGETS = {
+    "controls": (list(CONTROL_FIGURES), True),
+    **{name: ([name], True) for name in ("people", "replication", "policies")},
+    **{name: ([name], False) for name in ("fits", "readings", "calibration")},
+}
+# A report waits for those that this command builds. It shows the others as it finds them.
+AWAITED = FURTHER_TARGETS.keys() & workflow.dag_settings.targets
 
 
 rule report_page:
     input:
-        template=Path(workflow.basedir, "report/page.html"),
-        claims=[] if uses_bids(config) else RESULTS / "{prefix}claims.tsv",
-        images=lambda wildcards: figures(report_figures(wildcards), format="png"),
-        tables=lambda wildcards: list(report_tables(wildcards).values()),
+        templates=TEMPLATES,
+        verdicts=[] if uses_bids(config) else RESULTS / "{prefix}claims.tsv",
+        figures=lambda wildcards: figure_files(report_figures(wildcards)),
+        further=lambda _: figure_files(further_figures(AWAITED)),
     output:
         RESULTS / "{prefix}report.html",
     log:
@@ -19,11 +29,9 @@ rule report_page:
     resources:
         **needs(seconds=2, megabytes=140),
     params:
-        tables=lambda wildcards: list(report_tables(wildcards)),
-        figures=lambda wildcards: [
-            {"name": name, "tables": FIGURE_TABLES[name], **CAPTIONS[name]}
-            for name in report_figures(wildcards)
-        ],
+        figures=report_figures,
+        further=lambda _: further_figures(FURTHER_TARGETS),
+        found=lambda _: stamps(figure_files(further_figures(FURTHER_TARGETS.keys() - AWAITED))),
         config=lambda _: config,
     script:
         "../scripts/report.py"

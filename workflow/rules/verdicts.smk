@@ -45,9 +45,6 @@ use rule claims as sweep_claims with:
         settings={},
 
 
-CONTROL_TABLES = list(dict.fromkeys(name for own in CONTROL_FIGURES.values() for name in own))
-
-
 rule conclusions:
     """Judge the papers' main conclusions under the controls."""
     input:
@@ -75,21 +72,17 @@ rule conclusions:
 
 use rule report_page as controls_report with:
     input:
-        template=Path(workflow.basedir, "report/page.html"),
-        claims=[],
-        conclusions=rules.conclusions.output[0],
-        images=figures(CONTROL_FIGURES, format="png"),
-        tables=[table_file(name) for name in CONTROL_TABLES],
+        templates=TEMPLATES,
+        verdicts=rules.conclusions.output[0],
+        figures=figure_files(map(report_figure, CONTROL_FIGURES)),
     output:
         RESULTS / "controls_report.html",
     log:
         LOGS / "controls_report.log",
     params:
-        tables=CONTROL_TABLES,
-        figures=[
-            {"name": name, "tables": tables, **CAPTIONS[name]}
-            for name, tables in CONTROL_FIGURES.items()
-        ],
+        figures=lambda _: [report_figure(name) for name in CONTROL_FIGURES],
+        further=[],
+        found="",
         config=lambda _: config,
 
 

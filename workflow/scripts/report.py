@@ -5,13 +5,8 @@ from pathlib import Path
 from taskgeom.report.page import render_report
 
 files, params = snakemake.input, snakemake.params
+verdicts = Path(files.verdicts) if files.verdicts else None
 page = render_report(
-    template=Path(files.template).read_text(encoding="utf-8"),
-    claims=Path(files.claims) if files.claims else None,
-    figures=params.figures,
-    images=[*map(Path, files.images)],
-    tables=dict(zip(params.tables, map(Path, files.tables), strict=True)),
-    config=params.config,
-    conclusions=Path(files.conclusions) if files.get("conclusions") else None,
+    Path(files.templates[0]), verdicts, params.figures, params.further, params.config
 )
 Path(snakemake.output[0]).write_text(page, encoding="utf-8")

@@ -7,7 +7,16 @@ OUT_OF_MEMORY = "There is not enough memory. Give fewer trials or features, or a
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file or key, the cause and the fix."""
+    """Bad input. The message names the file or key, the cause and the fix.
+
+    Example:
+        >>> from taskgeom import InputError, measure_geometry
+        >>> try:
+        ...     measure_geometry([[0.0], [1.0]], {"hand": ["left", "right"]}, "hnad")
+        ... except InputError as error:
+        ...     print(error)
+        labels has no column hnad. The nearest is hand, among hand.
+    """
 
 
 class ConvergenceError(InputError):

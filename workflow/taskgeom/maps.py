@@ -115,7 +115,9 @@ def map_geometry(
         raise InputError("A map needs either a radius, with any centres, or parcels. Give one.")
     if radius is not None and not isinstance(mask, Volume):
         raise InputError("Spheres need a volume. On a surface, give parcels.")
-    if not (radius is None or (isinstance(radius, Real) and 0 < radius <= regions.MAX_RADIUS)):
+    if not (
+        radius is None or (isinstance(radius, Real | float) and 0 < radius <= regions.MAX_RADIUS)
+    ):
         raise InputError(
             f"radius must be mm above 0 and up to {regions.MAX_RADIUS}, not {radius!r}."
         )
@@ -128,7 +130,8 @@ def map_geometry(
             "the "
             "voxels.nii.gz that taskgeom patterns wrote beside them."
         )
-    if parcels is not None:
+    members: list[Columns]
+    if radius is None:
         region = regions.parcel_labels(parcels := load_picture(parcels, "parcels"), mask)
         names = np.unique(region[region != 0])
         members = [np.flatnonzero(region[usable] == name) for name in names]
@@ -136,7 +139,7 @@ def map_geometry(
         region = names = np.arange(size)
         if centres is not None:
             names = np.flatnonzero(values_at(load_picture(centres, "centres"), mask))
-        members = [*regions.spheres(mask, radius, usable, names)]
+        members = [*regions.spheres(mask, float(radius), usable, names)]
     if not any(map(len, members)):
         raise InputError("No region has a voxel with a signal. Check that all are in one space.")
     if len(members) > 1 and max(map(len, members)) == 1 and parcels is None:

@@ -9,6 +9,7 @@ rois = dict(snakemake.params.rois)
 masks = make_masks(rois)
 
 save_masks(masks, Path(snakemake.output.masks))
+table = describe_masks(rois, masks).assign(applied=snakemake.params.applied)
 write_table(
-    describe_masks(rois, masks).assign(applied=snakemake.params.applied), snakemake.output.table
+    table.assign(planted=table["roi"].map(snakemake.params.planted)), snakemake.output.table
 )

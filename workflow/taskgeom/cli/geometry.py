@@ -92,11 +92,9 @@ def run(options: Namespace) -> None:
     files = (options.patterns, options.labels)
     same = ["measures", "permutations", "blocks", "both_nulls", "surrogates", "audit", "times"]
     same += ["cross_time", "dichotomies", "intervals", "details"]
-    found = measure_geometry(
-        *(sessions(*files) if options.sessions else files),
-        **analysis_of(options),
-        **{key: getattr(options, key) for key in same},
-    )
+    patterns, labels = sessions(*files) if options.sessions else files
+    asked = analysis_of(options) | {key: getattr(options, key) for key in same}
+    found = measure_geometry(patterns, labels, **asked)
     tables = found if options.details else {"geometry": found}
     table = tables["geometry"]
     write_user_table(table, sys.stdout)

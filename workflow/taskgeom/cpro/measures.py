@@ -20,6 +20,7 @@ from taskgeom.cpro.task import (
     FEATURES,
     N_RESPONSES,
     N_RULE_INPUTS,
+    NEW_CONTEXTS,
     RULES,
     SHOWN,
     TIMEPOINTS,
@@ -183,7 +184,10 @@ def measure_decoding(
         decode(chosen, subset, targets + (rules if subset == "all" else []))
     by_context = copy_free_folds(trials, "stimulus", analysis.folds, rng)
     stimuli = [("stimulus", factor) for factor in parts["stimulus"]]
-    decode(subsets(trials)["all"], "new contexts", stimuli, by_context)
+    for subset, chosen in subsets(trials).items():
+        decode(
+            chosen, f"{NEW_CONTEXTS}, {subset}".removesuffix(", all"), stimuli, by_context[chosen]
+        )
     for names in SEEN.values():
         features = [(name, name) for name in names]
         for asked, rule in enumerate(RULES["sensory"]):

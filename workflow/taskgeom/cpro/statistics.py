@@ -8,7 +8,7 @@ from itertools import combinations, repeat
 import numpy as np
 import pandas as pd
 
-from taskgeom.cpro.population import REGIMES
+from taskgeom.cpro.population import REGIMES, new_contexts_apart
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.stats.anova import one_way
 from taskgeom.stats.correlation import MIN_CASES, rank_correlation, spearman_interval
@@ -36,7 +36,7 @@ def compare(measure: pd.DataFrame) -> pd.DataFrame:
     Rich meets lazy on all trials. Within each regime, closure meets integration, and relevant
     stimulus features meet irrelevant ones.
     """
-    measure = measure[measure["regime"].isin(REGIMES)]
+    measure = new_contexts_apart(measure[measure["regime"].isin(REGIMES)])
     keys, tables = ["sweep", "regime", "feature", "timepoint"], []
     for column, levels in CONTRASTS:
         chosen = measure.assign(level=measure[column])[measure[column].isin(levels)]

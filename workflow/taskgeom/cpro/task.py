@@ -28,6 +28,7 @@ TIMEPOINTS = (
     "Resp",
 )
 SHOWN = {"stim1": slice(1, 3), "stim2": slice(5, 7)}
+NEW_CONTEXTS = "new contexts"  # in the column trials: decoding that holds out whole contexts
 N_STIMULI = 2 ** len(FEATURES)
 N_RULE_INPUTS = 12
 N_INPUTS = N_RULE_INPUTS + 2 * len(FEATURES)
@@ -135,3 +136,16 @@ def training_batches(order: str, rng: np.random.Generator) -> NDArray[np.int64]:
 def histories(order: str = "fixed") -> tuple[int, ...]:
     """Count, at each timepoint, the runs of a batch's trials that have seen the same inputs."""
     return (1, *[FIRST_STIMULI[order]] * 4, *[BATCH_SIZE] * 5)
+
+
+def best_accuracies(trials: pd.DataFrame) -> pd.DataFrame:
+    """Return ``feature trials timepoint value``: the most that the inputs so far allow (0-1)."""
+    closure, rows = trials["closure"], []
+    subsets = {"all": trials, "closure": trials[closure], "integration": trials[~closure]}
+    for feature, (name, own), time in product(
+        ("response", "contingency"), subsets.items(), range(len(TIMEPOINTS))
+    ):
+        known = ["context", *(stimulus for stimulus, shown in SHOWN.items() if time >= shown.start)]
+        likeliest = own.groupby([*known, feature]).size().groupby(known).max()
+        rows.append((feature, name, TIMEPOINTS[time], likeliest.sum() / len(own)))
+    return pd.DataFrame(rows, columns=["feature", "trials", "timepoint", "value"])

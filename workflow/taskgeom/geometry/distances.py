@@ -29,7 +29,7 @@ def crossnobis(data: Dataset) -> Values:
         distances[cell] = (np.vecdot(total, total) - own) / np.where(
             known > 1, known * (known - 1), np.nan
         )
-    return distances / data.patterns.shape[1]
+    return np.asarray(distances / data.patterns.shape[1])
 
 
 def whitened(data: Dataset) -> Values:
@@ -40,7 +40,7 @@ def whitened(data: Dataset) -> Values:
     """
     parts = combine(data.design.cells, data.folds)
     if not (freedom := len(parts) - parts.max() - 1):
-        return data.standardised().patterns
+        return data.standardised().patterns.astype(np.float64)
     noise = data.patterns - class_means(data.patterns, parts, parts.max() + 1)[parts]
     sd = np.sqrt((noise**2).sum(axis=0) / freedom)
     sd[sd <= ROUNDING * data.patterns.std(axis=0)] = np.inf

@@ -47,6 +47,7 @@ def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, V
     # Shattering averages over dichotomies, which steadies it as rounds would.
     rounds = 1 if name == "shattering" else min(geometry.rounds, NULL_ROUNDS)
     svm = geometry.svm(f"null of {name} {place}" + f" from {start}" * (start > 0), rounds)
+    draws: Iterator[Dataset]
     if null == PLACES:
         data = geometry.data
         if geometry.sessions:

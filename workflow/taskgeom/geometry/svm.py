@@ -107,7 +107,12 @@ class LinearSVM:
                     rows = batch[chosen := problems[start : start + size]]
                     parts = None if strata is None else strata[rows]
                     signs = self._signs(train[rows], parts, fitted, n_classes)
-                    yield fold, rows, scored[:, chosen], self._guess(data, fitted, held_out, signs)
+                    yield (
+                        fold,
+                        rows,
+                        np.take(scored, chosen, 1),
+                        self._guess(data, fitted, held_out, signs),
+                    )
 
     def _guess(
         self, data: Dataset, fitted: NDArray[np.bool_], held_out: NDArray[np.bool_], signs: Signs

@@ -91,9 +91,9 @@ class Tabulator:
             if not np.isnan([test.observed for test in own]).all()
             for block in list_blocks(geometry, *key, self.plans, self.permutations)
         ]
-        work = [partial(draw_null, geometry, block, self.plans) for block in blocks]
+        draws = [partial(draw_null, geometry, block, self.plans) for block in blocks]
         for block, (values, statistics) in zip(
-            blocks, self._run(work, "Permutations"), strict=True
+            blocks, self._run(draws, "Permutations"), strict=True
         ):
             for at, test in enumerate(tests[block.measure, block.variable]):
                 test.add(block.null, values[:, at], statistics[:, at])
@@ -144,7 +144,9 @@ class Tabulator:
         chance: Values,
         interval: Values | None,
     ) -> None:
-        columns = {plan: test.p(plan) for plan in self.plans} | {"p_corrected": test.p("p", True)}
+        columns: dict[str, Any] = {plan: test.p(plan) for plan in self.plans} | {
+            "p_corrected": test.p("p", True)
+        }
         if self.intervals:
             columns["null_low"], columns["null_high"] = test.band()
         if interval is not None:

@@ -10,14 +10,9 @@ from xml.parsers.expat import ExpatError
 import nibabel as nib
 import numpy as np
 import pandas as pd
-from nibabel.cifti2 import (
-    BrainModelAxis,
-    Cifti2Extension,
-    Cifti2Image,
-    LabelAxis,
-    ScalarAxis,
-    SeriesAxis,
-)
+from nibabel.cifti2.cifti2 import Cifti2Image
+from nibabel.cifti2.cifti2_axes import BrainModelAxis, LabelAxis, ScalarAxis, SeriesAxis
+from nibabel.cifti2.parse_cifti2 import Cifti2Extension
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing, nearest
@@ -135,7 +130,7 @@ def at_places(atlas: Surface, other: Surface) -> NDArray[np.float64]:
             f"{atlas.source} and {other.source} have other voxels. Give both in one space."
         )
     values = pd.Series(np.nan_to_num(atlas.values[0]), _keys(ours))
-    return values.reindex(_keys(theirs), fill_value=0).to_numpy(float)
+    return np.asarray(values.reindex(_keys(theirs), fill_value=0), np.float64)
 
 
 def _keys(places: BrainModelAxis) -> pd.MultiIndex:

@@ -123,7 +123,8 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
         raise InputError(
             f"There are {len(labels)} tables of labels. Give a list of as many arrays of patterns."
         )
-    wanted, tables, arrays = [*dict.fromkeys([*request.needed, *request.where])], [], []
+    wanted, tables = [*dict.fromkeys([*request.needed, *request.where])], []
+    arrays: list[NDArray[Any]] = []
     for number, own in enumerate(zip(patterns, labels, strict=True)):
         table, labels_name = load_labels(own[1], wanted, f"labels[{number}]")
         matrix, name = _paired(*own, table, labels_name, request, f"patterns[{number}]")
@@ -190,7 +191,7 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
     return Recording(data, folds.levels, times, [], sessions=sessions)
 
 
-def _side_by_side(patterns: NDArray[np.float64]) -> NDArray[np.float64]:
+def _side_by_side(patterns: NDArray[Any]) -> NDArray[Any]:
     """Take a stack's times as further features. A few of them are enough for a warning."""
     return np.hstack([*patterns[:: -(-len(patterns) // 5)]]) if patterns.ndim == 3 else patterns
 

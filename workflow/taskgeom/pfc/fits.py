@@ -74,7 +74,8 @@ def advantages(trials: pd.DataFrame, rates: Floats) -> Floats:
 def log_probabilities(leads: Floats, own: Sequence[float]) -> Floats:
     """Return each choice's log probability, given one rate's `advantages` and PARAMETERS."""
     tau, _, weight, repetition, lapse = own
-    return np.log(choice_probability(mix(*leads, weight, repetition), tau, lapse))
+    based, free, last = leads
+    return np.log(choice_probability(mix(based, free, last, weight, repetition), tau, lapse))
 
 
 def _cost(x: Floats, fixed: Floats, leads: CubicSpline, counted: Floats) -> tuple[float, Floats]:
@@ -84,9 +85,10 @@ def _cost(x: Floats, fixed: Floats, leads: CubicSpline, counted: Floats) -> tupl
     lead = mix(based, free, last, weight, repetition)
     softmax, p = (choice_probability(lead, tau, own) for own in (0, lapse))
     by_lead = counted * tau * (1 - lapse) * softmax * (1 - softmax) / p
-    slopes = [lead, mix(*leads(log_rate, 1), weight, repetition), based - free, last]
+    by_rate = leads(log_rate, 1)
+    slopes = [lead, weight * by_rate[0] + (1 - weight) * by_rate[1], based - free, last]
     gradient = np.append(slopes @ by_lead, counted @ ((0.5 - softmax) / p))
-    return -counted @ np.log(p), -gradient[: len(x)]
+    return -float(counted @ np.log(p)), -gradient[: len(x)]
 
 
 def _logged(own: Sequence[float]) -> Floats:

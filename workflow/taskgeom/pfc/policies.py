@@ -94,7 +94,7 @@ def play(
     logits, values = (
         torch.stack(own, 1).unflatten(1, (-1, 2)) for own in zip(*choices, strict=True)
     )
-    actions, paid = np.stack(played[::2], axis=-1), PAYS[true, played[-1]][..., None]
+    actions, paid = np.dstack([played[0], played[2]]), PAYS[true, played[-1]][..., None]
     experience = Experience(logits, values, torch.from_numpy(actions), torch.from_numpy(paid))
     memory = Memory(hidden if hidden is None else hidden.detach(), action, outcome)
     return Play(experience, played.astype(np.int8), torch.stack(states, dim=1), memory)

@@ -225,7 +225,9 @@ def _points(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
     ax.margins(x=0.02)
     ax.set_yticks(y, row_labels(rows))
     ax.set(xlabel=unit, ylim=(len(rows) - 0.5, -0.5))
-    for at, value, p in zip(y, rows["value"], rows.reindex(columns=["p"])["p"], strict=True):
+    for at, value, p in zip(
+        y.tolist(), rows["value"], rows.reindex(columns=["p"])["p"], strict=True
+    ):
         text = "n/a" if pd.isna(value) else f"{value:.2f} {stars(p)}"
         ax.text(1.01, at, text, va="center", transform=ax.get_yaxis_transform())
 

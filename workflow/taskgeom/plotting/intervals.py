@@ -18,6 +18,7 @@ Series = Mapping[str, tuple[str, str]]  # a table's name for each bar of a group
 GROUP_WIDTH = 0.8
 
 MARKERS = "os^Dv"
+PLANTED = {"factorised": "F", "compressed": "C", "nonlinear": "N", "none": "–"}
 
 
 def analysed(rois: pd.DataFrame) -> pd.DataFrame:
@@ -26,13 +27,17 @@ def analysed(rois: pd.DataFrame) -> pd.DataFrame:
 
 
 def roi_labels(rois: pd.DataFrame) -> dict[str, str]:
-    """Return each ROI's label, with a dagger if the caption has a note on it."""
-    return dict(zip(rois["roi"], rois["roi"] + np.where(rois["note"].isna(), "", "†"), strict=True))
+    """Return each ROI's label, with a dagger for a note, and the mark of any planted code."""
+    marks = rois["planted"].map({name: f"\n({mark})" for name, mark in PLANTED.items()}).fillna("")
+    labels = rois["roi"] + np.where(rois["note"].isna(), "", "†") + marks.astype(str)
+    return dict(zip(rois["roi"], labels, strict=True))
 
 
 def footnotes(rois: pd.DataFrame) -> str:
-    """Return the notes that the daggers of `roi_labels` point to."""
-    return "".join(f" †{row.roi} is {row.note}." for row in rois.dropna(subset="note").itertuples())
+    """Return what explains the daggers and marks of `roi_labels`."""
+    notes = [f" †{row.roi} is {row.note}." for row in rois.dropna(subset="note").itertuples()]
+    key = ", ".join(f"({mark}) {name}" for name, mark in PLANTED.items())
+    return "".join(notes) + (f" The planted code: {key}." if rois["planted"].notna().any() else "")
 
 
 def slots(ax: Axes, rois: pd.DataFrame, series: Series) -> tuple[dict[str, pd.Series], float]:

@@ -16,8 +16,8 @@ def time_matrix(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
     order = {"index": rows["time"].unique(), "columns": rows["test_time"].unique()}
     wide = rows.pivot(index="time", columns="test_time", values="value").reindex(**order)
     chance = rows["chance"].iloc[0]
-    colours = {"cmap": "RdBu_r", "norm": CenteredNorm(chance, 1 - chance), "rasterized": True}
-    mesh = ax.pcolormesh(wide.columns, wide.index, wide, shading="nearest", **colours)
+    norm = CenteredNorm(chance, 1 - chance)
+    mesh = ax.pcolormesh(wide.columns, wide.index, wide, cmap="RdBu_r", norm=norm, rasterized=True)
     if "p_corrected" in rows:
         marked = rows[rows["p_corrected"] <= 0.05]
         ax.plot(marked["test_time"], marked["time"], "k.", markersize=min(3, 40 / len(wide)), mew=0)

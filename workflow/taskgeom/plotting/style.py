@@ -73,12 +73,15 @@ def canvas(height: float, caption: str, make: Callable[..., Figure] = Figure) ->
     return figure
 
 
-def panel(ax: Axes, letter: str, title: str = "", data: pd.DataFrame | None = None) -> None:
-    """Give a panel its letter and title, and say on its face if its ``data`` is simulated."""
+def panel(
+    ax: Axes, letter: str, title: str = "", data: pd.DataFrame | None = None, note: str = ""
+) -> None:
+    """Give a panel its letter and title, and say if its ``data`` is simulated, or a ``note``."""
     pad = 5.0
     if data is not None and (parts := simulated_parts(data)):
-        text = f"simulated {' and '.join(parts)}"
-        _above(ax, text, (0, 3), size=6, style="italic", color=VERMILION, in_layout=False)
+        note = f"simulated {' and '.join(parts)}"
+    if note:
+        _above(ax, note, (0, 3), size=6, style="italic", color=VERMILION, in_layout=False)
         pad += 7
     ax.set_title(title or " ", pad=pad)
     _above(ax, letter, (-6, pad), size=10, weight="bold", ha="right")

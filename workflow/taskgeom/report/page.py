@@ -2,18 +2,21 @@
 
 import base64
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 import yaml
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from taskgeom.io.results import SOURCES, read_table, simulated_parts
 from taskgeom.pipeline.receipts import Receipt, lineage
+from taskgeom.report.checks import select
 
-STUDIES = {"cpro": "Study 1, recurrent networks", "pfc": "Study 2, prefrontal cortex"}
+STUDIES = {"cpro": "Study 1: recurrent networks", "pfc": "Study 2: people and prefrontal cortex"}
 VERDICTS = (
     "reproduced",
     "differs",
@@ -24,6 +27,19 @@ VERDICTS = (
     "weakens",
     "undecided",
 )
+DIRECTIONS = {
+    "same": " The effect goes the paper's way.",
+    "opposite": " The effect goes the other way.",
+    "mixed": " Some of its effects go the paper's way.",
+}
+NUMBER = r"-?\d[\d.]*(?:e-\d+)?"
+WORDS = {
+    r" - ": " minus ",
+    r"\bq\b": "corrected p",
+    r"\bR2\b": "R²",
+    rf"\[({NUMBER}), ({NUMBER})\]": r"(interval \1 to \2)",
+    r"\((\d+ of \d+) meet it\)": r"(\1 values pass the check)",
+}
 MEDIA = {".png": "image/png", ".tsv": "text/tab-separated-values;charset=utf-8"}
 
 Fields = dict[str, Any]
@@ -35,45 +51,75 @@ class Embedded(NamedTuple):
 
 
 def render_report(
-    template: str,
-    claims: Path | None,
+    template: Path,
+    verdicts: Path | None,
     figures: list[Fields],
-    images: list[Path],
-    tables: Mapping[str, Path],
+    further: list[Fields],
     config: Mapping[str, Any],
-    conclusions: Path | None = None,
 ) -> str:
-    """Return the page. Each of the ``figures`` has ``name title text tables``, and an image.
+    """Return the page, given the ``verdicts`` on the papers' claims or on their conclusions.
 
-    It opens with the verdicts on the ``claims``, or on the ``conclusions`` under the controls.
+    A figure has ``name title text``, and the paths of its ``image`` and its ``tables`` by name. One
+    of a ``further`` target may have ``verdicts`` of its own, and is shown if its image is there.
     """
-    simulated = {name: simulated_parts(read_table(path)) for name, path in tables.items()}
-    shown = [
-        figure
-        | {
-            "image": _embed(image, image.stem),
-            "tables": [_embed(tables[name], name) for name in figure["tables"]],
-            "simulated": _parts(simulated[name] for name in figure["tables"]),
-        }
-        for figure, image in zip(figures, images, strict=True)
-    ]
-    verdicts = claims or conclusions
-    studies = _studies(verdicts, {figure["name"] for figure in figures}) if verdicts else []
-    jobs = list(lineage([*images, *filter(None, [verdicts])]))
-    pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-    return pages.from_string(template).render(
+    paths = {name: path for figure in figures for name, path in figure["tables"].items()}
+    tables = {name: read_table(path) for name, path in paths.items()}
+    claims = _claims(verdicts, {figure["name"] for figure in figures}) if verdicts else []
+    further = [own for own in further if Path(own["image"]).is_file()]
+    jobs = list(lineage([*(Path(own["image"]) for own in figures), *filter(None, [verdicts])]))
+
+    def cell(table: str, column: str, **where: Any) -> float:
+        return float(select({"table": table, "where": where}, tables)[column].mean())
+
+    pages = Environment(
+        loader=FileSystemLoader(template.parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    pages.filters["number"] = lambda value, digits: (
+        "n/a" if np.isnan(value) else f"{value:.{digits}f}"
+    )
+    return pages.get_template(template.name).render(
+        cell=cell,
+        DIRECTIONS=DIRECTIONS,
         folder=config["results"],
-        sources=_sources({study["name"] for study in studies}, _parts(simulated.values()), config),
-        studies=studies,
-        controls=conclusions is not None,
+        simulated=_simulated(tables.values()),
+        studies=_studies(claims),
+        controls=any("conclusion" in claim for claim in claims),
         claims_file=verdicts and _embed(verdicts, verdicts.stem),
-        figures=shown,
+        figures=[_shown(figure, claims) for figure in figures],
+        unplaced=[claim for claim in claims if not claim["anchor"]],
+        further=[_shown(own, _own_claims(own)) for own in further],
         config=yaml.safe_dump(
             dict(config), sort_keys=False, allow_unicode=True, default_flow_style=None
         ),
         versions=_versions(jobs),
         costs=rule_costs(jobs).to_dict("records"),
     )
+
+
+def in_words(ours: str) -> list[str]:
+    """Spell out the shorthand of a verdict's column ``ours``, with a line per check."""
+    lines = []
+    for text in ours.removeprefix("simulated: ").split("; "):
+        text = re.sub(
+            rf" ({NUMBER}( to {NUMBER})?|undefined)(?= \[| \(\d+ of|$)", r": \1", text, count=1
+        )
+        for pattern, words in WORDS.items():
+            text = re.sub(pattern, words, text)
+        lines.append(text)
+    return lines
+
+
+def _shown(figure: Fields, claims: list[Fields]) -> Fields:
+    tables = {name: path for name, path in figure["tables"].items() if Path(path).is_file()}
+    return figure | {
+        "image": _embed(Path(figure["image"]), figure["name"]),
+        "tables": [_embed(Path(path), name) for name, path in tables.items()],
+        "simulated": _simulated(map(read_table, tables.values())),
+        "claims": [claim for claim in claims if claim["anchor"] == figure["name"]],
+    }
 
 
 def rule_costs(jobs: list[Receipt]) -> pd.DataFrame:
@@ -89,38 +135,50 @@ def _embed(path: Path, stem: str) -> Embedded:
     return Embedded(stem + path.suffix, f"data:{MEDIA[path.suffix]};base64,{content}")
 
 
-def _parts(simulated: Iterable[list[str]]) -> list[str]:
-    found = {part for parts in simulated for part in parts}
+def _simulated(tables: Iterable[pd.DataFrame]) -> list[str]:
+    """What is simulated is read from the tables, since a path may lead to simulated files."""
+    found = {part for table in tables for part in simulated_parts(table)}
     return [part for part in SOURCES.values() if part in found]
 
 
-def _sources(studies: set[str], simulated: list[str], config: Mapping[str, Any]) -> list[Fields]:
-    """What is simulated is read from the tables, since a path may lead to simulated files."""
-    rows = [("Study 1's networks", "real", "trained by this workflow")] if "cpro" in studies else []
-    names = {"behaviour": "Study 2's choices", "bold": "Study 2's BOLD"} if "pfc" in studies else {}
-    origins = {"simulated": "made by this workflow", "published": "the authors' files"}
-    for key, name in (names if studies else {"bold": "BOLD"}).items():
-        kind = "simulated" if SOURCES[key] in simulated else "real"
-        rows.append((name, kind, origins.get(config[key], f"from {config[key]}")))
-    return [dict(zip(("name", "kind", "origin"), row, strict=True)) for row in rows]
+def _claims(path: Path, figures: set[str]) -> list[Fields]:
+    """Read verdicts of any kind. The ``anchor`` is their figure, if it is among these."""
+    claims = []
+    for row in pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False).to_dict("records"):
+        if "statement" in row:  # of a further target, whose second column says about whom
+            text, anchor, place = row["statement"], path.stem, f"For: {[*row.values()][1]}."
+        else:
+            text, anchor = (
+                row.get("claim") or row["conclusion"],
+                _anchor(row["study"], row["figure"]),
+            )
+            place = f"Panel {row['figure']}." if re.match(r"A?\d+[A-Za-z]", row["figure"]) else ""
+        found = {"text": text, "place": place, "words": in_words(row["ours"])}
+        claims.append(row | found | {"anchor": anchor if anchor in figures else ""})
+    return claims
 
 
-def _studies(path: Path, figures: set[str]) -> list[Fields]:
-    claims = pd.read_csv(path, sep="\t", dtype=str, keep_default_na=False)
-    anchors = map(_anchor, claims["study"], claims["figure"])
-    claims["anchor"] = [anchor if anchor in figures else "" for anchor in anchors]
-    return [
-        {
-            "name": name,
-            "title": STUDIES[name],
-            "claims": rows.to_dict("records"),
-            "counts": {v: n for v in VERDICTS if (n := (rows["verdict"] == v).sum())},
-            "protocols": [
-                text for text in rows["protocol"].unique() if text not in ("full", "n/a")
-            ],
-        }
-        for name, rows in claims.groupby("study")
-    ]
+def _own_claims(figure: Fields) -> list[Fields]:
+    path = Path(figure["verdicts"] or "")
+    return _claims(path, {figure["name"]}) if path.is_file() else []
+
+
+def _studies(claims: list[Fields]) -> list[Fields]:
+    studies = []
+    for name, title in STUDIES.items():
+        if own := [claim for claim in claims if claim["study"] == name]:
+            counts = Counter(claim["verdict"] for claim in own)
+            protocols = dict.fromkeys(claim["protocol"] for claim in own)
+            studies.append(
+                {
+                    "name": name,
+                    "title": title,
+                    "claims": own,
+                    "counts": {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
+                    "protocols": [text for text in protocols if text not in ("full", "n/a")],
+                }
+            )
+    return studies
 
 
 def _anchor(study: str, panels: str) -> str:

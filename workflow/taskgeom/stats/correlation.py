@@ -29,12 +29,16 @@ def spearman_interval(rho: float, cases: int) -> tuple[float, float]:
 
 
 def correlate(x: pd.Series, y: pd.Series) -> dict[str, float]:
-    """Return Pearson's ``r p n`` over the index entries that have both values."""
+    """Return Pearson's ``r p n`` over the entries that have both values, and ``low high``.
+
+    Those are r's 95% interval, by Fisher's z.
+    """
     pairs = pd.concat([x, y], axis=1).dropna().to_numpy()
     if len(pairs) < 3 or (np.ptp(pairs, axis=0) == 0).any():
-        return {"r": np.nan, "p": np.nan, "n": len(pairs)}
+        return {"r": np.nan, "p": np.nan, "n": len(pairs), "low": np.nan, "high": np.nan}
     result = stats.pearsonr(*pairs.T)
-    return {"r": result.statistic, "p": result.pvalue, "n": len(pairs)}
+    low, high = result.confidence_interval()
+    return {"r": result.statistic, "p": result.pvalue, "n": len(pairs), "low": low, "high": high}
 
 
 def pearson(x: NDArray[np.floating], y: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -51,9 +51,20 @@ def equivalence(x: pd.Series, y: pd.Series) -> dict[str, float]:
 def prevalence(p_values: ArrayLike) -> dict[str, float]:
     """Bound the share of the population that has an effect, given a p-value per participant.
 
-    Returns ``significant`` (how many have p <= 0.05), ``tested``, ``prevalence`` (their share, less
-    the expected false positives) and ``prevalence_low``, its one-sided 95% lower bound. Both assume
-    that a test never misses, so weak tests understate them. A missing p is no test.
+    The estimates assume that a test never misses, so weak tests understate them.
+
+    Args:
+        p_values: One per participant, from 0 to 1. A missing one is no test.
+
+    Returns:
+        A dict of ``significant`` (how many have p <= 0.05), ``tested``, ``prevalence`` (their
+        share, less the expected false positives) and ``prevalence_low``, its one-sided 95% lower
+        bound.
+
+    Example:
+        >>> from taskgeom import prevalence
+        >>> round(prevalence([0.01] * 15 + [0.5] * 5)["prevalence_low"], 2)
+        0.52
     """
     try:
         p = np.array(p_values, dtype=np.float64)

@@ -10,6 +10,8 @@ from matplotlib.ticker import MaxNLocator
 from taskgeom.cpro.figures.panels import (
     TIMES,
     accuracy_by_scale,
+    best_curves,
+    biased_curves,
     caption,
     in_order,
     legend_entries,
@@ -19,8 +21,17 @@ from taskgeom.cpro.figures.panels import (
     time_axis,
     within_regimes,
 )
+from taskgeom.cpro.population import new_contexts_apart
 from taskgeom.cpro.sweeps import OTHER_NETWORK
-from taskgeom.cpro.task import FEATURES, N_RESPONSES, N_RULE_INPUTS, RULES, encode, make_trials
+from taskgeom.cpro.task import (
+    FEATURES,
+    N_RESPONSES,
+    N_RULE_INPUTS,
+    NEW_CONTEXTS,
+    RULES,
+    encode,
+    make_trials,
+)
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,
@@ -37,6 +48,7 @@ from taskgeom.plotting.style import (
 )
 
 TASK_FEATURES = ("stimulus", "context", "response")
+UNBIASED = {"stimulus": f"stimulus in {NEW_CONTEXTS}"}
 RELEVANCE = ("relevant", "irrelevant")
 
 COEFFICIENTS = {"A": "global", "C": "stimulus", "D": "context", "E": "response"}
@@ -116,8 +128,8 @@ def draw_fig2(
     figure = sweep_canvas(
         6.4,
         caption(cpro_decoding, RELEVANCE, "1 / classes")
-        + " H: random folds (solid) bias the stimulus "
-        "downwards; the dashed curves hold out whole contexts.",
+        + " H: the strong curves and the stars hold out whole contexts. The faint ones take the "
+        "paper's random folds, which bias the stimulus downwards.",
         cpro_accuracy,
     )
     axes = figure.subplot_mosaic("ABCL\nDEFG\nHIJK")
@@ -141,17 +153,22 @@ def draw_fig2(
         orientation="horizontal",
         label="Cosine in the task",
     )
-    key.legend(
-        handles=legend_entries(cpro_decoding, ["relevant (K)", "irrelevant (K)"]), loc="lower left"
-    )
 
     for letter, feature in zip("DEFG", (*TASK_FEATURES, "global"), strict=True):
         rich_against_lazy(axes[letter], cpro_dimensionality, cpro_dimensionality_tests, feature)
         panel(axes[letter], letter, feature.capitalize())
     for letter, feature in zip("HIJ", TASK_FEATURES, strict=True):
-        dashed = ["new contexts"] if feature == "stimulus" else []
-        rich_against_lazy(axes[letter], cpro_decoding, cpro_decoding_tests, feature, dashed)
+        shown = UNBIASED.get(feature, feature)
+        rich_against_lazy(
+            axes[letter], new_contexts_apart(cpro_decoding), cpro_decoding_tests, shown
+        )
         panel(axes[letter], letter, feature.capitalize())
+    entries = legend_entries(cpro_decoding, ["relevant (K)", "irrelevant (K)"])
+    key.legend(
+        handles=[*entries, biased_curves(axes["H"], cpro_decoding, ["all"])],
+        loc="lower left",
+        borderaxespad=0,
+    )
     within_regimes(axes["K"], cpro_decoding, cpro_decoding_tests, "stim1", RELEVANCE)
     panel(axes["K"], "K", "Features of Stim1")
     return figure
@@ -190,6 +207,7 @@ def draw_fig3(cpro_accuracy: pd.DataFrame, cpro_regressions: pd.DataFrame) -> Fi
 
 def draw_fig4(
     cpro_accuracy: pd.DataFrame,
+    cpro_best: pd.DataFrame,
     cpro_dimensionality: pd.DataFrame,
     cpro_dimensionality_tests: pd.DataFrame,
     cpro_decoding: pd.DataFrame,
@@ -200,17 +218,17 @@ def draw_fig4(
         7.8,
         caption(cpro_decoding, TRIALS, "1 / classes")
         + " B is not centred by default. E: within one type of trial, each "
-        "stimulus meets its own contexts, so the ratio is above 0 before any is shown. H: random "
-        "folds bias the stimulus downwards, as in Figure 2H.",
+        "stimulus meets its own contexts, so the ratio is above 0 before any is shown. D, J: on "
+        "closure trials the rules alone give the answer away, before any stimulus. H: whole "
+        "contexts are held out, as in Figure 2H.",
         cpro_accuracy,
     )
     axes = figure.subplot_mosaic("AAL\nBCD\nEFG\nHIJ", height_ratios=[0.7, 1, 1, 1])
     _trial_types(axes["A"])
     axes["L"].set_axis_off()
-    axes["L"].legend(handles=legend_entries(cpro_decoding, TRIALS), loc="center")
 
     dimensionality = (cpro_dimensionality, cpro_dimensionality_tests)
-    decoding = (cpro_decoding, cpro_decoding_tests)
+    decoding = (new_contexts_apart(cpro_decoding), cpro_decoding_tests)
     for letter, tables in (("B", dimensionality), ("C", decoding)):
         rich_against_lazy(axes[letter], *tables, "contingency")
         panel(axes[letter], letter, "Contingency, all trials")
@@ -220,8 +238,13 @@ def draw_fig4(
         ("HIJ", decoding, TASK_FEATURES),
     ):
         for letter, feature in zip(letters, features, strict=True):
-            within_regimes(axes[letter], *tables, feature, TRIALS)
+            shown = UNBIASED[feature] if letter == "H" else feature
+            if letter in "DJ":
+                best = best_curves(axes[letter], cpro_best, feature, TRIALS)
+            within_regimes(axes[letter], *tables, shown, TRIALS)
             panel(axes[letter], letter, feature.capitalize())
+    further = [best, biased_curves(axes["H"], cpro_decoding, TRIALS)]
+    axes["L"].legend(handles=legend_entries(cpro_decoding, TRIALS) + further, loc="center")
     return figure
 
 

@@ -2,7 +2,8 @@
 
 import textwrap
 from collections.abc import Mapping, Sequence
-from itertools import zip_longest
+from itertools import product, zip_longest
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -30,6 +31,7 @@ REGIMES = {"rich": (BLUE, "^"), "lazy": (VERMILION, "o")}
 LINES: tuple[LineStyleType, ...] = ("-", "--", (0, (3, 1, 1, 1)))
 TIMES = np.arange(len(TIMEPOINTS))
 
+SMOKE_EPOCHS = 50  # with fewer, networks have not learnt the task, and lazy ones often lead
 FEATURES = ("stimulus", "context", "response", "global")
 CAPTION = (
     "Accuracy: mean ± SD over seeds; pale dots are single networks; dotted: chance. "
@@ -83,11 +85,10 @@ def rich_against_lazy(
     summary: pd.DataFrame,
     tests: pd.DataFrame,
     feature: str,
-    dashed: Sequence[str] = (),
     ylabel: str | None = None,
 ) -> None:
-    """Draw both regimes on all trials, with stars where they differ, and any ``dashed`` subset."""
-    _curves(ax, summary, feature, ["all", *dashed], ylabel)
+    """Draw both regimes on all trials, with stars where they differ."""
+    _curves(ax, summary, feature, ["all"], ylabel)
     star_row(ax, pick(tests, contrast="rich - lazy", feature=feature))
 
 
@@ -108,6 +109,26 @@ def within_regimes(
         ax.plot(
             times, [height] * len(times), marker, color=colour, transform=ax.get_xaxis_transform()
         )
+
+
+def biased_curves(ax: Axes, summary: pd.DataFrame, subsets: Sequence[str]) -> Line2D:
+    """Add, faintly, the stimulus's decoding in random folds. Returns its legend's entry."""
+    faint: dict[str, Any] = {"linewidth": 0.6, "alpha": 0.45}
+    for (regime, (colour, _)), (subset, line) in product(
+        REGIMES.items(), zip(subsets, LINES, strict=False)
+    ):
+        rows = in_order(pick(summary, regime=regime, feature="stimulus", trials=subset))
+        ax.plot(TIMES, rows["mean"], color=colour, linestyle=line, **faint)
+    return Line2D([], [], color=GREY, label="random folds (H)", **faint)
+
+
+def best_curves(ax: Axes, best: pd.DataFrame, feature: str, subsets: Sequence[str]) -> Line2D:
+    """Add what the inputs so far allow. Returns its legend's entry."""
+    broad: dict[str, Any] = {"color": "black", "linewidth": 3, "alpha": 0.18, "zorder": 1}
+    for subset, line in zip(subsets, LINES, strict=False):
+        rows = in_order(pick(best, feature=feature, trials=subset))
+        ax.plot(TIMES, rows["value"], linestyle=line, **broad)
+    return Line2D([], [], label="the most that the inputs allow", **broad)
 
 
 def legend_entries(summary: pd.DataFrame, subsets: Sequence[str] = ()) -> list[Line2D]:
@@ -168,6 +189,11 @@ def accuracy_by_scale(
         ax.legend(loc="upper left", ncols=2, columnspacing=0.8, handlelength=1.2, borderaxespad=0)
 
 
+def _smoke_test(accuracy: pd.DataFrame) -> str:
+    epochs = accuracy["epoch"].max()
+    return f"smoke test: {epochs} epochs" if epochs < SMOKE_EPOCHS else ""
+
+
 def overview(
     accuracy_titles: Mapping[str, str],
     rows: Mapping[str, str],
@@ -186,12 +212,17 @@ def overview(
     for ax, letter, (sweep, title) in zip(axes, "ABCD", accuracy_titles.items(), strict=False):
         tables = pick(cpro_accuracy, sweep=sweep), pick(cpro_accuracy_networks, sweep=sweep)
         accuracy_by_scale(ax, *tables, legend=letter == "A")
-        panel(ax, letter, title)
+        panel(ax, letter, title, note=_smoke_test(tables[0]))
     for row, (sweep, letters) in zip(below, rows.items(), strict=True):
         curves = pick(cpro_dimensionality, sweep=sweep)
         for ax, letter, feature in zip_longest(row.subplots(1, 4), letters, FEATURES):
             rich_against_lazy(ax, curves, pick(cpro_dimensionality_tests, sweep=sweep), feature)
-            panel(ax, letter or "", feature.capitalize())
+            panel(
+                ax,
+                letter or "",
+                feature.capitalize(),
+                note=_smoke_test(pick(cpro_accuracy, sweep=sweep)),
+            )
         row.suptitle(accuracy_titles[sweep], x=0.01, ha="left", size=7.5, weight="bold")
         row.legend(handles=legend_entries(curves), loc="upper right", ncols=2, borderaxespad=0)
     return figure

@@ -97,12 +97,12 @@ def _courses(
     series: Series,
 ) -> None:
     axes = roi_grid(area, rois, shared=True)
-    for ax, (roi, name) in zip(axes, roi_labels(rois).items(), strict=True):
+    for ax, (roi, text) in zip(axes, roi_labels(rois).items(), strict=True):
         for target, (_, colour) in series.items():
             rows = pick(summary, roi=roi, target=target).set_index("event").loc[list(EVENTS)]
             ax.errorbar(rows.index, rows["mean"], rows["sem"], color=colour, elinewidth=0.6)
         chance_line(ax, rows["chance"].iloc[0])
-        ax.text(0.05, 1, name, transform=ax.transAxes, va="top")
+        ax.text(0.05, 1, " ".join(text.split()), transform=ax.transAxes, va="top")
         ax.margins(y=0.15)
         ax.tick_params("x", rotation=90)
     for ax in axes[::4]:
@@ -198,7 +198,7 @@ def draw_pfc_fig6(
     axes = roi_grid(a, rois)
     for ax, (roi, name) in zip(axes, roi_labels(rois).items(), strict=True):
         _ranks(ax, pick(pfc_rank, roi=roi))
-        ax.text(0.05, 1, name, transform=ax.transAxes, va="top")
+        ax.text(0.05, 1, " ".join(name.split()), transform=ax.transAxes, va="top")
     for ax in axes[::4]:
         ax.set_ylabel("Effective rank")
     a.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)

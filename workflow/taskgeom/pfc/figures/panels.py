@@ -112,8 +112,9 @@ def correlation_bars(
     for measure, (name, colour) in MEASURES.items():
         rows = pick(correlations, measure=measure).set_index("roi").loc[places[measure].index]
         ax.bar(places[measure], rows["r"], width, color=colour, label=name)
+        ax.vlines(places[measure], rows["low"], rows["high"], "black", linewidth=0.6)
         _star_bars(ax, places[measure], rows["q"])
     ax.update_datalim([(0, -1), (0, 1)])
-    ax.set_ylabel("Pearson r across participants")
+    ax.set_ylabel("Pearson r, with its 95% interval")
     _finish(ax, MEASURES, 0)
     panel(ax, letter, title, correlations)
