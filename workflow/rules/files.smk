@@ -47,6 +47,11 @@ def report_figures(wildcards):
     return [report_figure(name) for name in REPORT_FIGURES[scope_of(wildcards)]]
 
 
+def awaited():
+    """The further targets that this command builds. A report shows the others as it finds them."""
+    return FURTHER_TARGETS.keys() & workflow.dag_settings.targets
+
+
 def further_figures(targets):
     return [
         report_figure(name, str(RESULTS / f"{target}.tsv") if judged else None)

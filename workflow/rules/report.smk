@@ -7,8 +7,6 @@ FURTHER_TARGETS = {
     **{name: ([name], True) for name in ("people", "replication", "policies")},
     **{name: ([name], False) for name in ("fits", "readings", "calibration")},
 }
-# A report waits for those that this command builds. It shows the others as it finds them.
-AWAITED = FURTHER_TARGETS.keys() & workflow.dag_settings.targets
 
 
 rule report_page:
@@ -16,7 +14,7 @@ rule report_page:
         templates=TEMPLATES,
         verdicts=[] if uses_bids(config) else RESULTS / "{prefix}claims.tsv",
         figures=lambda wildcards: figure_files(report_figures(wildcards)),
-        further=lambda _: figure_files(further_figures(AWAITED)),
+        further=lambda _: figure_files(further_figures(awaited())),
     output:
         RESULTS / "{prefix}report.html",
     log:
@@ -31,7 +29,7 @@ rule report_page:
     params:
         figures=report_figures,
         further=lambda _: further_figures(FURTHER_TARGETS),
-        found=lambda _: stamps(figure_files(further_figures(FURTHER_TARGETS.keys() - AWAITED))),
+        found=lambda _: stamps(figure_files(further_figures(FURTHER_TARGETS.keys() - awaited()))),
         config=lambda _: config,
     script:
         "../scripts/report.py"

@@ -11,11 +11,10 @@ from collections.abc import Iterable
 TRAINS_ALIKE = {
     # One network at a time.
     "705b67d2b5bfe5d467b1",
-    "210eedaefe70bcf359a5",
-    "bd9d5562389fa6fd16d7",
+    "63002bf5f634a26f0315",
     # In ensembles.
     "9b599293a16155189036",
-    "0fe2fb56ee8b3fd9ca09",
+    "36306e8de89c3037dd1a",
 }
 # The first release's own are shorter. They vary with the version of Python, and so are not listed.
 FIRST_RELEASE = re.compile(r"[0-9a-f]{16}")
