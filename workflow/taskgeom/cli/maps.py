@@ -22,7 +22,7 @@ def describe(parser: ArgumentParser) -> None:
     add("--out", type=path, required=True, metavar="DIR", help="for the images, tables and figure")
     add("--mask", metavar="IMG", help="the voxels behind the columns (the one beside PATTERNS)")
     add("--centres", metavar="IMG", help="put spheres only on these voxels")
-    add("--background", metavar="IMG", help="an anatomy, to draw the maps on")
+    add("--background", metavar="IMG", help="an anatomy or a BOLD series, to draw the maps on")
     add(
         "--measures", nargs="+", metavar="NAME", help="as in geometry (decoding, ccgp, parallelism)"
     )
@@ -40,7 +40,7 @@ def run(options: Namespace) -> None:
     prepare_folder(options.out)
     beside = [options.patterns.with_name(name) for name in PLACES.values()]
     mask = options.mask or max(beside, key=lambda own: own.stat().st_mtime if own.exists() else 0)
-    background = options.background and Image(*read_mask(path(options.background)))
+    background = options.background and Image(*read_mask(path(options.background), True))
     regions = {key: getattr(options, key) for key in ("radius", "parcels", "centres", "measures")}
     maps = map_geometry(
         options.patterns, options.labels, mask=mask, **regions, **analysis_of(options)

@@ -64,9 +64,12 @@ def read_voxels(path: Path, image: Any, inside: NDArray[np.bool_]) -> NDArray[np
     return np.vstack(parts, dtype=np.float32)
 
 
-def read_mask(path: Path) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Return a 3-D image's values, with 0 for NaN, and its affine."""
+def read_mask(path: Path, first: bool = False) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Return a 3-D image's values, with 0 for NaN, and its affine. ``first`` allows a series."""
     image = open_image(path)
+    if first and image.ndim == 4:
+        with _reading(path):
+            image = image.slicer[..., :1]
     if image.ndim < 3 or np.prod(image.shape[3:]) > 1:
         raise InputError(f"{path} has the shape {image.shape}. Give one 3-D image.")
     if not (image.header["sform_code"] or image.header["qform_code"]):  # nibabel would make one up

@@ -119,6 +119,7 @@ def biased_curves(ax: Axes, summary: pd.DataFrame, subsets: Sequence[str]) -> Li
     ):
         rows = in_order(pick(summary, regime=regime, feature="stimulus", trials=subset))
         ax.plot(TIMES, rows["mean"], color=colour, linestyle=line, **faint)
+    ax.set_ylim(bottom=-0.04 * ax.get_ylim()[1])  # they can fall to 0
     return Line2D([], [], color=GREY, label="random folds (H)", **faint)
 
 

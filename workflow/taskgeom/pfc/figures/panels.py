@@ -3,6 +3,7 @@
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
+from matplotlib.transforms import ScaledTranslation
 
 from taskgeom.plotting.intervals import Series, footnotes, slots
 from taskgeom.plotting.style import (
@@ -56,9 +57,12 @@ def _finish(ax: Axes, series: Series, chance: float) -> None:
     ax.autoscale(axis="y")
     headroom(ax, 0.12)
     if len(series) > 1:
+        labels = max(own.get_window_extent().height for own in ax.get_xticklabels())
+        below = ScaledTranslation(0, -labels / ax.figure.dpi - 0.08, ax.figure.dpi_scale_trans)
         ax.legend(
             loc="upper center",
-            bbox_to_anchor=(0.5, -0.2 if ax.get_xticklabels()[0].get_rotation() else -0.1),
+            bbox_to_anchor=(0.5, 0),
+            bbox_transform=ax.transAxes + below,
             ncols=len(series),
             columnspacing=1,
             handlelength=1,
