@@ -9,6 +9,7 @@ from pathlib import Path
 import nibabel as nib
 import numpy as np
 import pandas as pd
+import pytest
 from matplotlib import pyplot
 
 from taskgeom.resources import ROOT
@@ -41,6 +42,7 @@ def test_haxby_from_bids_to_a_figure(real_data, tmp_path):
     assert (tmp_path / "spheres/maps.png").exists()
 
 
+@pytest.mark.slow
 def test_each_monkey_has_its_own_abstract_variable(real_data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for file in real_data.glob("pfc-rule-fascianelli/*.npz"):
@@ -56,7 +58,7 @@ def test_each_monkey_has_its_own_abstract_variable(real_data, tmp_path, monkeypa
     assert second["ccgp", "rule"] > 0.68 > 0.6 > second["ccgp", "shape"]
     for table in tables:
         before = table.query("time < 0 and target == 'shape'")
-        assert abs(before["value"].mean() - 0.5) < 0.06
+        assert before["low"].max() < 0.5 < before["high"].min()
     assert (tmp_path / "monkey-2.png").exists()
 
 
