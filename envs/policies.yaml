@@ -6,8 +6,6 @@ dependencies:
   - pandas=3.0.6
   - scipy=1.17.1
   - numba=0.68.0
-  - pymatreader=1.3.2
   - charset-normalizer=3.5.2
-  - threadpoolctl=3.7.0
   - pyyaml=6.0.3
   - pytorch-cpu=2.13.0

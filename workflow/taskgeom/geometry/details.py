@@ -10,6 +10,7 @@ import numpy as np
 from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Column, Dataset, Values
 from taskgeom.geometry.decoding import between_contexts, decodable
+from taskgeom.geometry.distances import crossnobis
 from taskgeom.geometry.measures import Geometry
 from taskgeom.geometry.parallelism import parallelism
 
@@ -68,16 +69,10 @@ def ceiling(geometry: Geometry) -> Rows:
 
 def distances(geometry: Geometry) -> Rows:
     """The crossnobis distance between each two cells, and the factors in which they differ."""
-    from taskgeom.geometry.distances import crossnobis  # scikit-learn takes a second to import
-
-    design, found = (
-        geometry.data.design,
-        _averaged(geometry, lambda data: data.by_layer(crossnobis)),
-    )
-    names, levels = (
-        cell_names(design.factors),
-        np.indices(design.shape).reshape(len(design.shape), -1).T,
-    )
+    design = geometry.data.design
+    found = _averaged(geometry, lambda data: data.by_layer(crossnobis))
+    names = cell_names(design.factors)
+    levels = np.indices(design.shape).reshape(len(design.shape), -1).T
     for i, j in combinations(np.unique(design.cells), 2):
         differ = " × ".join(np.array([*design.sizes])[levels[i] != levels[j]])
         yield {"first": names[i], "second": names[j], "differ": differ}, found[i, j]

@@ -1,7 +1,6 @@
 """Crossnobis distances between the cells of a design (Walther et al., 2016)."""
 
 import numpy as np
-from sklearn.covariance import ledoit_wolf_shrinkage
 
 from taskgeom.geometry.balance import combine
 from taskgeom.geometry.dataset import ROUNDING, Dataset, Values, class_means
@@ -38,6 +37,8 @@ def whitened(data: Dataset) -> Values:
     The noise is taken within each cell of each fold, where it is independent of the means that are
     compared. If no such cell has two trials, the features are only z-scored.
     """
+    from sklearn.covariance import ledoit_wolf_shrinkage  # here, as it takes a second to import
+
     parts = combine(data.design.cells, data.folds)
     if not (freedom := len(parts) - parts.max() - 1):
         return data.standardised().patterns.astype(np.float64)
