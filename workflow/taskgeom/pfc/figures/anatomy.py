@@ -29,6 +29,7 @@ def draw_pfc_fig5(pfc_rois: pd.DataFrame, masks: Mapping[str, Image]) -> Figure:
     )
     if not pfc_rois["applied"].all():
         text += " The analyses used the authors' series, which they cut with their own masks."
+    pfc_rois = pfc_rois.assign(planted=None)  # masks are the same whatever is planted
     figure = canvas(0.4 + 1.35 * rows, text + footnotes(pfc_rois))
     template, labels = load_mni152_template(resolution=1), roi_labels(pfc_rois)
     areas = figure.subfigures(rows, COLUMNS, squeeze=False).flat
