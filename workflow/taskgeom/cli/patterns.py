@@ -113,14 +113,9 @@ def run(options: Namespace) -> None:
     write_folder(options.out, writers)
     kind = "SIMULATED events" if found.simulated else "events"
     runs = found.labels["run"].nunique()
-    log.info(
-        "Wrote %d %s of %d runs × %d features to %s.",
-        len(patterns),
-        kind,
-        runs,
-        patterns.shape[1],
-        options.out,
-    )
+    places = "voxels" if voxels.ndim == 3 else "vertices"
+    size = f"{len(patterns)} {kind} of {runs} runs × {patterns.shape[1]} {places}"
+    log.info("Wrote %s to %s.", size, options.out)
 
 
 def _roi(options: Namespace) -> tuple[str, dict[str, Any]]:
