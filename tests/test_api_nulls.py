@@ -28,9 +28,10 @@ def dealt(rng, *counts):
 
 def share_at_the_lowest_p(draw, n, key, **options):
     """With 9 permutations, a tenth of the p-values should be 0.1."""
+    # Each dataset gets its own null. Nine shared draws would make them all lucky or unlucky.
+    options |= {"column": "p", "permutations": 9}
     tables = (
-        measure(*draw(np.random.default_rng(seed)), column="p", permutations=9, **options)
-        for seed in range(n)
+        measure(*draw(np.random.default_rng(seed)), seed=n + seed, **options) for seed in range(n)
     )
     return np.mean([table[key] <= 0.1 for table in tables])
 
