@@ -61,6 +61,12 @@ def further_figures(targets):
     ]
 
 
+def found_files():
+    """The other further targets' own files. Not their tables, some of which this run may write."""
+    shown = further_figures(FURTHER_TARGETS.keys() - awaited())
+    return [own[kind] for own in shown for kind in ("image", "verdicts") if own[kind]]
+
+
 def figure_files(shown):
     files = ([own["image"], *own["tables"].values(), own["verdicts"]] for own in shown)
     return list(dict.fromkeys(file for own in files for file in own if file))

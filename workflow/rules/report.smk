@@ -29,7 +29,7 @@ rule report_page:
     params:
         figures=report_figures,
         further=lambda _: further_figures(FURTHER_TARGETS),
-        found=lambda _: stamps(figure_files(further_figures(FURTHER_TARGETS.keys() - awaited()))),
+        found=lambda _: stamps(found_files()),
         config=lambda _: config,
     script:
         "../scripts/report.py"
