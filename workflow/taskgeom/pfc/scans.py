@@ -234,11 +234,11 @@ def remarks(sessions: pd.DataFrame) -> list[str]:
     return lines
 
 
-def warn_of_pitfalls(scan: Scan, event: str = "S2") -> None:
+def warn_of_pitfalls(scan: Scan) -> None:
     """Warn of what the paper's analyses would take for a code. All masks are taken together."""
     design, name = design_of(scan.trials), f"sub-{scan.subject}"
     if (specific := design.codes[0] >= 0).any():
-        volumes = event_volumes(scan.trials, scan.series.lengths, scan.tr, scan.lag)[event]
+        volumes = event_volumes(scan.trials, scan.series.lengths, scan.tr, scan.lag)["S2"]
         patterns = np.hstack([bold[volumes[specific]] for bold in scan.series.rois.values()])
         data = Dataset(patterns, design.where(specific), np.zeros(len(patterns), dtype=int))
         cautions.warn_of_correlation(data.design, name)
