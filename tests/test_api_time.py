@@ -89,14 +89,21 @@ def test_any_number_of_jobs_gives_the_same_table_and_a_bar_shows_on_request(caps
     assert "Permutations" in capsys.readouterr().err
 
 
-def test_without_a_group_the_folds_are_stratified_and_slow_noise_is_warned_of(caplog):
+def test_without_a_group_the_folds_are_stratified(caplog):
     tables = run(CODE, LABELS.drop(columns="run"), group=None, folds=4, details="folds")
     folds = tables["folds"].query("measure == 'decoding' and target == 'a'")
     assert folds["fold"].tolist() == ["1", "2", "3", "4"]
     assert folds["value"].mean() == pytest.approx(by_name(tables["geometry"])["decoding", "a"])
     assert (folds["value"].mean() > 0.7, caplog.text) == (True, "")
-    run(CODE.cumsum(axis=0), group=None, measures="decoding")
-    assert "Neighbouring trials share noise" in caplog.text
+
+
+def test_without_a_group_only_independent_trials_get_p_values(caplog):
+    options = {"group": None, "measures": ["decoding", "effective_rank"], "permutations": 19}
+    assert run(CODE, **options)["p"].notna().all()
+    slow = run(CODE.cumsum(axis=0), **options)
+    assert slow["value"].notna().all()
+    assert slow["p"].isna().all()
+    assert "no p-values until you give a group" in caplog.text
 
 
 def test_another_classifier_gives_scikit_learns_accuracy_and_confusion():

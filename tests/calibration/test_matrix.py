@@ -35,7 +35,11 @@ def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monk
             else:
                 assert stats.ttest_1samp(null, 0).pvalue > 0.001, (measure, target)
     assert judged >= 8
-    main = results.query("planted == 'additive' and target in ['goal', 'ccgp']")
+    # Random folds cannot be tested under slow noise, whatever is planted.
+    ungrouped = results["measure"].str.endswith("without a group")
+    assert ungrouped.any() == (analysis == "over_time")
+    assert results["value"][ungrouped].isna().all()
+    main = results[~ungrouped].query("planted == 'additive' and target in ['goal', 'ccgp']")
     for (test, measure), own in main.groupby(["test", "measure"]):
         lowest = own["value"].min()
         assert lowest <= 0.05 if test == "permutation" else lowest > 0, measure

@@ -62,7 +62,7 @@ def measure_geometry(
             a list of patterns, a list of as many.
         factors: The columns of ``labels`` that make the design.
         group: The column whose values are left out in turn, such as the run. Without one, the
-            trials must be independent, and are dealt into ``folds``.
+            trials are dealt into ``folds``, and get no p-values if neighbours share noise.
         measures: Compute only these, by their names in the table. ``dimensionality`` stands for
             ``effective_rank`` and ``participation_ratio``. By default, all that the data allows but
             ``participation_ratio_unsquared``, which is study 1's formula.
@@ -163,6 +163,7 @@ def measure_geometry(
         details,
         n_jobs,
         progress,
+        recording.testable,
     )
     with threads_for(min(data.patterns.shape[-2:])):
         tables = tabulator.tables(chosen, surrogates, recording.confounds)

@@ -128,14 +128,15 @@ def warn_of_unequal_noise(data: Dataset, source: str) -> None:
             )
 
 
-def warn_of_dependence(sessions: Sequence[Dataset], fix: str) -> None:
-    """Random folds suit only trials that are independent."""
-    if (slow := sum(map(_is_slow, sessions))) > len(sessions) / 10:
+def warn_of_dependence(sessions: Sequence[Dataset], fix: str) -> bool:
+    """Say if trials share noise. Random folds suit only trials that are independent."""
+    if dependent := (slow := sum(map(_is_slow, sessions))) > len(sessions) / 10:
         log.warning(
             "Neighbouring trials share noise%s. If a level comes in runs, or early or late, random "
             "folds take that for a code. %s",
             *(f" in {slow} of {len(sessions)} sessions" * (len(sessions) > 1), fix),
         )
+    return dependent
 
 
 def warn_of_slow_noise(data: Dataset) -> bool:

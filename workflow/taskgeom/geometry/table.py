@@ -40,6 +40,7 @@ class Tabulator:
     details: Collection[str] = ()
     n_jobs: int | None = None
     progress: bool | None = None
+    testable: bool = True  # if not, the columns of p-values stay empty
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
     def tables(
@@ -88,7 +89,7 @@ class Tabulator:
         blocks = [
             block
             for key, own in tests.items()
-            if not np.isnan([test.observed for test in own]).all()
+            if self.testable and not np.isnan([test.observed for test in own]).all()
             for block in list_blocks(geometry, *key, self.plans, self.permutations)
         ]
         draws = [partial(draw_null, geometry, block, self.plans) for block in blocks]
@@ -111,7 +112,7 @@ class Tabulator:
 
     def _of_trials(self, names: list[str]) -> None:
         """Labels play no part here. The null has independent features, and p is for fewer."""
-        data, permutations = self.geometry.data, self.permutations
+        data, permutations = self.geometry.data, self.permutations if self.testable else 0
         if permutations and any(map(cautions.warn_of_slow_noise, data.layers())):
             permutations = 0
 

@@ -67,6 +67,7 @@ class Recording(NamedTuple):
     confounds: list[Column]
     features: NDArray[np.bool_] | None = None  # which of those that were given are in the data
     sessions: Sessions | None = None
+    testable: bool = True  # False where random folds split trials that share noise
 
 
 def is_sessions(labels: Any) -> bool:
@@ -112,9 +113,9 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     cautions.warn_of_gaps(design, groups)
     cautions.warn_of_copies(whole, groups, patterns_name)
     cautions.warn_of_unequal_noise(whole, patterns_name)
-    if request.group is None:
-        cautions.warn_of_dependence([whole], "Give a group, such as the run.")
-    return Recording(data, groups.levels, times, confounds, features)
+    fix = "So there are no p-values until you give a group: the run, or stretches of trials."
+    dependent = request.group is None and cautions.warn_of_dependence([whole], fix)
+    return Recording(data, groups.levels, times, confounds, features, testable=not dependent)
 
 
 def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Recording:
