@@ -171,7 +171,7 @@ def measure_geometry(
 
 
 def default_rounds(trials: int) -> int:
-    """Return the rounds of undersampling, of which many trials need fewer."""
+    """Return the rounds of undersampling. With many trials, fewer rounds are enough."""
     return int(np.clip(4000 // trials, 1, 20))
 
 

@@ -33,7 +33,8 @@ FEWEST = 2 * GROUP  # datasets that give a rate
 ROUNDS, SESSIONS = 2, 2
 EVENT = ["S1"]
 KEYS = ["analysis", "test", "measure", "target"]
-NEED_MIXING = ("interaction", "nonlinear", "surrogate", "ccgp - within", "xor")  # to have any power
+# Tests with these words in their names have power only against a code that mixes the factors.
+NEED_MIXING = ("interaction", "nonlinear", "surrogate", "ccgp - within", "xor")
 # The warnings that say that a test may fire without a code.
 EXCUSES = (
     cautions.warn_of_unequal_noise.__name__,
@@ -140,9 +141,8 @@ def _corrected(
 def of_study2(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
     """Run study 2's analyses and controls."""
     patterns, labels = simulate(world, planted, rng, as_study2=True)
-    if (
-        planted != "nothing"
-    ):  # a loss of rank in one condition, which shows in all three of its tests
+    if planted != "nothing":
+        # A loss of rank in one condition shows in all three tests of rank.
         flat = labels.eval(f"goal == {len(COINS)} and uncertainty == 0").to_numpy()
         patterns[flat] += np.outer(rng.standard_normal(flat.sum()), 1.5 * patterns.std(axis=0))
     scan = _as_scan(patterns, labels)

@@ -8,7 +8,7 @@ from taskgeom.cpro.sweeps import MAIN
 from taskgeom.report.checks import Tables
 from taskgeom.report.claims import Spec
 
-SHORT = "short "  # and its number name a short run
+SHORT = "short "  # a short run is named by this and its number
 
 
 def list_readings(runs: Tables, cpro: Settings, design: Spec) -> pd.DataFrame:

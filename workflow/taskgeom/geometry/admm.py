@@ -4,7 +4,7 @@ import numpy as np
 
 from taskgeom.compiled import Array, kernel
 
-# These change the time alone.
+# These settings change how long a fit takes, and not its result.
 RELAXATION = 1.8
 ITERATIONS = 10  # between checks
 MAX_CHECKS = 100

@@ -52,7 +52,7 @@ def interaction(data: Dataset) -> Interaction:
     means = class_means(patterns, true_cells, len(additive))[np.unique(true_cells)]
     spread = ((means - means.mean(axis=0)) ** 2).sum()
     mixed = products / overlaps.clip(1e-6) * np.trace(contrasts)
-    # Noise that makes the estimate negative takes from the spread too, which would bias the share.
+    # Noise can make the estimate negative. It then lowers the spread too, and so biases the share.
     mirrored = spread + 2 * (1 - 1 / len(folds)) * np.maximum(-mixed, 0)
     # An additive code without noise leaves only rounding, which is no evidence.
     variances[variances <= (ROUNDING**2 * spread) ** 2] = np.inf

@@ -14,7 +14,7 @@ from taskgeom.geometry.dataset import ROUNDING, Dataset, Design, Labels, Values,
 from taskgeom.geometry.dichotomies import additive_code
 
 BLOCKED_Z = 3  # how far labels must repeat beyond a random order to count as blocked
-NESTED_SHARE = 0.9  # of a factor's blocks, in which another must vary to count as nested
+NESTED_SHARE = 0.9  # a factor is nested in another if it varies in this share of its blocks
 PIECE = 200  # trials that a surrogate rotates together, at a cost of their cube
 
 

@@ -13,7 +13,9 @@ from taskgeom.geometry.measures import ABSTRACT, Geometry
 from taskgeom.geometry.svm import BATCH
 from taskgeom.seeds import stream
 
-NULL_ROUNDS = 5  # at most. Fewer than the value has widen the null a little, which is safe.
+# A permutation gets at most so many rounds. If the true labels had more, the null is a little too
+# wide, which errs on the safe side.
+NULL_ROUNDS = 5
 SHARED, APART = 200, 50  # a block's permutations, if they share their patterns and if they do not
 PLACES = "random places"
 

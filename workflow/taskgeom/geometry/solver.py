@@ -139,7 +139,7 @@ def _tall_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Signs
 
 def _finish(points: Array, y: Array, b: Array, tolerance: float) -> tuple[float, float]:
     """Run SMO on the trials that most need it, until all are right. Returns intercept and gap."""
-    if abs(excess := b.sum()) > 0.5:  # more than one working set may have room for
+    if abs(excess := b.sum()) > 0.5:  # one working set may not have the room to absorb it
         heavy = b * excess > 0
         b[heavy] *= 1 - excess / b[heavy].sum()
     for _ in range(MAX_WORKING_SETS):

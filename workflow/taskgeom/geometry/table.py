@@ -111,7 +111,7 @@ class Tabulator:
         return {own.target: own.value for own in found.get("shattering", [])}
 
     def _of_trials(self, names: list[str]) -> None:
-        """Labels play no part here. The null has independent features, and p is for fewer."""
+        """Add dimensionality. Its p is for fewer dimensions than independent features have."""
         data, permutations = self.geometry.data, self.permutations if self.testable else 0
         if permutations and any(map(cautions.warn_of_slow_noise, data.layers())):
             permutations = 0

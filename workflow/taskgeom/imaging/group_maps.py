@@ -127,7 +127,7 @@ def group_maps(
             for row in own.itertuples()
         }
         maps[key] = found = group_map(images, own["chance"].tolist(), permutations, seed)
-        if key[0] in OF_TRIALS:  # BOLD's slow noise alone puts it off its chance, in everyone
+        if key[0] in OF_TRIALS:  # slow noise alone lowers dimensionality, in every participant
             blank = Image(
                 np.full(found.t.shape, np.nan, np.float32), found.t.affine, found.t.header
             )

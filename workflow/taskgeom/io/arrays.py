@@ -21,7 +21,7 @@ from taskgeom.io.tables import MISSING, NUMBER, THOUSANDS, read_rows
 
 MAX_TRIALS, MAX_FEATURES, MAX_TIMES = 100_000, 500_000, 5_000
 MAX_VALUES = 200_000_000
-MAX_SHORTER_SIDE = 5_000  # a fold takes the cube of it in time
+MAX_SHORTER_SIDE = 5_000  # the time of a fold grows with its cube
 
 Shape = tuple[int, ...]
 
@@ -29,7 +29,7 @@ log = logging.getLogger(__name__)
 
 TRIAL_AXES = ("trial", "trials", "epoch", "epochs")
 INDEX_HEADINGS = ("", "Unnamed: 0")
-MANY_ROWS = 10  # in fewer, a feature may well rise by chance
+MANY_ROWS = 10  # in fewer rows, a feature may rise throughout by chance, and look like an index
 
 
 def load_patterns(

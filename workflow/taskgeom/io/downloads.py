@@ -157,7 +157,7 @@ def fetch(remote: Remote) -> None:
     """Fetch one file, going on from what an earlier try has left."""
     with writing(remote.path):
         remote.path.parent.mkdir(parents=True, exist_ok=True)
-        # What was left may be of an older version, so a bad checksum earns it one fresh start.
+        # The part on disk may be of an older version, so after a bad checksum we start afresh once.
         for _ in range(2 if remote.received() else 1):
             persist(lambda: _transfer(remote), remote.path.name)
             if remote.sha256 in (None, checksum(remote.part)) and remote.size in (

@@ -15,7 +15,7 @@ from taskgeom.errors import InputError, listing, nearest
 from taskgeom.io.files import require_file
 
 MAX_MEGABYTES = 500
-DELIMITERS = "\t;, "  # a later one may well be part of the values between an earlier one
+DELIMITERS = "\t;, "  # in order of trust: a comma may be a decimal mark between tabs
 BLANK = " \t\N{NO-BREAK SPACE}\N{ZERO WIDTH SPACE}\N{ZERO WIDTH NO-BREAK SPACE}"
 SAMPLE = 50  # lines that decide the delimiter
 

@@ -91,7 +91,7 @@ def find_cell(name: str) -> type[nn.Module]:
     file, _, wanted = name.rpartition(":")
     module = sys.modules.setdefault(f"<{file}>", ModuleType(f"<{file}>"))
     module.__file__ = file
-    # Not an import, whose cache can miss an edit that keeps a file's size and second.
+    # An import's cache would miss an edit that keeps the file's size, within the same second.
     exec(compile(Path(file).read_bytes(), file, "exec"), vars(module))
     found = {
         key: value

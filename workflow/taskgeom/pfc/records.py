@@ -63,7 +63,7 @@ def read_record(record: RecordFile) -> pd.DataFrame:
 
 
 def _load(path: Path) -> dict[str, Any]:
-    # From memory, so that no message of SciPy's can hold the file's name.
+    # SciPy gets the bytes and not the path, so its messages cannot show a participant's name.
     data = BytesIO(path.read_bytes())
     try:
         contents: dict[str, Any] = loadmat(data, variable_names=[CHOICES, EVENT_LOG, SIMULATED])

@@ -71,7 +71,7 @@ def summarise_samples(participants: pd.DataFrame, rng: np.random.Generator) -> p
         wide = own.query("statistic == 'level'").pivot(
             index=["source", "subject"], columns="measure", values="value"
         )
-        # Or a difference between the cohorts would pass for a correlation among people.
+        # Otherwise a difference between the cohorts would pass for a correlation among people.
         wide -= wide.groupby("source").transform("mean")
         correlations = pd.DataFrame(
             dict(zip(KEYS, ("correlation", x, y), strict=True))

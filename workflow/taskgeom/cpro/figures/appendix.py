@@ -37,9 +37,9 @@ draw_figA2 = partial(overview, A2_TITLES, A2_ROWS)
 
 A3_TITLES = {
     "adam": "Adam 0.001",
-    "adam_wide": "Adam 0.001, large scales",
+    "adam_wide": "Adam 0.001, wide range",
     "adam_slow": "Adam 0.0001",
-    "adam_slow_wide": "Adam 0.0001, large scales",
+    "adam_slow_wide": "Adam 0.0001, wide range",
 }
 A3_ROWS = dict(zip(A3_TITLES, "EFGH", strict=True))
 

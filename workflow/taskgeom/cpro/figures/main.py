@@ -219,7 +219,8 @@ def draw_fig4(
         caption(cpro_decoding, TRIALS, "1 / classes")
         + " B is not centred by default. E: within one type of trial, each "
         "stimulus meets its own contexts, so the ratio is above 0 before any is shown. D, J: on "
-        "closure trials the rules alone give the answer away, before any stimulus. H: whole "
+        "closure trials the rules alone give the answer away, before any stimulus. Where there is "
+        "nothing to decode, random folds put a curve a little under chance. H: whole "
         "contexts are held out, as in Figure 2H.",
         cpro_accuracy,
     )

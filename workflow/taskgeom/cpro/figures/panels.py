@@ -36,8 +36,7 @@ FEATURES = ("stimulus", "context", "response", "global")
 CAPTION = (
     "Accuracy: mean ± SD over seeds; pale dots are single networks; dotted: chance. "
     "Dimensionality: mean ± SEM of the smallest (rich) and largest (lazy) scale; grey: a stimulus "
-    f"is shown. Stars: rich against lazy, paired t-test, FDR q {STARS}. One seed gives neither "
-    "error bars nor stars."
+    f"is shown. Stars: rich against lazy, paired t-test, FDR q {STARS}."
 )
 
 
@@ -207,7 +206,8 @@ def overview(
 
     ``rows`` gives the sweeps that get a row, each with its panels' letters, or one for them all.
     """
-    figure = sweep_canvas(2.2 + 1.75 * len(rows), CAPTION, cpro_accuracy)
+    lone = " One seed gives neither error bars nor stars." if cpro_accuracy["n"].min() < 2 else ""
+    figure = sweep_canvas(2.2 + 1.75 * len(rows), CAPTION + lone, cpro_accuracy)
     top, *below = figure.subfigures(1 + len(rows), squeeze=False).flat
     axes = top.subplots(1, len(accuracy_titles))
     for ax, letter, (sweep, title) in zip(axes, "ABCD", accuracy_titles.items(), strict=False):
@@ -216,14 +216,11 @@ def overview(
         panel(ax, letter, title, note=_smoke_test(tables[0]))
     for row, (sweep, letters) in zip(below, rows.items(), strict=True):
         curves = pick(cpro_dimensionality, sweep=sweep)
+        note = _smoke_test(pick(cpro_accuracy, sweep=sweep))
         for ax, letter, feature in zip_longest(row.subplots(1, 4), letters, FEATURES):
+            ax.locator_params("y", nbins=4)
             rich_against_lazy(ax, curves, pick(cpro_dimensionality_tests, sweep=sweep), feature)
-            panel(
-                ax,
-                letter or "",
-                feature.capitalize(),
-                note=_smoke_test(pick(cpro_accuracy, sweep=sweep)),
-            )
+            panel(ax, letter or "", feature.capitalize(), note=note)
         row.suptitle(accuracy_titles[sweep], x=0.01, ha="left", size=7.5, weight="bold")
         row.legend(handles=legend_entries(curves), loc="upper right", ncols=2, borderaxespad=0)
     return figure
