@@ -8,22 +8,22 @@ cpro:
   epochs: 120
   evaluate_every: 40
   sweeps: # only enough to draw the figures, which say so
-    units_64: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
-    units_256: {scales: [0.01, 3.0], seeds: 1, epochs: 2}
-    adam: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
-    adam_wide: {scales: [0.1, 30.0], seeds: 1, epochs: 5}
-    adam_slow: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
-    adam_slow_wide: {scales: [0.1, 30.0], seeds: 1, epochs: 5}
-    brief: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
-    brief_large: {scales: [0.01, 3.0], seeds: 1, epochs: 2}
-    brief_adam: {scales: [0.01, 3.0], seeds: 1, epochs: 5}
+    units_64: &smoke {scales: [0.01, 3.0], seeds: 1, epochs: 5, contexts_analysed: held_out}
+    units_256: {<<: *smoke, epochs: 2}
+    adam: *smoke
+    adam_wide: {<<: *smoke, scales: [0.1, 30.0]}
+    adam_slow: *smoke
+    adam_slow_wide: {<<: *smoke, scales: [0.1, 30.0]}
+    brief: *smoke
+    brief_large: {<<: *smoke, epochs: 2}
+    brief_adam: *smoke
 
 fmri:
   participants: 4
-  rounds: 2
+  rounds: 1
   shuffled_rounds: 1
   simulation:
-    voxel_size: 5.0
+    voxel_size: 6.0
 
 calibration:
   effects: [1.0, 3.0]
