@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from taskgeom.stats import pooled
 from taskgeom.stats.pooled import pooled_rates
 
 
@@ -11,11 +10,10 @@ def exact_rate(shift, n):
     return t.sf(critical) + t.cdf(-critical)
 
 
-def test_rates_are_those_of_the_noncentral_t(monkeypatch):
-    monkeypatch.setattr(pooled, "BOOTSTRAPS", 1)
+def test_rates_are_those_of_the_noncentral_t():
     rng, shifts = np.random.default_rng(0), np.array([0, 0.3, -0.6])
     pool = rng.normal(shifts, size=(20, 2000, 3))
-    rates = pooled_rates(pool, lambda signs: signs != 0, 20_000, rng)
+    rates = pooled_rates(pool, lambda signs: signs != 0, 20_000, rng, bootstraps=1)
     assert rates.rate == pytest.approx(exact_rate(shifts, 20), abs=0.015)
 
 

@@ -19,11 +19,19 @@ COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transi
 def beyond(tmp_path_factory):
     def build(folder):
         write_events(folder / "events")
-        targets = ("controls", "calibration", "readings", "people", "replication", "fits")
+        targets = ("controls", "calibration", "people", "replication", "fits")
         data = ("people={data: events}", "replication={data: records}")
-        snakemake(folder, *targets, "policies", *smaller(folder), *data)
+        snakemake(folder, *targets, *smaller(folder), *data)
 
     return built_once(tmp_path_factory, "beyond", build)
+
+
+@pytest.fixture(scope="module")
+def searched(tmp_path_factory):
+    """The two targets that no setting makes quick."""
+    folder = tmp_path_factory.mktemp("searched")
+    snakemake(folder, "readings", "policies", *smaller(folder))
+    return folder
 
 
 def test_the_calibration_builds_on_the_records_alone(copy):
@@ -55,13 +63,14 @@ def test_the_controls_give_a_verdict_on_each_conclusion(beyond):
     assert all(text in page for text in found["conclusion"][:5])
 
 
-def test_the_search_has_every_analysis_of_each_set_of_networks(beyond):
+@pytest.mark.slow
+def test_the_search_has_every_analysis_of_each_set_of_networks(searched):
     """The short run is the main one but for significance, and so cannot hold fewer claims."""
-    readings = read_table(beyond / "results/tables/readings.tsv")
+    readings = read_table(searched / "results/tables/readings.tsv")
     main, short = (readings[readings["run"] == run] for run in ("main", "short 1"))
     assert len(main) == len(short) == 4096
     assert (short["choosing"].to_numpy() >= main["choosing"].to_numpy()).all()
-    assert set("abc") <= set(text_of(beyond, "readings").split())
+    assert set("abc") <= set(text_of(searched, "readings").split())
 
 
 def test_people_and_networks_are_judged_by_the_same_statements(beyond):
@@ -86,13 +95,14 @@ def test_both_cohorts_are_fitted(beyond):
     assert "simulated participants" in text_of(beyond, "fits")
 
 
-def test_every_prediction_about_the_policies_is_judged(beyond):
-    found = read_table(beyond / "results/policies.tsv")
+@pytest.mark.slow
+def test_every_prediction_about_the_policies_is_judged(searched):
+    found = read_table(searched / "results/policies.tsv")
     stated = read_yaml(RESOURCES / "predictions.yaml")["policies"]["statements"]
     assert [*found["id"].unique()] == [own["id"] for own in stated]
     assert not found["ours"].str.contains("was not measured").any()
     assert found["protocol"].str.startswith("networks, not brains").all()
-    assert "networks, not brains" in text_of(beyond, "policies")
+    assert "networks, not brains" in text_of(searched, "policies")
 
 
 @pytest.mark.parametrize("target", ["people", "replication"])
@@ -105,8 +115,8 @@ def test_a_target_without_its_data_says_how_to_get_it(tmp_path, target):
 
 
 @pytest.mark.slow
-def test_the_search_agrees_with_the_ordinary_route_under_its_closest_reading(beyond, tmp_path):
-    folder = shutil.copytree(beyond, tmp_path / "copy")
+def test_the_search_agrees_with_the_ordinary_route_under_its_closest_reading(searched, tmp_path):
+    folder = shutil.copytree(searched, tmp_path / "copy")
     closest = yaml.safe_load((folder / "results/closest.yaml").read_text())
     assert (closest["results"], closest["seed"]) == ("results/closest", 1)
     (folder / "same.yaml").write_text(yaml.safe_dump({"cpro": closest["cpro"] | {"seeds": 2}}))

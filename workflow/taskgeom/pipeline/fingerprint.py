@@ -2,7 +2,6 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -43,12 +42,14 @@ def sources(path: Path, package: Path = PACKAGE, skip: tuple[str, ...] = ()) -> 
     return list(found.values())
 
 
-def _files(name: str, importer: Path, package: Path) -> Iterator[Path]:
+@cache
+def _files(name: str, importer: Path, package: Path) -> list[Path]:
     """Find a module of the package, or the __init__.py that may pass its names on."""
     parts, dots = name.lstrip(".").split("."), len(name) - len(name.lstrip("."))
-    if dots or parts[0] == package.name:
-        place = (importer.parents[dots - 1] if dots else package.parent).joinpath(*parts)
-        yield from filter(Path.is_file, [place.with_suffix(".py"), place / "__init__.py"])
+    if not dots and parts[0] != package.name:
+        return []
+    place = (importer.parents[dots - 1] if dots else package.parent).joinpath(*parts)
+    return [*filter(Path.is_file, [place.with_suffix(".py"), place / "__init__.py"])]
 
 
 def module_name(file: Path) -> str:
