@@ -21,6 +21,7 @@ def blocks(title, language, page="docs/own-data.md"):
     return "".join(re.findall(rf"(?s)```{language}\n(.*?)```", section))
 
 
+@pytest.mark.slow
 def test_haxby_from_bids_to_a_figure(real_data, tmp_path):
     data = tmp_path / "PyMVPA/mvpa2/data"
     for run in range(1, 13):

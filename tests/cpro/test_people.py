@@ -107,6 +107,7 @@ def test_the_download_keeps_checked_events_and_nothing_else(server, tmp_path, ch
     assert len(server.requests) == 1
 
 
+@pytest.mark.slow
 def test_the_96_people_give_the_reference_figures(real_data, tmp_path):
     with tarfile.open(real_data / "cpro-behaviour/events.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")

@@ -101,6 +101,7 @@ def test_a_map_that_cannot_be_made_is_refused(brain, options, message):
         map_geometry(patterns, labels, "a", "run", **{"mask": image(inside), **options})
 
 
+@pytest.mark.slow
 def test_haxbys_map_is_nilearns_searchlight(haxby, taskgeom):
     taskgeom("patterns", haxby, "--mask", haxby / "mask.nii.gz", "--method", "lsa", "--out", "p")
     where = ("--where", "trial_type=face,house", "--factors", "trial_type", "--group", "run")

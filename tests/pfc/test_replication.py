@@ -16,6 +16,7 @@ from taskgeom.pfc.simulated_people import simulate_participant
 from taskgeom.pfc.sources import published_records
 
 
+@pytest.mark.slow
 def test_the_second_cohort_gives_the_reference_figures(real_data):
     folder, rng = real_data / "two-stage-heo/mat", np.random.default_rng(0)
     for row in published_records("replication_records"):
