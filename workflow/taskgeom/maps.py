@@ -127,8 +127,7 @@ def map_geometry(
     if recording.times is not None or usable is None or len(usable) != size:
         raise InputError(
             f"{mask.source} has {size:,} voxels, so the patterns must be trials × {size:,}. Give "
-            "the "
-            "voxels.nii.gz that taskgeom patterns wrote beside them."
+            "the voxels.nii.gz that taskgeom patterns wrote beside them."
         )
     members: list[Columns]
     if radius is None:

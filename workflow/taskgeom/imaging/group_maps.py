@@ -81,8 +81,7 @@ def group_map(
     if odd:
         raise InputError(
             f"The maps of {listing(odd)} are on another grid than those of {name}, and so may be "
-            "in "
-            "another space. Take all participants' BOLD in one template, at one resolution."
+            "in another space. Take all participants' BOLD in one template, at one resolution."
         )
     shared = np.all([np.isfinite(image.dataobj) for image in images.values()], axis=0)
     excess = (

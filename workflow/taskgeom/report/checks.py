@@ -69,8 +69,8 @@ def by_interval(check: Spec, tables: Tables, few_seeds: bool = False) -> Finding
         return absent
     if (rows := select(check, tables)).empty:
         return f"{check['label']} was not measured", "absent"
-    columns = _with_interval(check.get("column", "mean"))
-    value, low, high = rows.reindex(columns=columns).to_numpy(float).T
+    check = {"column": "mean", **check}
+    value, low, high = _estimate(check, rows)
     floor, ceiling = check.get("above", -np.inf), check.get("below", np.inf)
     least, most = check.get("not_below", floor), check.get("not_above", ceiling)
     ruled_out = (high < least) | (low > most)
@@ -78,7 +78,7 @@ def by_interval(check: Spec, tables: Tables, few_seeds: bool = False) -> Finding
     low_enough = high < ceiling if "below" in check else (high <= most) | np.isinf(most)
     confirmed = high_enough & low_enough
     outcome = "failed" if ruled_out.any() else "passed" if confirmed.all() else "open"
-    one_sided = columns[-1] not in rows
+    one_sided = _with_interval(check["column"])[-1] not in rows
     interval = f"at least {_span(low.min(keepdims=True))}" if one_sided else _ends(low, high)
     return f"{check['label']} {_span(value)} [{interval}]", outcome
 
