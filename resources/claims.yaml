@@ -198,7 +198,7 @@ cpro:
   - id: global-coefficient
     figure: 3A
     claim: Global dimensionality predicts accuracy negatively at Rule, positively to Dly1_e, negatively after
-    published: "-, +, -"
+    published: negative, then positive, then negative
     rests_on: [main]
     checks:
       - {label: Rule, table: cpro_regressions, where: {feature: global, timepoint: Rule}, column: coefficient, below: 0}
@@ -217,7 +217,7 @@ cpro:
   - id: stimulus-coefficient
     figure: 3C
     claim: Stimulus dimensionality predicts accuracy positively at Stim1_e and negatively by Dly2
-    published: "+, -"
+    published: positive, then negative
     rests_on: [main]
     checks:
       - {label: Stim1_e, table: cpro_regressions, where: {feature: stimulus, timepoint: Stim1_e}, column: coefficient, above: 0}
@@ -300,32 +300,32 @@ cpro:
     published: similar patterns
     rests_on: [units_64]
     checks: # the directions of Figures 1D and 2D-G
-      - {label: accuracy with scale, table: units_64/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
-      - {label: stimulus at Stim1, table: units_64/cpro_dimensionality_tests, where: *stimulus-early, column: difference, average: true, above: 0}
-      - {label: context, table: units_64/cpro_dimensionality_tests, where: *context, column: difference, average: true, below: 0}
-      - {label: response, table: units_64/cpro_dimensionality_tests, where: *response, column: difference, average: true, above: 0}
-      - {label: late global, table: units_64/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
+      - {label: rho of accuracy with scale, table: units_64/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {label: rich - lazy stimulus dimensionality at Stim1, table: units_64/cpro_dimensionality_tests, where: *stimulus-early, column: difference, average: true, above: 0}
+      - {label: in that of the context, table: units_64/cpro_dimensionality_tests, where: *context, column: difference, average: true, below: 0}
+      - {label: in that of the response, table: units_64/cpro_dimensionality_tests, where: *response, column: difference, average: true, above: 0}
+      - {label: in the global one near the response, table: units_64/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
   - id: units-256
     figure: A2B, A2G-J
     claim: With 256 units, rich and lazy networks differ as with 128
     published: similar patterns
     rests_on: [units_256]
     checks:
-      - {label: accuracy with scale, table: units_256/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
-      - {label: stimulus at Stim1, table: units_256/cpro_dimensionality_tests, where: *stimulus-early, column: difference, average: true, above: 0}
-      - {label: context, table: units_256/cpro_dimensionality_tests, where: *context, column: difference, average: true, below: 0}
-      - {label: response, table: units_256/cpro_dimensionality_tests, where: *response, column: difference, average: true, above: 0}
-      - {label: late global, table: units_256/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
+      - {label: rho of accuracy with scale, table: units_256/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
+      - {label: rich - lazy stimulus dimensionality at Stim1, table: units_256/cpro_dimensionality_tests, where: *stimulus-early, column: difference, average: true, above: 0}
+      - {label: in that of the context, table: units_256/cpro_dimensionality_tests, where: *context, column: difference, average: true, below: 0}
+      - {label: in that of the response, table: units_256/cpro_dimensionality_tests, where: *response, column: difference, average: true, above: 0}
+      - {label: in the global one near the response, table: units_256/cpro_dimensionality_tests, where: *global-late, column: difference, average: true, below: 0}
   - id: adam-generalises
     figure: A3A, A3C
     claim: With Adam, every scale from 0.01 to 0.72 generalises
     published: 0.95 or more
     rests_on: [adam, adam_slow]
     checks:
-      - {label: rate 0.001, table: adam/cpro_accuracy, where: &below-3 {split: test, regime: [rich, between]}, column: mean, at_least: 0.95}
-      - {label: rate 0.0001, table: adam_slow/cpro_accuracy, where: *below-3, column: mean, at_least: 0.95}
-      - {label: the largest scale at 0.001, table: adam/cpro_accuracy, where: &laziest {split: test, regime: lazy}, column: mean, only_shown: true}
-      - {label: at 0.0001, table: adam_slow/cpro_accuracy, where: *laziest, column: mean, only_shown: true}
+      - {label: accuracy at the faster rate, table: adam/cpro_accuracy, where: &below-3 {split: test, regime: [rich, between]}, column: mean, at_least: 0.95}
+      - {label: at the slower rate, table: adam_slow/cpro_accuracy, where: *below-3, column: mean, at_least: 0.95}
+      - {label: the largest scale at the faster rate, table: adam/cpro_accuracy, where: &laziest {split: test, regime: lazy}, column: mean, only_shown: true}
+      - {label: at the slower rate, table: adam_slow/cpro_accuracy, where: *laziest, column: mean, only_shown: true}
     direction:
       - {table: adam/cpro_accuracy, where: *below-3, minus: {table: cpro_accuracy}, column: mean, above: 0}
       - {table: adam_slow/cpro_accuracy, where: *below-3, minus: {table: cpro_accuracy}, column: mean, above: 0}
@@ -335,9 +335,9 @@ cpro:
     published: lower accuracy at large scales
     rests_on: [adam_wide, adam_slow_wide]
     checks:
-      - {label: largest scale at 0.001, table: adam_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
+      - {label: accuracy of the largest scale at the faster rate, table: adam_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
       - {label: rho, table: adam_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
-      - {label: largest scale at 0.0001, table: adam_slow_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
+      - {label: at the slower rate, table: adam_slow_wide/cpro_accuracy, where: {split: test, regime: lazy}, column: mean, below: 0.95}
       - {label: rho, table: adam_slow_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
     direction:
       - {table: adam_wide/cpro_trends, where: {trend: accuracy with scale}, column: value, below: 0}
@@ -507,11 +507,11 @@ pfc:
   - id: model-based-range
     figure: 1f
     claim: Model-based agents are versatile, and range widely in consistency
-    published: no figures
+    published: stated without numbers
     rests_on: [behaviour, agents]
     checks:
       - {label: mean versatility, table: pfc_player_means, where: {player: model-based, measure: versatility}, column: mean, above: 0.5}
-      - {label: SD of consistency over people's, table: pfc_player_means, where: {player: model-based, measure: consistency}, column: sd_ratio, above: 1}
+      - {label: their spread in consistency as a multiple of people's, table: pfc_player_means, where: {player: model-based, measure: consistency}, column: sd_ratio, above: 1}
   - id: model-free
     figure: 1f
     claim: Model-free agents trade versatility against consistency
@@ -563,7 +563,7 @@ pfc:
       nonlinear 0.508, 0.511, 0.507
     rests_on: [behaviour, bold]
     checks:
-      - {label: SD, table: pfc_shattering, where: &linear {target: [goal, uncertainty, linear], event: mean, roi: *frontal}, column: mean, above: 0.5}
+      - {label: shattering, table: pfc_shattering, where: &linear {target: [goal, uncertainty, linear], event: mean, roi: *frontal}, column: mean, above: 0.5}
       - {label: p, table: pfc_shattering, where: *linear, column: p, below: 0.05}
       - {label: linear - nonlinear, table: pfc_shattering, where: &gap {target: linear - nonlinear, event: mean, roi: *frontal}, column: mean, above: 0}
       - {label: p of the gap, table: pfc_shattering, where: *gap, column: p, below: 0.05} # or a nonlinear code would pass half the time
@@ -573,12 +573,12 @@ pfc:
     published: goal above chance, uncertainty not
     rests_on: [behaviour, bold]
     checks:
-      - {label: goal SD, table: pfc_shattering, where: &goal-only {target: goal, event: mean, roi: [ACC, preSMA, V1]}, column: mean, above: 0.5}
+      - {label: goal shattering, table: pfc_shattering, where: &goal-only {target: goal, event: mean, roi: [ACC, preSMA, V1]}, column: mean, above: 0.5}
       - {label: goal p, table: pfc_shattering, where: *goal-only, column: p, below: 0.05}
       - {label: uncertainty p, table: pfc_shattering, where: {target: uncertainty, event: mean, roi: [ACC, preSMA, V1]}, column: p_above, at_least: 0.05}
   - id: separability-and-behaviour
     figure: 3c
-    claim: Goal SD in vlPFC and dlPFC goes with all three behavioural measures
+    claim: The goal's shattering in vlPFC and dlPFC goes with all three behavioural measures
     published: positive, q < 0.05; reported r 0.554 to 0.768
     rests_on: [behaviour, bold]
     checks:
@@ -587,7 +587,7 @@ pfc:
   - id: ccgp
     figure: 4a
     claim: In vlPFC, dlPFC and OFC the goal generalises across uncertainty about as well as within it
-    published: CCGP comparable to SD
+    published: CCGP comparable to shattering
     rests_on: [behaviour, bold]
     checks: # no significant gap, which is weaker than an equivalence test
       - {label: CCGP, table: pfc_generalisation, where: &ccgp {target: ccgp, event: mean, roi: *frontal}, column: mean, above: 0.5}
@@ -636,7 +636,7 @@ pfc:
     rests_on: [behaviour, bold]
     checks:
       - {label: decoding q, table: pfc_decoding, where: {event: mean}, column: shuffled_q, at_least: 0.05}
-      - {label: SD q, table: pfc_shattering, where: {event: mean}, column: shuffled_q, at_least: 0.05}
+      - {label: shattering q, table: pfc_shattering, where: {event: mean}, column: shuffled_q, at_least: 0.05}
       - {label: CCGP and parallelism q, table: pfc_generalisation, where: {event: mean}, column: shuffled_q, at_least: 0.05}
   - id: voxel-counts
     figure: Methods

@@ -217,6 +217,7 @@ def test_a_strong_additive_code_gives_no_interaction_even_with_unequal_cells():
     assert null_p_values(lambda seed: draw(seed, "ab"), 5, measures="interaction").item() == 1
 
 
+@pytest.mark.slow
 def test_slow_noise_fools_a_null_of_trials_but_not_one_of_blocks(caplog):
     def draw(seed, effect=0):
         rng = np.random.default_rng(seed)

@@ -108,3 +108,20 @@ def test_values_agree_with_decodanda_on_real_neurons(real_data):
     assert ours == pytest.approx(
         with_decodanda(counts, labels, 0, resamplings=15, ndata=15), abs=0.08
     )
+
+
+def test_only_neurons_that_drift_are_said_to_share_noise(caplog):
+    rng = np.random.default_rng(0)
+    labels = [{"a": rng.permutation(np.arange(60) % 2)} for _ in range(40)]
+    counts = rng.poisson(4, size=(40, 60, 1))
+    measure_geometry([*counts], labels, "a", measures="decoding", rounds=1)
+    assert caplog.text == ""
+    drifting = counts + np.arange(60)[:, None] // 5
+    measure_geometry([*drifting], labels, "a", measures="decoding", rounds=1)
+    assert "share noise in 40 of 40 sessions" in caplog.text
+
+
+def test_bins_that_pass_for_neurons_are_pointed_out(caplog):
+    rng, labels = np.random.default_rng(0), [{"a": np.arange(20) % 2}] * 10
+    measure_geometry([*rng.poisson(4, (10, 20, 3))], labels, "a", measures="decoding", rounds=1)
+    assert "single neurons in 3 time bins, give times" in caplog.text

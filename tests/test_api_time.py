@@ -174,3 +174,19 @@ def test_the_estimator_passes_scikit_learns_checks():
 def test_what_cannot_be_done_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         run(**options)
+
+
+def test_a_short_trial_is_named_when_it_costs_features(caplog):
+    padded = TIMED.copy()
+    padded[3, :, -1] = np.nan
+    with pytest.raises(InputError, match="no feature is finite"):
+        run(padded)
+    assert "12 features are lost to missing values in the trials 4," in caplog.text
+
+
+def test_a_named_series_is_a_table_of_one_factor():
+    options = {"factors": "a", "group": None, "measures": "decoding"}
+    expected = run(CODE, LABELS[["a"]], **options)
+    assert run(CODE, LABELS["a"], blocks=None, **options).equals(expected)
+    with pytest.raises(InputError, match="dict of named columns"):
+        run(CODE, LABELS["a"].to_numpy(), **options)

@@ -63,7 +63,7 @@ def test_each_monkey_has_its_own_abstract_variable(real_data, tmp_path, monkeypa
     assert (tmp_path / "monkey-2.png").exists()
 
 
-def test_the_simulated_neurons_code_the_rule_from_the_cue_on(tmp_path, monkeypatch):
+def test_the_simulated_neurons_code_the_rule_from_the_cue_on(tmp_path, monkeypatch, caplog):
     monkeypatch.chdir(tmp_path)
     exec(blocks("Tutorial: simulated neurons", "python", "docs/neurons.md"), names := {})
     pyplot.close("all")
@@ -72,6 +72,7 @@ def test_the_simulated_neurons_code_the_rule_from_the_cue_on(tmp_path, monkeypat
     assert (table["low"] > 0.5).tolist() == planted.tolist()
     assert table["value"][planted].min() > 0.9
     assert (tmp_path / "neurons.png").exists()
+    assert caplog.text == ""
 
 
 def test_the_readmes_example_finds_the_code_that_it_plants(tmp_path, monkeypatch):

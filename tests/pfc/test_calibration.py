@@ -31,6 +31,7 @@ def rates():
     return calibrate(pd.concat(pools), SETTINGS, seed=0)
 
 
+@pytest.mark.slow
 def test_with_nothing_planted_no_test_is_clearly_biased(rates):
     null = rates.query("part == 'false positives' and analysis != 'rank, per_goal_type'")
     # With 36 in the pool, an interval may just miss 5%. A biased test is far above.
@@ -39,12 +40,14 @@ def test_with_nothing_planted_no_test_is_clearly_biased(rates):
     assert null[["groups", "n", "pool"]].drop_duplicates().to_numpy().tolist() == [[200, 6, 36]]
 
 
+@pytest.mark.slow
 def test_it_catches_a_test_that_is_biased(rates):
     # The first session opens with two non-specific blocks of one kind, and leaves few of the other.
     unequal = rates.query("analysis == 'rank, per_goal_type' and target == 'goal_type'")
     assert unequal["low"].item() > 0.2
 
 
+@pytest.mark.slow
 def test_power_grows_with_the_effect(rates):
     power = rates.query("part == 'power' and analysis == 'decoding'").set_index(
         ["target", "effect"]
@@ -54,6 +57,7 @@ def test_power_grows_with_the_effect(rates):
     assert power["rate"]["uncertainty_nonspecific", 5.0] < 0.4  # which is never planted
 
 
+@pytest.mark.slow
 def test_each_regime_is_mostly_read_as_itself(rates):
     readings = rates.query("part == 'regimes'").pivot(index="geometry", columns="target")["rate"]
     assert readings.idxmax(axis=1).tolist() == readings.index.tolist()

@@ -55,7 +55,7 @@ def verdict(check, table=TABLE, participants=PUBLISHED, agents=1000):
         (
             {"where": {"roi": ["a", "b"]}, "below": 0.55},
             "differs",
-            "x 0.400 to 0.600 (1 of 2 meet it)",
+            "x 0.400 to 0.600 (1 of 2 below 0.55)",
         ),
         (
             {"where": [{"roi": "a"}, {"roi": "b"}], "average": True, "below": 0.55},
@@ -63,7 +63,7 @@ def verdict(check, table=TABLE, participants=PUBLISHED, agents=1000):
             "x 0.500",
         ),
         ({"where": {"roi": "c"}, "below": 1}, "inconclusive", "x undefined"),
-        ({"where": {"roi": ["a", "c"]}, "below": 0.5}, "differs", "x 0.600 (0 of 2 meet it)"),
+        ({"where": {"roi": ["a", "c"]}, "below": 0.5}, "differs", "x 0.600 (0 of 2 below 0.5)"),
         ({"where": {"roi": "a"}, "only_shown": True}, "reproduced", "x 0.600"),
     ],
 )
@@ -169,11 +169,11 @@ def test_the_default_config_is_the_papers_protocol():
 
 def test_shorthand_is_spelt_out():
     ours = (
-        "rich - lazy at 0.001 -0.5 to 2.000 [-0.600, 3e-04] (6 of 8 meet it); q 1e-05; R2 undefined"
+        "rich - lazy at 0.001 -0.5 to 2.000 [-0.600, 3e-04] (6 of 8 above 0); q 1e-05; R2 undefined"
     )
     assert in_words(ours) == [
-        "rich minus lazy at 0.001: -0.5 to 2.000 (interval -0.600 to 3e-04) (6 of 8 values pass "
-        "the check)",
+        "rich minus lazy at 0.001: -0.5 to 2.000 (interval -0.600 to 3e-04) (6 of 8 values are "
+        "above 0)",
         "corrected p: 1e-05",
         "R²: undefined",
     ]

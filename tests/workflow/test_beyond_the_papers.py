@@ -18,19 +18,17 @@ COHORTS = ["no-trade-off-cohorts", "uncertainty-optimality"]  # simulated transi
 @pytest.fixture(scope="module")
 def beyond(tmp_path_factory):
     def build(folder):
-        write_events(folder / "events")
-        targets = ("controls", "calibration", "people", "replication", "fits")
-        data = ("people={data: events}", "replication={data: records}")
-        snakemake(folder, *targets, *smaller(folder), *data)
+        snakemake(folder, "controls", "calibration", *smaller(folder))
 
     return built_once(tmp_path_factory, "beyond", build)
 
 
 @pytest.fixture(scope="module")
-def searched(tmp_path_factory):
-    """The two targets that no setting makes quick."""
-    folder = tmp_path_factory.mktemp("searched")
-    snakemake(folder, "readings", "policies", *smaller(folder))
+def further(tmp_path_factory):
+    write_events((folder := tmp_path_factory.mktemp("further")) / "events")
+    targets = ("readings", "people", "replication", "fits", "policies")
+    data = ("people={data: events}", "replication={data: records}")
+    snakemake(folder, *targets, *smaller(folder), *data)
     return folder
 
 
@@ -64,45 +62,48 @@ def test_the_controls_give_a_verdict_on_each_conclusion(beyond):
 
 
 @pytest.mark.slow
-def test_the_search_has_every_analysis_of_each_set_of_networks(searched):
+def test_the_search_has_every_analysis_of_each_set_of_networks(further):
     """The short run is the main one but for significance, and so cannot hold fewer claims."""
-    readings = read_table(searched / "results/tables/readings.tsv")
+    readings = read_table(further / "results/tables/readings.tsv")
     main, short = (readings[readings["run"] == run] for run in ("main", "short 1"))
     assert len(main) == len(short) == 4096
     assert (short["choosing"].to_numpy() >= main["choosing"].to_numpy()).all()
-    assert set("abc") <= set(text_of(searched, "readings").split())
+    assert set("abc") <= set(text_of(further, "readings").split())
 
 
-def test_people_and_networks_are_judged_by_the_same_statements(beyond):
-    found = read_table(beyond / "results/people.tsv").set_index(["id", "who"])
+@pytest.mark.slow
+def test_people_and_networks_are_judged_by_the_same_statements(further):
+    found = read_table(further / "results/people.tsv").set_index(["id", "who"])
     assert found["verdict"]["closure", "people"] == "holds"
     assert found["verdict"]["practice", "rich"] != "holds"  # after two epochs
     assert set(found["verdict"]["learning"].index) == {"rich", "lazy"}
     assert "epochs 2 (full: 1000)" in found["protocol"]["closure", "lazy"]
-    assert set("abcdef") <= set(text_of(beyond, "people").split())
-
-
-def test_simulated_cohorts_replicate_nothing(beyond):
-    found = read_table(beyond / "results/replication.tsv")
-    assert set(found["verdict"]) == {"simulated"}
-    assert found.groupby("cohort").size()[["first", "second", "pooled"]].tolist() == [6, 6, 6]
-    assert text_of(beyond, "replication").count("simulated participants") == 4
-
-
-def test_both_cohorts_are_fitted(beyond):
-    fits = read_table(beyond / "results/tables/fits_participants.tsv")
-    assert fits.groupby("cohort")["best"].agg(["size", "sum"]).to_numpy().tolist() == [[9, 3]] * 2
-    assert "simulated participants" in text_of(beyond, "fits")
+    assert set("abcdef") <= set(text_of(further, "people").split())
 
 
 @pytest.mark.slow
-def test_every_prediction_about_the_policies_is_judged(searched):
-    found = read_table(searched / "results/policies.tsv")
+def test_simulated_cohorts_replicate_nothing(further):
+    found = read_table(further / "results/replication.tsv")
+    assert set(found["verdict"]) == {"simulated"}
+    assert found.groupby("cohort").size()[["first", "second", "pooled"]].tolist() == [6, 6, 6]
+    assert text_of(further, "replication").count("simulated participants") == 4
+
+
+@pytest.mark.slow
+def test_both_cohorts_are_fitted(further):
+    fits = read_table(further / "results/tables/fits_participants.tsv")
+    assert fits.groupby("cohort")["best"].agg(["size", "sum"]).to_numpy().tolist() == [[9, 3]] * 2
+    assert "simulated participants" in text_of(further, "fits")
+
+
+@pytest.mark.slow
+def test_every_prediction_about_the_policies_is_judged(further):
+    found = read_table(further / "results/policies.tsv")
     stated = read_yaml(RESOURCES / "predictions.yaml")["policies"]["statements"]
     assert [*found["id"].unique()] == [own["id"] for own in stated]
     assert not found["ours"].str.contains("was not measured").any()
     assert found["protocol"].str.startswith("networks, not brains").all()
-    assert "networks, not brains" in text_of(searched, "policies")
+    assert "networks, not brains" in text_of(further, "policies")
 
 
 @pytest.mark.parametrize("target", ["people", "replication"])
@@ -115,8 +116,8 @@ def test_a_target_without_its_data_says_how_to_get_it(tmp_path, target):
 
 
 @pytest.mark.slow
-def test_the_search_agrees_with_the_ordinary_route_under_its_closest_reading(searched, tmp_path):
-    folder = shutil.copytree(searched, tmp_path / "copy")
+def test_the_search_agrees_with_the_ordinary_route_under_its_closest_reading(further, tmp_path):
+    folder = shutil.copytree(further, tmp_path / "copy")
     closest = yaml.safe_load((folder / "results/closest.yaml").read_text())
     assert (closest["results"], closest["seed"]) == ("results/closest", 1)
     (folder / "same.yaml").write_text(yaml.safe_dump({"cpro": closest["cpro"] | {"seeds": 2}}))

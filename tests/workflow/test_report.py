@@ -45,6 +45,8 @@ def test_the_report_opens_with_each_studys_answer_and_holds_everything(finished,
     caveats = page.locator(".caveat").all_inner_texts()
     assert ("epochs 2 (full: 1000)" in caveats[0], "are simulated" in caveats[1]) == (True, True)
     assert page.locator("#cpro img.lead").bounding_box()["y"] < page.viewport_size["height"]
+    assert "Sung, Rigotti and Lee" in page.locator("#pfc").inner_text()
+    assert page.locator("section .quiet a").count() == 19
     assert page.locator(".claim").count() == len(claims)
     beneath = page.locator("#fig1-claims").inner_text()
     assert all(text in beneath for text in ("0.89 (SD 0.029)", "accuracy: 0.", "(interval "))
@@ -72,6 +74,8 @@ def test_the_report_opens_with_each_studys_answer_and_holds_everything(finished,
     assert yaml.safe_load(page.locator("pre").inner_text())["cpro"]["units"] == 16
     page.set_viewport_size({"width": 400, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
+    verdict = page.locator(".claims .mark").first.bounding_box()
+    assert verdict["x"] + verdict["width"] <= 400
 
 
 @pytest.mark.slow

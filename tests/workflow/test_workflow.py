@@ -10,7 +10,9 @@ import torch
 from taskgeom.cpro.network import Network
 from taskgeom.cpro.task import encode, make_trials
 from taskgeom.io.results import read_table
-from taskgeom.resources import ROOT
+from taskgeom.report.claims import in_scope, tables_read
+from taskgeom.report.verdicts import judge
+from taskgeom.resources import RESOURCES, ROOT, read_yaml
 from tests.workflow.running import NETWORKS, jobs, snakemake, text_of, verdicts
 
 PANELS = {
@@ -50,11 +52,23 @@ def test_simulated_data_is_marked_wherever_it_shows(finished):
     assert others["id"].tolist() == ["action-values", "dichotomies"]  # these rest on no data
     assert set(others["verdict"]) == {"reproduced"}
     assert set(claims.query("study == 'cpro'")["verdict"]) == {"inconclusive"}  # two epochs
-    assert {"same", "opposite"} <= set(claims.query("study == 'cpro'")["direction"])
     assert "full" not in set(claims.drop(others.index)["protocol"])
     tables = (finished / "results/tables").glob("pfc_*.tsv")
     unmarked = {path.stem for path in tables if "simulated" not in path.read_text()}
     assert unmarked == {"pfc_action_values", "pfc_dichotomies", "pfc_rois"}  # task and atlas
+
+
+def test_a_smoke_test_has_no_direction_though_its_tables_give_one(finished, monkeypatch):
+    assert verdicts(finished).query("study == 'cpro'")["direction"].isna().all()
+    monkeypatch.setattr("taskgeom.report.verdicts.SMOKE_EPOCHS", 0)
+    spec = read_yaml(RESOURCES / "claims.yaml")
+    claims = [claim for claim in in_scope(spec, "all") if claim["study"] == "cpro"]
+    tables = {}
+    for name in tables_read(claims):
+        sweep, _, table = name.rpartition("/")
+        folder = finished / "results" / (sweep and f"sweeps/{sweep}")
+        tables[name] = read_table(folder / f"tables/{table}.tsv")
+    assert {"same", "opposite"} <= set(judge(claims, tables, spec, {})["direction"])
 
 
 def test_every_figure_of_study_1_says_that_it_is_reduced(finished):

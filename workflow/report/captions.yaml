@@ -8,7 +8,8 @@ fig1:
     training left out, against the initial scale of the recurrent weights. Networks of the smallest
     scale are called rich, and those of the largest lazy. A trial has ten timepoints: the rules
     (Rule), a first stimulus (Stim1), a delay (Dly1), a second stimulus and delay, and the response
-    (Resp). An _e or _l marks the early or the late half.
+    (Resp). An _e or _l marks the early or the late half. The motor rules name a finger: left or right
+    (L, R), index or middle (IND, MID).
 fig2:
   title: "Study 1, Figure 2: dimensionality and decoding over time"
   text: >-
@@ -28,9 +29,9 @@ fig4:
   title: "Study 1, Figure 4: closure and integration trials"
   text: >-
     A: on a closure trial the first stimulus settles the answer, and on an integration trial the
-    second does. B, C: dimensionality and decoding of that contingency. D-J: the two kinds of trial
-    apart, in rich and lazy networks. Where a solid line rises before the dashed one, the network has
-    used the first stimulus to settle the answer.
+    second does. B, C: dimensionality and decoding of the contingency, which is whether the logic rule
+    is true. D-J: closure trials (solid) and integration trials (dashed) apart. Among closure trials
+    the rules alone give the answer away, so in D and J read each curve against its broad grey line.
 figA1:
   title: "Study 1, Figure A1: learning curves"
   text: Loss and accuracy over training at each initial scale, on the training and held-out contexts.
@@ -76,19 +77,24 @@ pfc_fig2:
   title: "Study 2, Figure 2: decoding goal and uncertainty"
   text: >-
     The accuracy of linear SVMs in a held-out session, per region. a, b: the specific goal, by event
-    and on average. c, d: uncertainty, under specific and non-specific goals apart.
+    and on average. c, d: uncertainty, under specific and non-specific goals apart. The events are the
+    fixation (Fix1), the two states (S1, S2), the choices in them (A1, A2) and the outcome (S3). The
+    regions are ventrolateral and dorsolateral prefrontal cortex (vlPFC, dlPFC), orbitofrontal and
+    anterior cingulate cortex (OFC, ACC), the pre-supplementary motor area (preSMA), primary visual
+    cortex (V1), hippocampus (HPC) and ventral striatum (vStr).
 pfc_fig3:
   title: "Study 2, Figure 3: shattering profiles"
   text: >-
     a: three ways to code goal and uncertainty together. b: decoding accuracy over each type of
-    dichotomy, which is a split of the six conditions in two. A region that keeps goal and
+    dichotomy, which is a split of the six conditions in two. The paper calls this
+    shattering dimensionality (SD). A region that keeps goal and
     uncertainty on separate axes has its first three bars above chance, and the fourth lower. c: the correlation across participants between the accuracy for
     goals and behaviour.
 pfc_fig4:
   title: "Study 2, Figure 4: the goal's code across uncertainty"
   text: >-
-    a: goal decoders that are trained at one level of uncertainty and tested at the other (CCGP),
-    beside those tested at their own. If the bars are alike, the goal's code does not depend on
+    a: goal decoders that are trained at one level of uncertainty and tested at the other
+    (cross-condition generalisation performance, CCGP), beside those tested at their own (SD). If the bars are alike, the goal's code does not depend on
     uncertainty. b: CCGP against behaviour. c: a sketch of the parallelism score. d: that score
     for the goal's code.
 pfc_fig5:

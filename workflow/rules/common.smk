@@ -97,6 +97,12 @@ onstart:
         workflow.scheduler.job_rate_limiter = None
 
 
+onsuccess:
+    for job in workflow.dag.jobs:
+        if job.rule.name == "report_page":
+            logger.info(f"Open {job.output[0]} in a browser.")
+
+
 def track_library_code():
     """Rerun a rule when the library code that its script imports has changed."""
     unused = ("networks/trainer.py" if ENSEMBLES else "networks/ensemble.py",)

@@ -2,7 +2,7 @@
 
 `measure_geometry` gives decoding, CCGP, parallelism, shattering and dimensionality as a table, and
 `plot_geometry` draws it. `map_geometry` gives the same for each sphere or parcel of a brain.
-`compare` tests a group, and `prevalence` says how many of it have an effect.
+`compare` tests across participants, and `prevalence` estimates how many people have an effect.
 """
 
 from importlib import import_module

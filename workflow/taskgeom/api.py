@@ -34,7 +34,7 @@ def measure_geometry(
     permutations: int = 0,
     seed: int = 0,
     where: Mapping[str, Any] | None = None,
-    blocks: str = "auto",
+    blocks: str | None = "auto",
     standardise: bool = True,
     variable: str | None = None,
     both_nulls: bool = False,
@@ -115,7 +115,7 @@ def measure_geometry(
     require_count("seed", seed, 0, 2**63)
     require_count("folds", folds, 2, arguments.MAX_FOLDS)
     arguments.require_jobs(n_jobs)
-    blocks, apart = name_of("blocks", blocks), is_sessions(labels)
+    blocks, apart = name_of("blocks", "none" if blocks is None else blocks), is_sessions(labels)
     request = Request(
         names_of("factors", factors),
         None if group is None else name_of("group", group),

@@ -5,6 +5,7 @@ import io
 import os
 import sys
 
+from taskgeom import __version__
 from taskgeom.cli import behaviour, fit, geometry, maps, patterns
 from taskgeom.errors import OUT_OF_MEMORY, InputError
 from taskgeom.logs import messages_to
@@ -36,6 +37,7 @@ def main(argv: list[str] | None = None) -> int:
     parser = argparse.ArgumentParser(
         prog="taskgeom", description="Task geometry in networks and brains."
     )
+    parser.add_argument("--version", action="version", version=f"taskgeom {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="Run the workflow: run [quick] [Snakemake's arguments].")
     for command in (geometry, patterns, maps, behaviour, fit):

@@ -74,7 +74,8 @@ def warn_of_null(design: Design, groups: Labels, exchanges: list[Exchange]) -> N
             )
         if (floor := smallest_p(factor.codes, exchange)) > 0.01:
             log.warning(
-                "%s has so few orders that its decoding cannot reach p < %.2g.", factor.name, floor
+                "%s has so few orders that its decoding cannot reach a p much under %.2g.",
+                *(factor.name, floor),
             )
 
 
@@ -161,7 +162,8 @@ def _is_slow(data: Dataset) -> bool:
     in_folds = (np.vdot(sums, sums) - squares.sum() + opposed @ fellows) / 2
     pairs = np.array([len(neighbours), sizes @ (sizes - 1) / 2])
     limits = SLOW * neighbours.std() * np.sqrt(pairs)
-    return bool(abs(neighbours.sum()) > limits[0] or in_folds > limits[1])
+    # Without two trials in a fold, in_folds is only rounding.
+    return bool(abs(neighbours.sum()) > limits[0] or in_folds > limits[1] > 0)
 
 
 def _noise(data: Dataset) -> Values:

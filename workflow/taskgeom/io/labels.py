@@ -30,6 +30,8 @@ def load_labels(
     if isinstance(labels, str | PathLike):
         path = Path(labels).expanduser()
         return read_user_table(path, wanted), str(path)
+    if isinstance(labels, pd.Series) and labels.name is not None and labels.map(np.ndim).max() == 0:
+        labels = labels.to_frame()
     try:
         columns = (
             labels
@@ -41,7 +43,10 @@ def load_labels(
         )
         table = pd.DataFrame(columns).reset_index(drop=True)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{source} is no table ({error}). Give a DataFrame or a path.") from None
+        raise InputError(
+            f"{source} is no table ({error}). Give a DataFrame, a path, or a "
+            "dict of named columns like {'colour': colours}."
+        ) from None
     return table.rename(columns=lambda name: str(name).strip(BLANK)), source
 
 
@@ -130,8 +135,8 @@ def require_testable(design: Design, groups: Column, source: str) -> None:
         if (rare := seen.sum(axis=0) < 2).any():
             raise InputError(
                 f"{source}: {factor.name} is {listing(np.array(factor.levels)[rare])} in only one "
-                f"{groups.name}, so it cannot be both learnt and tested. Correct it, or use "
-                "--where."
+                f"{groups.name}, so it cannot be both learnt and tested. Correct it, or leave it "
+                "out with the option where (--where)."
             )
         if not seen.all(axis=1).any():
             raise InputError(

@@ -32,6 +32,9 @@ from taskgeom.seeds import stream
 
 log = logging.getLogger(__name__)
 
+FEW_GAPS = 0.1  # of the trials. With more missing values, the fault is the feature's.
+MANY_SESSIONS = 10
+
 
 class Request(NamedTuple):
     """Which columns mean what. These are `measure_geometry`'s arguments, checked."""
@@ -139,6 +142,13 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
         arrays.append(matrix)
         tables.append({name: column(table, name, labels_name).to_numpy(object) for name in wanted})
     times = _times(request, patterns[0], arrays[0], "patterns[0]")
+    first, *others = {own.shape[1] for own in arrays}
+    if times is None and len(arrays) >= MANY_SESSIONS and first > 1 and not others:
+        log.warning(
+            "Each of the %d arrays is taken as %d neurons, without a time axis. If they are single "
+            "neurons in %d time bins, give times.",
+            *(len(arrays), first, first),
+        )
     table = as_text(
         pd.DataFrame({name: np.concatenate([own[name] for own in tables]) for name in wanted})
     )
@@ -244,5 +254,13 @@ def _usable(
     if (empty := chosen & ~finite.any(axis=(1, 2))).any():
         log.warning("%s: dropped %d trials without any finite value.", source, empty.sum())
     chosen = chosen & ~empty
+    gaps = ~finite.all(axis=2) & chosen[:, None]
+    gaps &= gaps.sum(axis=0) <= FEW_GAPS * chosen.sum()
+    if gaps.any():
+        log.warning(
+            "%s: %d features are lost to missing values in the trials %s, counted from 1. To keep "
+            "them, leave those trials out or fill the gaps.",
+            *(source, gaps.any(axis=0).sum(), listing(np.flatnonzero(gaps.any(axis=1)) + 1)),
+        )
     kept = matrix[chosen].reshape(-1, *finite.shape[1:])
     return chosen, finite[chosen].all(axis=(0, 2)) & (kept != kept[:1]).any(axis=(0, 2))

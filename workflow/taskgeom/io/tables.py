@@ -136,6 +136,8 @@ def column(table: pd.DataFrame, name: str, source: object) -> pd.Series:
         raise InputError(
             f"{source} has no column {name}. The nearest is {nearest(name, headings)}, among "
             f"{listing(headings)}."
+            + " Give several names one by one, without commas."
+            * ("," in name)
         )
     if headings.count(heading) > 1:
         raise InputError(f"{source} has two columns named {heading}. Rename one.")

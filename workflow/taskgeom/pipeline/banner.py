@@ -65,8 +65,8 @@ def banner(config: Config, cores: int) -> str:
   Study 1, networks  {main} for the main figures and {every - main} for the sweeps, trained here
   Study 2, choices   {_choices(config, participants)}
   Study 2, BOLD      {_bold(config)}
-  From scratch       `all` takes about {times[0]} on {where}, and `main` {times[1]}
-  `./run quick` is the small form of both studies, and takes minutes."""
+  With this config   `all` takes about {times[0]} on {where}, and `main` {times[1]}, from scratch
+  The papers' protocol takes hours. `./run quick` is its small form, and takes minutes."""
 
 
 def _choices(config: Config, participants: int) -> str:

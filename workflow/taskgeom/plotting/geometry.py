@@ -61,6 +61,10 @@ CAPTIONS = {  # by the column that calls for each
     "p": f"Stars: one-tailed permutation test, uncorrected p {STARS}.",
     "p_corrected": "Dots: p ≤ 0.05, one-tailed and corrected over times by the maximum statistic.",
 }
+CHANCES = {  # by the panel that calls for each
+    "Dimensionality": "For dimensionality, that is the value of independent features.",
+    "Against surrogates": "Against surrogates, it is the value of the code named after the |.",
+}
 
 Panels = dict[str, Callable[[Axes], None]]  # by title
 
@@ -128,10 +132,8 @@ def draw_geometry(geometry: pd.DataFrame, make: Callable[..., Figure] = Figure) 
     noted = noted.intersection(["p_corrected"]) if "test_time" in columns else noted
     caption = " ".join(text for column, text in CAPTIONS.items() if column in noted)
     if "chance" in columns and "time" not in columns:
-        caption = (
-            "The tick marks chance: for dimensionality that of independent features, and after a | "
-            f"that of any surrogate named there. {caption}"
-        )
+        notes = [text for title, text in CHANCES.items() if title in panels]
+        caption = " ".join(["Ticks: chance.", *notes, caption])
         heights = [len(_of_panel(geometry, title)) + 1 for title in panels]
         figure = canvas(0.4 + 0.5 * len(panels) + 0.19 * len(geometry), caption, make)
         axes = figure.subplots(len(panels), height_ratios=heights, squeeze=False)
@@ -192,7 +194,8 @@ def _panels(table: Any) -> Panels:
         [*table.columns.intersection(["measure", "target", "time", "test_time"])]
     ).any():
         raise InputError(
-            "The table has several rows for one value. Choose one participant or region."
+            "The table has several rows for one value. Choose one participant or region. To set "
+            "several side by side, draw each into an ax of your own."
         )
     if "time" not in table:
         parts = {title: _of_panel(table, title) for title in PANELS}
@@ -228,7 +231,7 @@ def _points(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
     for at, value, p in zip(
         y.tolist(), rows["value"], rows.reindex(columns=["p"])["p"], strict=True
     ):
-        text = "n/a" if pd.isna(value) else f"{value:.2f} {stars(p)}"
+        text = "n/a" if pd.isna(value) else f"{value:z.2f} {stars(p)}"
         ax.text(1.01, at, text, va="center", transform=ax.get_yaxis_transform())
 
 

@@ -52,7 +52,8 @@ def by_value(check: Spec, tables: Tables, few_seeds: bool = False) -> Finding:
     (name,) = names
     bound, meets = check[name], BOUNDS[name]
     met = meets(value, bound)
-    text += f" ({met.sum()} of {len(met)} meet it)" if len(met) > 1 and not met.all() else ""
+    if len(met) > 1 and not met.all():
+        text += f" ({met.sum()} of {len(met)} {name.replace('_', ' ')} {np.ravel(bound)[0]:g})"
     missed = ~met & ~np.isnan(value)
     if few_seeds and is_significance(check):
         missed[:] = False

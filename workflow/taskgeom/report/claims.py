@@ -6,6 +6,7 @@ from typing import Any
 Spec = Mapping[str, Any]
 
 PARTICIPANTS = "pfc_participants"
+SMOKE_EPOCHS = 50  # with fewer, networks have not learnt the task, and lazy ones often lead
 
 
 def in_scope(claims: Spec, scope: str) -> list[Spec]:

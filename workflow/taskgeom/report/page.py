@@ -38,7 +38,7 @@ WORDS = {
     r"\bq\b": "corrected p",
     r"\bR2\b": "R²",
     rf"\[({NUMBER}), ({NUMBER})\]": r"(interval \1 to \2)",
-    r"\((\d+ of \d+) meet it\)": r"(\1 values pass the check)",
+    r"\((\d+ of \d+) ": r"(\1 values are ",
 }
 MEDIA = {".png": "image/png", ".tsv": "text/tab-separated-values;charset=utf-8"}
 
@@ -175,6 +175,7 @@ def _studies(claims: list[Fields]) -> list[Fields]:
                     "title": title,
                     "claims": own,
                     "counts": {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
+                    "directions": Counter(claim.get("direction") for claim in own),
                     "protocols": [text for text in protocols if text not in ("full", "n/a")],
                 }
             )

@@ -11,7 +11,13 @@ import pandas as pd
 
 from taskgeom.io.results import simulated_parts
 from taskgeom.report.checks import Finding, Tables, by_interval, by_value, select
-from taskgeom.report.claims import PARTICIPANTS, Spec, direction_checks, protocol_table
+from taskgeom.report.claims import (
+    PARTICIPANTS,
+    SMOKE_EPOCHS,
+    Spec,
+    direction_checks,
+    protocol_table,
+)
 
 PUBLISHED_PARTICIPANTS = 20
 
@@ -114,6 +120,9 @@ def _verdict(checks: list[Spec], tables: Tables, kind: Kind, lacks: set[str]) ->
 
 def _direction(claim: Spec, tables: Tables) -> str | None:
     """Say whether the effects go the paper's way, whatever their size and significance."""
+    sweeps = claim["rests_on"] if claim["study"] == "cpro" else []
+    if any(tables[protocol_table(own)]["epoch"].max() < SMOKE_EPOCHS for own in sweeps):
+        return None
     outcomes = {by_value(check, tables)[1] for check in direction_checks(claim)}
     if not outcomes or outcomes - {"passed", "failed"}:
         return None

@@ -128,8 +128,8 @@ def draw_fig2(
     figure = sweep_canvas(
         6.4,
         caption(cpro_decoding, RELEVANCE, "1 / classes")
-        + " H: the strong curves and the stars hold out whole contexts. The faint ones take the "
-        "paper's random folds, which bias the stimulus downwards.",
+        + " H: the strong curves and the stars hold out whole contexts. The faint ones take "
+        "random folds, which bias the stimulus downwards.",
         cpro_accuracy,
     )
     axes = figure.subplot_mosaic("ABCL\nDEFG\nHIJK")

@@ -26,12 +26,12 @@ from taskgeom.plotting.style import (
     pick,
     star_column,
 )
+from taskgeom.report.claims import SMOKE_EPOCHS
 
 REGIMES = {"rich": (BLUE, "^"), "lazy": (VERMILION, "o")}
 LINES: tuple[LineStyleType, ...] = ("-", "--", (0, (3, 1, 1, 1)))
 TIMES = np.arange(len(TIMEPOINTS))
 
-SMOKE_EPOCHS = 50  # with fewer, networks have not learnt the task, and lazy ones often lead
 FEATURES = ("stimulus", "context", "response", "global")
 CAPTION = (
     "Accuracy: mean ± SD over seeds; pale dots are single networks; dotted: chance. "
