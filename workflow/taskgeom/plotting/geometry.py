@@ -55,6 +55,7 @@ PANELS = {  # a title, its axis, and its measures
 }
 COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, "black")
 LINES = ("-", "--", "-.")
+MARKED_TIMES = 8  # with fewer, a line alone would suggest values between the bins
 CAPTIONS = {  # by the column that calls for each
     "low": "Lines or bands around a value: its 95% interval.",
     "null_low": "Grey: the central 95% of the null.",
@@ -238,7 +239,7 @@ def _points(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
 def _curves(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
     targets, marks = rows.groupby("target", sort=False), []
     for (target, own), (line, colour) in zip(targets, cycle(product(LINES, COLOURS))):
-        time, marker = own["time"], "o" if len(own) < 3 else ""
+        time, marker = own["time"], "o" if len(own) < MARKED_TIMES else ""
         ax.plot(time, own["value"], marker + line, color=colour, label=short(target).lstrip("_"))
         if "low" in own:
             ax.fill_between(time, own["low"], own["high"], color=colour, alpha=0.12, linewidth=0)
