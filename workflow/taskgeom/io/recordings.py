@@ -255,6 +255,7 @@ def _usable(
         log.warning("%s: dropped %d trials without any finite value.", source, empty.sum())
     chosen = chosen & ~empty
     gaps = ~finite.all(axis=2) & chosen[:, None]
+    whole = ~gaps.any(axis=0)
     gaps &= gaps.sum(axis=0) <= FEW_GAPS * chosen.sum()
     if gaps.any():
         log.warning(
@@ -263,4 +264,4 @@ def _usable(
             *(source, gaps.any(axis=0).sum(), listing(np.flatnonzero(gaps.any(axis=1)) + 1)),
         )
     kept = matrix[chosen].reshape(-1, *finite.shape[1:])
-    return chosen, finite[chosen].all(axis=(0, 2)) & (kept != kept[:1]).any(axis=(0, 2))
+    return chosen, whole & (kept != kept[:1]).any(axis=(0, 2))

@@ -120,8 +120,7 @@ def _verdict(checks: list[Spec], tables: Tables, kind: Kind, lacks: set[str]) ->
 
 def _direction(claim: Spec, tables: Tables) -> str | None:
     """Say whether the effects go the paper's way, whatever their size and significance."""
-    sweeps = claim["rests_on"] if claim["study"] == "cpro" else []
-    if any(tables[protocol_table(own)]["epoch"].max() < SMOKE_EPOCHS for own in sweeps):
+    if any(own["epoch"].max() < SMOKE_EPOCHS for own in _sweeps(claim, tables).values()):
         return None
     outcomes = {by_value(check, tables)[1] for check in direction_checks(claim)}
     if not outcomes or outcomes - {"passed", "failed"}:
@@ -129,11 +128,17 @@ def _direction(claim: Spec, tables: Tables) -> str | None:
     return "mixed" if len(outcomes) > 1 else "same" if "passed" in outcomes else "opposite"
 
 
+def _sweeps(claim: Spec, tables: Tables) -> Tables:
+    """Return the accuracy table of each sweep behind a claim. Study 2's claims have none."""
+    sweeps = claim["rests_on"] if claim["study"] == "cpro" else []
+    return {sweep: tables[protocol_table(sweep)] for sweep in sweeps}
+
+
 def _lacks(claim: Spec, tables: Tables, full: Spec) -> set[str]:
     """Name what a claim's networks have fewer of than the paper's: epochs, scales or seeds."""
     lacks: set[str] = set()
-    for sweep in claim["rests_on"] if claim["study"] == "cpro" else []:
-        ours, paper = tables[protocol_table(sweep)], full["sweeps"][sweep]
+    for sweep, ours in _sweeps(claim, tables).items():
+        paper = full["sweeps"][sweep]
         counts = {
             "epochs": (ours["epoch"].max(), paper["epochs"]),
             "scales": (ours["scale"].nunique(), len(paper["scales"])),
