@@ -15,6 +15,7 @@ from taskgeom.networks.cells import check_cell
 from taskgeom.networks.rnn import hidden_states
 from taskgeom.networks.training import make_learner
 from taskgeom.resources import ROOT
+from tests.networks.devices import GPU
 from tests.plain.network import PlainCells, PlainTrainer, training_set
 
 LEAKY = re.search(r"```python\n(.*?)```", (ROOT / "docs/networks.md").read_text(), re.DOTALL)[1]
@@ -51,7 +52,8 @@ def test_the_scale_multiplies_the_recurrent_weights_alone(name):
 @pytest.mark.parametrize("order", ["fixed", "shuffled", "by_second", "mixed"])
 @pytest.mark.parametrize("optimiser", ["sgd", "adam"])
 @pytest.mark.parametrize("name", ["gru", "lstm", "own"])
-def test_gradients_and_steps_match_the_plain_loop(tmp_path, name, optimiser, order):
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_gradients_and_steps_match_the_plain_loop(tmp_path, device, name, optimiser, order):
     if name == "own":
         code = "import torch\nclass Tanh(torch.nn.RNNCell):\n    scaled = ['weight_hh']"
         name = saved(tmp_path, code, "Tanh")
@@ -60,13 +62,14 @@ def test_gradients_and_steps_match_the_plain_loop(tmp_path, name, optimiser, ord
     task, twins = task_of(recipe, 0), [*map(PlainCells, networks)]
     task = task._replace(taught=(task.taught[0].astype(float), task.taught[1]))
     batches = task.batches(1)[:3]
-    losses = make_learner(networks, task, schedule_of(recipe, 1), "cpu").epoch(batches)
+    losses = make_learner(networks, task, schedule_of(recipe, 1), device).epoch(batches)
     for network, twin, loss in zip(networks, twins, losses, strict=True):
         assert PlainTrainer(twin, *task.taught, optimiser, 0.01).epoch(batches) == pytest.approx(
             loss
         )
         for ours, plain in zip(network.parameters(), twin.parameters(), strict=True):
-            torch.testing.assert_close((ours, ours.grad), (plain, plain.grad), atol=1e-9, rtol=0)
+            found = ours.cpu(), ours.grad.cpu()
+            torch.testing.assert_close(found, (plain, plain.grad), atol=1e-9, rtol=0)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])

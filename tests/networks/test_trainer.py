@@ -16,11 +16,11 @@ from taskgeom.cpro.task import histories, training_batches
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.products import multiply
 from taskgeom.networks.trainer import Trainer, adam_step
+from tests.networks.devices import GPU
 from tests.plain.network import LiteralNetwork, PlainTrainer, training_set
 
 BATCHES = training_batches("fixed", np.random.default_rng(0))
 OPTIMISERS = [("sgd", 0.01), ("adam", 0.001), ("adam", 0.0001)]
-GPU = pytest.param("cuda", marks=pytest.mark.skipif(not torch.cuda.is_available(), reason="no GPU"))
 
 
 @cache
@@ -134,6 +134,17 @@ def test_an_ensemble_trains_each_network_as_if_alone(device, context, optimiser)
     for ours, network, start, loss in zip(together, alone, starts, losses, strict=False):
         assert Trainer(network, *setup).epoch(batches).item() == pytest.approx(loss, 1e-10)
         assert_moved_alike(ours, network, start, 1e-9)
+
+
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_an_ensemble_keeps_all_of_single_precision(device):
+    """A GPU's TensorFloat-32 would keep only three or four digits."""
+    ours, exact = (network_pair(128, 0.17, dtype)[0] for dtype in ("float32", "float64"))
+    ensemble = Ensemble([ours], *lessons("throughout", "float32", 8), "sgd", 0, device, histories())
+    ensemble.epoch(BATCHES[:8])
+    PlainTrainer(exact, *lessons("throughout", "float64", 8), "sgd", 0).epoch(BATCHES[:8])
+    for stacked, parameter in zip(ensemble.weights, exact.parameters(), strict=True):
+        assert (stacked.grad[0].cpu() - parameter.grad).norm() < 1e-5 * parameter.grad.norm()
 
 
 @pytest.mark.parametrize("device", [None, "cpu", GPU])

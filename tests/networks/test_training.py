@@ -17,11 +17,14 @@ from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
 from taskgeom.networks.rnn import RNN, Noise, save_network
 from taskgeom.networks.training import Checkpoint, Schedule, Task, train
+from tests.networks.devices import GPU, NEEDS_GPU
 
 RECIPE = Recipe(
     units=16, optimiser="adam", learning_rate=0.001, epochs=3, stimulus_order="shuffled"
 )
-ROUTES = pytest.mark.parametrize(("device", "names"), [(None, "a"), ("cpu", "ab")])
+ROUTES = pytest.mark.parametrize(
+    ("device", "names"), [(None, "a"), ("cpu", "ab"), pytest.param("cuda", "ab", marks=NEEDS_GPU)]
+)
 
 
 class KilledAfterEpoch2(Checkpoint):
@@ -44,7 +47,7 @@ def lessons(recipe, evaluate_every):
 
 
 def flat(network):
-    return torch.cat([parameter.flatten() for parameter in network.parameters()])
+    return torch.cat([parameter.flatten() for parameter in network.parameters()]).cpu()
 
 
 @ROUTES
@@ -114,10 +117,11 @@ def test_divergence_is_reported_and_leaves_nothing_to_average(tmp_path, caplog, 
     assert flat(networks["a"]).isnan().all()
 
 
-def test_the_rest_of_an_ensemble_goes_on_when_one_diverges(tmp_path):
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_the_rest_of_an_ensemble_goes_on_when_one_diverges(tmp_path, device):
     networks = fresh("ab")
     networks["a"].readout.bias.data[0] = 1e6
-    curves = train(networks, *lessons(RECIPE, 10), Checkpoint(tmp_path / "c.pt", "key"), "cpu")
+    curves = train(networks, *lessons(RECIPE, 10), Checkpoint(tmp_path / "c.pt", "key"), device)
     assert [curve["epoch"].max() for curve in curves.values()] == [1, 3]
     assert [flat(network).isnan().any() for network in networks.values()] == [True, False]
 
@@ -145,16 +149,17 @@ def test_both_routes_learn_another_task_alike(tmp_path):
         assert curve["accuracy"].iloc[0] < 0.6 < 0.99 < curve["accuracy"].iloc[-1]
 
 
-def test_a_resumed_lstm_ends_exactly_as_an_unbroken_one(tmp_path):
+@pytest.mark.parametrize("device", [None, GPU])
+def test_a_resumed_lstm_ends_exactly_as_an_unbroken_one(tmp_path, device):
     recipe = RECIPE._replace(units=4, network="lstm", first_state="random", training_contexts=8)
     task, schedule = lessons(recipe, 3)
     short = task._replace(batches=lambda epoch: task.batches(epoch)[:5]), schedule
     unbroken, killed, resumed = ({"a": starting_network(recipe, 1.0, 0, 0)} for _ in range(3))
-    train(unbroken, *short, Checkpoint(tmp_path / "other.pt", "key"))
+    train(unbroken, *short, Checkpoint(tmp_path / "other.pt", "key"), device)
     with pytest.raises(KeyboardInterrupt):
-        train(killed, *short, KilledAfterEpoch2(tmp_path / "c.pt", "key", 0))
+        train(killed, *short, KilledAfterEpoch2(tmp_path / "c.pt", "key", 0), device)
     assert not torch.equal(flat(killed["a"]), flat(unbroken["a"]))
-    train(resumed, *short, Checkpoint(tmp_path / "c.pt", "key"))
+    train(resumed, *short, Checkpoint(tmp_path / "c.pt", "key"), device)
     assert torch.equal(flat(resumed["a"]), flat(unbroken["a"]))
 
 
