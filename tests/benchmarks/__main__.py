@@ -14,10 +14,17 @@ from taskgeom.networks.autograd import Autograd
 from taskgeom.networks.cells import CELLS
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.trainer import Trainer
-from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
-from taskgeom.pfc.fits import HIGHEST, LOWEST, STARTING_RATES, Parameters, fit, pretrained
-from taskgeom.pfc.fits import MODELS as FITTED
-from taskgeom.pfc.simulated_people import make_schedule, simulate_participant
+from taskgeom.pfc.behaviour.agents import MODELS, draw_parameters, simulate_agents
+from taskgeom.pfc.behaviour.simulated import make_schedule, simulate_participant
+from taskgeom.pfc.fits.likelihood import (
+    HIGHEST,
+    LOWEST,
+    STARTING_RATES,
+    Parameters,
+    fit,
+    pretrained,
+)
+from taskgeom.pfc.fits.likelihood import MODELS as FITTED
 from tests.benchmarks.dag import dag
 from tests.benchmarks.maps import brain, family, maps
 from tests.benchmarks.neurons import coverage, neurons, times

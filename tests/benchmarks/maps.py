@@ -7,8 +7,8 @@ import numpy as np
 from scipy.stats import binomtest
 
 from taskgeom import map_geometry
-from taskgeom.imaging.group_maps import group_map
-from taskgeom.pfc.simulated_bold import spatial_noise
+from taskgeom.analysis.group_maps import group_map
+from taskgeom.pfc.bold.simulated import spatial_noise
 from tests.benchmarks.timing import note, timed
 from tests.plain.designs import make_labels
 from tests.plain.searchlight import searchlight

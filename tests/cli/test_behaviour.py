@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.simulated import simulate_participant
 
 COLUMNS = ["subject", "session", "uncertainty", "goal", "a1", "s2", "a2", "s3"]
 

@@ -87,7 +87,7 @@ def test_letters_that_the_font_lacks_get_one_message(taskgeom, data):
 @pytest.mark.parametrize(
     ("function", "error", "message"),
     [
-        ("taskgeom.io.recordings.load_patterns", MemoryError(), "not enough memory"),
+        ("taskgeom.analysis.recordings.load_patterns", MemoryError(), "not enough memory"),
         ("taskgeom.plotting.style.render", OSError("9 requested and 5 written"), "no room"),
     ],
 )

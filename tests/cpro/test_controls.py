@@ -6,7 +6,7 @@ import pytest
 import torch
 from scipy import stats
 
-from taskgeom.cpro.controls import (
+from taskgeom.cpro.controls.measures import (
     decoding_with_baselines,
     dimensionality_by_convention,
     inputs_so_far,
@@ -14,7 +14,7 @@ from taskgeom.cpro.controls import (
     laziness,
     network_geometry,
 )
-from taskgeom.cpro.controls_statistics import accuracy_gaps, slopes, summarise_curves
+from taskgeom.cpro.controls.statistics import accuracy_gaps, slopes, summarise_curves
 from taskgeom.cpro.network import initialise
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.sweeps import Analysis, control_sweeps

@@ -10,10 +10,10 @@ import torch
 from scipy.stats import ttest_1samp
 
 from taskgeom.cpro.network import starting_network
-from taskgeom.cpro.people import EASIEST_FIRST, outcomes, score, score_people
-from taskgeom.cpro.people_download import download_events
-from taskgeom.cpro.people_events import find_events, read_people
-from taskgeom.cpro.people_networks import decisions, learning_order, play
+from taskgeom.cpro.people.download import download_events
+from taskgeom.cpro.people.events import find_events, read_people
+from taskgeom.cpro.people.networks import decisions, learning_order, play
+from taskgeom.cpro.people.scores import EASIEST_FIRST, outcomes, score, score_people
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import make_trials
 from taskgeom.errors import InputError

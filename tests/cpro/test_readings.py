@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from taskgeom.cpro.figures.readings import ANALYSIS, TRAINING
 from taskgeom.cpro.measures import MEASURES, under_analyses
 from taskgeom.cpro.population import gather
-from taskgeom.cpro.readings import analyses_of, crossings, decoded, training_readings
-from taskgeom.cpro.readings_choice import claim_shares, closest_settings, list_readings
-from taskgeom.cpro.readings_search import judge_analyses
+from taskgeom.cpro.readings.choice import claim_shares, closest_settings, list_readings
+from taskgeom.cpro.readings.design import analyses_of, crossings, decoded, training_readings
+from taskgeom.cpro.readings.figure import ANALYSIS, TRAINING
+from taskgeom.cpro.readings.search import judge_analyses
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import TIMEPOINTS, encode, make_trials
 from taskgeom.io.results import read_table, write_table

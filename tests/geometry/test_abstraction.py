@@ -5,7 +5,7 @@ import pytest
 
 from taskgeom.geometry.decoding import ccgp
 from taskgeom.geometry.parallelism import parallelism
-from taskgeom.geometry.svm import LinearSVM
+from taskgeom.geometry.svm.classifier import LinearSVM
 from tests.plain.designs import dataset, make_labels, plant
 
 TRIAL = np.arange(180)

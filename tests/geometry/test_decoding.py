@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 from taskgeom.geometry.balance import balancing_weights, undersample
 from taskgeom.geometry.decoding import accuracy
-from taskgeom.geometry.svm import LinearSVM
+from taskgeom.geometry.svm.classifier import LinearSVM
 from tests.plain.designs import dataset
 
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose
 from scipy.optimize import linprog
 
 from taskgeom.errors import ConvergenceError
-from taskgeom.geometry import solver
+from taskgeom.geometry.svm import solver
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 

@@ -7,7 +7,7 @@ from scipy import signal, stats
 from taskgeom.errors import InputError
 from taskgeom.imaging.extraction import extract_rois
 from taskgeom.imaging.series import RoiSeries
-from taskgeom.pfc.scans import event_volumes
+from taskgeom.pfc.bold.scans import event_volumes
 
 AFFINE = np.diag([3.0, 3.0, 3.0, 1.0])
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from taskgeom.geometry.decoding import decoding
-from taskgeom.geometry.svm import LinearSVM
+from taskgeom.geometry.svm.classifier import LinearSVM
 from taskgeom.imaging.extraction import extract_rois
 from tests.plain.designs import dataset
 

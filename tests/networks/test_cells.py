@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 import torch
 
-from taskgeom.cpro.controls import laziness
+from taskgeom.cpro.controls.measures import laziness
 from taskgeom.cpro.network import initialise, schedule_of, starting_network, task_of
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError

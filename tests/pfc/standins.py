@@ -6,7 +6,7 @@ import hdf5storage
 import numpy as np
 from scipy.io import savemat
 
-from taskgeom.pfc.published import SIMULATED
+from taskgeom.pfc.bold.published import SIMULATED
 
 # Spelt out, so that the tests do not take the layout from the code that they test.
 FILES = {

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
-from taskgeom.pfc.behaviour import MEASURES, Choices, score_choices
-from taskgeom.pfc.records import ONSETS
-from taskgeom.pfc.simulated_people import make_schedule, simulate_participant
+from taskgeom.pfc.behaviour.agents import MODELS, draw_parameters, simulate_agents
+from taskgeom.pfc.behaviour.records import ONSETS
+from taskgeom.pfc.behaviour.scores import MEASURES, Choices, score_choices
+from taskgeom.pfc.behaviour.simulated import make_schedule, simulate_participant
 from taskgeom.pfc.task import true_values
 from tests.plain import agents as plain
 

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from taskgeom.imaging.rois import default_rois
-from taskgeom.pfc.rank import CONDITIONS, rank_anova
-from taskgeom.pfc.statistics import (
+from taskgeom.pfc.bold.rank import CONDITIONS, rank_anova
+from taskgeom.pfc.bold.statistics import (
     behaviour_correlations,
     carriers_against_the_rest,
     group_tests,

@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from taskgeom.pfc.cohort import select_cohort
-from taskgeom.pfc.controls_behaviour import (
+from taskgeom.pfc.behaviour.cohort import select_cohort
+from taskgeom.pfc.behaviour.simulated import make_schedule
+from taskgeom.pfc.controls.behaviour import (
     cohort_differences,
     correlations,
     stuck_subjects,
@@ -14,7 +15,6 @@ from taskgeom.pfc.controls_behaviour import (
     uncertainty_effects,
     variants,
 )
-from taskgeom.pfc.simulated_people import make_schedule
 from taskgeom.pfc.task import COINS, SUCCESSORS
 from taskgeom.stats.correlation import robust_correlation
 

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from taskgeom.imaging.series import RoiSeries
-from taskgeom.pfc.controls_bold import (
+from taskgeom.pfc.bold.scans import Scan, design_of, labellings
+from taskgeom.pfc.controls.bold import (
     confound_codes,
     control_group,
     control_scan,
@@ -12,7 +13,6 @@ from taskgeom.pfc.controls_bold import (
     permutation_tests,
     shared_volumes,
 )
-from taskgeom.pfc.scans import Scan, design_of, labellings
 from taskgeom.pfc.task import COINS, EVENTS, LIKELY
 from tests.plain.designs import plant
 

@@ -6,10 +6,10 @@ import pytest
 
 from taskgeom.errors import InputError
 from taskgeom.imaging.series import RoiSeries
-from taskgeom.pfc.cohort import select_cohort
-from taskgeom.pfc.measures import ANALYSES, analyse
-from taskgeom.pfc.scans import Scan, check_fit, describe_sessions, remarks, shuffle_labels
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.cohort import select_cohort
+from taskgeom.pfc.behaviour.simulated import simulate_participant
+from taskgeom.pfc.bold.measures import ANALYSES, analyse
+from taskgeom.pfc.bold.scans import Scan, check_fit, describe_sessions, remarks, shuffle_labels
 
 TRIALS = simulate_participant(np.random.default_rng(0)).assign(subject="07", behaviour="simulated")
 

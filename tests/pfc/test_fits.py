@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from taskgeom.pfc.fits import (
+from taskgeom.pfc.behaviour.simulated import make_schedule, simulate_participant
+from taskgeom.pfc.fits.checks import check_fits, is_best
+from taskgeom.pfc.fits.likelihood import (
     HIGHEST,
     LOWEST,
     MODELS,
@@ -14,8 +16,6 @@ from taskgeom.pfc.fits import (
     pretrained,
     simulate,
 )
-from taskgeom.pfc.fits_checks import check_fits, is_best
-from taskgeom.pfc.simulated_people import make_schedule, simulate_participant
 from tests.plain import agents as plain
 
 BOUNDS = list(zip(LOWEST, HIGHEST, strict=True))

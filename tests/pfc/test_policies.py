@@ -5,11 +5,11 @@ import pandas as pd
 import pytest
 import torch
 
-from taskgeom.pfc.behaviour import Choices
-from taskgeom.pfc.policies import CODES, COMBINATIONS, combinations_of, play, train_policy
-from taskgeom.pfc.policies_measures import COLUMNS, geometry, regret
-from taskgeom.pfc.policies_statistics import blind_regret
-from taskgeom.pfc.simulated_people import make_schedule
+from taskgeom.pfc.behaviour.scores import Choices
+from taskgeom.pfc.behaviour.simulated import make_schedule
+from taskgeom.pfc.policies.measures import COLUMNS, geometry, regret
+from taskgeom.pfc.policies.networks import CODES, COMBINATIONS, combinations_of, play, train_policy
+from taskgeom.pfc.policies.statistics import blind_regret
 from taskgeom.pfc.task import rewards
 from tests.plain.agents import true_values
 

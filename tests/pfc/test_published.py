@@ -6,7 +6,7 @@ from taskgeom.errors import InputError
 from taskgeom.imaging.rois import default_rois
 from taskgeom.imaging.series import RoiSeries
 from taskgeom.io.matlab import read_pattern
-from taskgeom.pfc.published import read_series
+from taskgeom.pfc.bold.published import read_series
 from taskgeom.pfc.sources import find_root, published_bold
 from tests.pfc.standins import MARKS, roi_file, save, subj, write_standins
 

@@ -4,15 +4,15 @@ import pytest
 from statsmodels.stats.anova import AnovaRM
 
 from taskgeom.imaging.series import RoiSeries
-from taskgeom.pfc.rank import (
+from taskgeom.pfc.behaviour.simulated import simulate_participant
+from taskgeom.pfc.bold.rank import (
     CONDITIONS,
     condition_ranks,
     participant_ranks,
     rank_anova,
     rank_effects,
 )
-from taskgeom.pfc.scans import Scan, event_volumes
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.bold.scans import Scan, event_volumes
 
 
 @pytest.fixture

@@ -9,15 +9,15 @@ import pytest
 
 from taskgeom.cli import main
 from taskgeom.errors import InputError
-from taskgeom.pfc.agents import MODELS, draw_parameters, simulate_agents
-from taskgeom.pfc.behaviour import (
+from taskgeom.pfc.behaviour.agents import MODELS, draw_parameters, simulate_agents
+from taskgeom.pfc.behaviour.cohort import select_cohort
+from taskgeom.pfc.behaviour.records import ONSETS, read_record
+from taskgeom.pfc.behaviour.scores import (
     measure_correlations,
     score_participants,
     uncertainty_effects,
     under_specific_goals,
 )
-from taskgeom.pfc.cohort import select_cohort
-from taskgeom.pfc.records import ONSETS, read_record
 from taskgeom.pfc.sources import find_records
 
 

@@ -7,9 +7,15 @@ from scipy.io import loadmat, savemat
 
 from taskgeom.cli import main
 from taskgeom.errors import InputError
-from taskgeom.pfc.cohort import select_cohort
-from taskgeom.pfc.records import CHOICES, EVENT_LOG, SIMULATED, read_record, write_simulated_record
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.cohort import select_cohort
+from taskgeom.pfc.behaviour.records import (
+    CHOICES,
+    EVENT_LOG,
+    SIMULATED,
+    read_record,
+    write_simulated_record,
+)
+from taskgeom.pfc.behaviour.simulated import simulate_participant
 from taskgeom.pfc.sources import find_records
 
 

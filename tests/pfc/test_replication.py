@@ -6,13 +6,13 @@ import pytest
 
 from taskgeom.imaging.series import RoiSeries
 from taskgeom.io.downloads import checksum
-from taskgeom.pfc.agents import draw_parameters
-from taskgeom.pfc.behaviour import MEASURES
-from taskgeom.pfc.cohort import select_cohort
-from taskgeom.pfc.measures import analyse, with_equal_voxels
-from taskgeom.pfc.replication import KEYS, samples, score_cohort, summarise_samples
-from taskgeom.pfc.scans import Scan, design_of, event_volumes
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.agents import draw_parameters
+from taskgeom.pfc.behaviour.cohort import select_cohort
+from taskgeom.pfc.behaviour.scores import MEASURES
+from taskgeom.pfc.behaviour.simulated import simulate_participant
+from taskgeom.pfc.bold.measures import analyse, with_equal_voxels
+from taskgeom.pfc.bold.scans import Scan, design_of, event_volumes
+from taskgeom.pfc.replication.estimates import KEYS, samples, score_cohort, summarise_samples
 from taskgeom.pfc.sources import published_records
 
 

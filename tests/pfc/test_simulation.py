@@ -9,11 +9,11 @@ from scipy.signal import detrend
 from taskgeom.errors import InputError
 from taskgeom.imaging.extraction import extract_rois
 from taskgeom.imaging.series import RoiSeries
-from taskgeom.pfc.measures import ANALYSES, analyse
-from taskgeom.pfc.scans import Scan
-from taskgeom.pfc.simulated_bold import haemodynamic_design, scanner_noise, simulate_bold
-from taskgeom.pfc.simulated_people import simulate_participant
-from taskgeom.pfc.statistics import per_participant
+from taskgeom.pfc.behaviour.simulated import simulate_participant
+from taskgeom.pfc.bold.measures import ANALYSES, analyse
+from taskgeom.pfc.bold.scans import Scan
+from taskgeom.pfc.bold.simulated import haemodynamic_design, scanner_noise, simulate_bold
+from taskgeom.pfc.bold.statistics import per_participant
 from taskgeom.pfc.task import EVENTS
 
 GEOMETRIES = ("none", "compressed", "factorised", "nonlinear")

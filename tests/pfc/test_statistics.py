@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from taskgeom.pfc.statistics import behaviour_correlations, group_tests, per_participant
+from taskgeom.pfc.bold.statistics import behaviour_correlations, group_tests, per_participant
 from taskgeom.pfc.task import EVENTS
 
 SUBJECTS = [f"{n:02d}" for n in range(2, 10)]

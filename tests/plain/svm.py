@@ -5,8 +5,8 @@ from sklearn.svm import SVC
 
 from taskgeom.geometry.balance import undersample
 from taskgeom.geometry.dichotomies import list_dichotomies
-from taskgeom.geometry.solver import svm_for
-from taskgeom.pfc.simulated_bold import spatial_noise
+from taskgeom.geometry.svm.solver import svm_for
+from taskgeom.pfc.bold.simulated import spatial_noise
 
 
 def make_fold(voxels, rounds, seed=0, trials=160, test_trials=40):

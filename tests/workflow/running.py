@@ -15,8 +15,8 @@ from pypdf import PdfReader
 
 from taskgeom.imaging.series import RoiSeries
 from taskgeom.io.results import read_table
-from taskgeom.pfc.records import write_simulated_record
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.records import write_simulated_record
+from taskgeom.pfc.behaviour.simulated import simulate_participant
 from taskgeom.resources import ROOT
 from tests.workflow import forked
 

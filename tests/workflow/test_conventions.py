@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from taskgeom.pipeline.fingerprint import PACKAGE, sources
+from taskgeom.fingerprint import PACKAGE, sources
 from taskgeom.resources import ROOT
 from tests.workflow.running import append, jobs, snakemake
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from taskgeom.errors import InputError
-from taskgeom.pfc.records import write_simulated_record
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.records import write_simulated_record
+from taskgeom.pfc.behaviour.simulated import simulate_participant
 from taskgeom.pipeline.receipts import receipt_of, verify
 from tests.workflow.running import NETWORKS, append, command, run, snakemake
 

@@ -13,8 +13,8 @@ import torch
 import yaml
 
 from taskgeom.cpro.network import Network
+from taskgeom.fingerprint import fingerprint
 from taskgeom.pipeline.config import check_config
-from taskgeom.pipeline.fingerprint import fingerprint
 from taskgeom.pipeline.released import TRAINS_ALIKE, training_code
 from taskgeom.resources import ROOT
 from tests.imaging.study import write_group

@@ -4,14 +4,14 @@ import re
 from contextlib import contextmanager
 from pathlib import Path
 
-from taskgeom.cpro.readings import reading_sweeps
+from taskgeom.cpro.readings.design import reading_sweeps
 from taskgeom.cpro.sweeps import control_sweeps, practice_sweeps, resolve_sweeps
 from taskgeom.errors import InputError
 from taskgeom.imaging.rois import resolve_rois
 from taskgeom.io.files import stamps
 from taskgeom.pipeline.banner import banner
 from taskgeom.pipeline.config import check_config, check_networks
-from taskgeom.pipeline.fingerprint import PACKAGE, fingerprint, module_name
+from taskgeom.fingerprint import PACKAGE, fingerprint, module_name
 from taskgeom.pipeline.history import check_history, record_history
 from taskgeom.pipeline.preload import preload
 from taskgeom.pipeline.released import training_code

@@ -1,6 +1,6 @@
 # People who did study 1's task, beside its networks.
 
-from taskgeom.cpro.people_events import find_events
+from taskgeom.cpro.people.events import find_events
 
 PEOPLE = config["people"]
 PEOPLE_FOLDER = DOWNLOADS / "people" if PEOPLE["data"] == "published" else Path(PEOPLE["data"])

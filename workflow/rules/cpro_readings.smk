@@ -1,6 +1,6 @@
 # The search over readings of study 1's paper. {run} is main, or the number of a short run.
 
-from taskgeom.cpro.readings import CROSSED, OF_ALL_SCALES, analyses_of, decoded, measure_behind
+from taskgeom.cpro.readings.design import CROSSED, OF_ALL_SCALES, analyses_of, decoded, measure_behind
 
 SEARCHED = {"main": SWEEPS["main"], **SHORT_RUNS}
 SEARCHED_CLAIMS = in_scope(CLAIMS, "networks")

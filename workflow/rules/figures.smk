@@ -66,7 +66,7 @@ FIGURE_TABLES["bids_maps"] = ["bids_maps"]
 FIGURE_TABLES["bids_behaviour"] = ["bids_behaviour"]
 DRAWN_BY = {  # the file that has draw_NAME
     name: file
-    for file in (*PACKAGE.glob("*/figures/*.py"), *PACKAGE.glob("plotting/*.py"))
+    for file in (*PACKAGE.glob("*/figures/*.py"), *PACKAGE.glob("**/figure*.py"), *PACKAGE.glob("plotting/*.py"))
     for name in re.findall(r"(?m)^(?:def )?draw_(\w+)", file.read_text(encoding="utf-8"))
 }
 

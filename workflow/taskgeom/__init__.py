@@ -9,12 +9,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from taskgeom.api import measure_geometry
+    from taskgeom.analysis.api import measure_geometry
+    from taskgeom.analysis.contrasts import compare
+    from taskgeom.analysis.maps import map_geometry
     from taskgeom.errors import InputError
-    from taskgeom.geometry.estimator import SVM
-    from taskgeom.maps import map_geometry
+    from taskgeom.geometry.svm.estimator import SVM
     from taskgeom.plotting.geometry import plot_geometry
-    from taskgeom.stats.contrasts import compare
     from taskgeom.stats.effects import prevalence
 
 __version__ = "0.1.0"
@@ -29,10 +29,10 @@ __all__ = [
 ]
 _MODULES = {
     "InputError": "errors",
-    "SVM": "geometry.estimator",
-    "compare": "stats.contrasts",
-    "map_geometry": "maps",
-    "measure_geometry": "api",
+    "SVM": "geometry.svm.estimator",
+    "compare": "analysis.contrasts",
+    "map_geometry": "analysis.maps",
+    "measure_geometry": "analysis.api",
     "plot_geometry": "plotting.geometry",
     "prevalence": "stats.effects",
 }

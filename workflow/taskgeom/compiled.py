@@ -18,7 +18,7 @@ from numba.core.caching import FunctionCache, NullCache
 from numba.core.serialize import dumps
 from numpy.typing import NDArray
 
-from taskgeom.pipeline.fingerprint import fingerprint
+from taskgeom.fingerprint import fingerprint
 
 Array = NDArray[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])

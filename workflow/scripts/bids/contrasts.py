@@ -2,7 +2,7 @@ import job
 
 from pathlib import Path
 
-from taskgeom.imaging.group import contrasts, per_participant, read_groups
+from taskgeom.analysis.group import contrasts, per_participant, read_groups
 from taskgeom.io.results import inherit, read_table, read_tables, write_table
 
 job.echo("contrasts")

@@ -2,7 +2,7 @@ import job
 
 from pathlib import Path
 
-from taskgeom.imaging.group import read_scores, score_correlations
+from taskgeom.analysis.group import read_scores, score_correlations
 from taskgeom.io.results import inherit, read_table, write_table
 from taskgeom.io.tables import escape
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from taskgeom.api import measure_geometry
+from taskgeom.analysis.api import measure_geometry
 from taskgeom.io.tables import column, read_user_table, write_user_table
 from taskgeom.seeds import stream
 

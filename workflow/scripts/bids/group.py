@@ -1,6 +1,6 @@
 import job
 
-from taskgeom.imaging.group import group_tests, per_participant
+from taskgeom.analysis.group import group_tests, per_participant
 from taskgeom.io.results import inherit, read_tables, write_table
 
 job.echo("group")

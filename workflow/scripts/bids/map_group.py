@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pandas as pd
 
-from taskgeom.imaging.group_maps import file_stems, group_maps, peaks
-from taskgeom.imaging.map_figures import plot_maps
+from taskgeom.analysis.group_maps import file_stems, group_maps, peaks
 from taskgeom.io.results import read_table, write_table
+from taskgeom.plotting.maps import plot_maps
 from taskgeom.plotting.style import render
 from taskgeom.stats.effects import ALPHA
 

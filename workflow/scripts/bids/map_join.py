@@ -3,7 +3,7 @@ import job
 import shutil
 from pathlib import Path
 
-from taskgeom.imaging.group_maps import joined
+from taskgeom.analysis.group_maps import joined
 from taskgeom.imaging.images import Image
 from taskgeom.io.results import read_table
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from taskgeom.imaging.group_maps import map_files
+from taskgeom.analysis.group_maps import map_files
+from taskgeom.analysis.maps import map_geometry
 from taskgeom.imaging.regions import image_of, load_picture
-from taskgeom.maps import map_geometry
 from taskgeom.seeds import stream
 
 params, files, wildcards = snakemake.params, snakemake.input, snakemake.wildcards

@@ -1,6 +1,6 @@
 import job
 
-from taskgeom.cpro.controls_statistics import summarise_curves
+from taskgeom.cpro.controls.statistics import summarise_curves
 from taskgeom.cpro.population import gather
 from taskgeom.io.results import read_table, write_table
 

@@ -2,7 +2,7 @@ import job
 
 from itertools import islice
 
-from taskgeom.cpro.controls_statistics import accuracy_gaps
+from taskgeom.cpro.controls.statistics import accuracy_gaps
 from taskgeom.cpro.population import final_scores, gather
 from taskgeom.io.results import read_table, write_table
 

@@ -1,7 +1,7 @@
 import job
 
-from taskgeom.cpro.controls import KERNEL_TRIALS, laziness
-from taskgeom.cpro.controls_statistics import summarise_laziness
+from taskgeom.cpro.controls.measures import KERNEL_TRIALS, laziness
+from taskgeom.cpro.controls.statistics import summarise_laziness
 from taskgeom.cpro.network import starting_network, trained_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe

@@ -3,7 +3,7 @@ import job
 import numpy as np
 import pandas as pd
 
-from taskgeom.cpro.controls import (
+from taskgeom.cpro.controls.measures import (
     decoding_with_baselines,
     dimensionality_by_convention,
     network_geometry,

@@ -1,6 +1,6 @@
 import job
 
-from taskgeom.cpro.controls_statistics import slopes
+from taskgeom.cpro.controls.statistics import slopes
 from taskgeom.io.results import read_table, write_table
 
 files = snakemake.input

@@ -1,6 +1,6 @@
 import job
 
-from taskgeom.cpro.people import summarise, with_networks
+from taskgeom.cpro.people.scores import summarise, with_networks
 from taskgeom.cpro.population import gather
 from taskgeom.io.results import read_table, write_table
 

@@ -2,7 +2,7 @@ import job
 
 from pathlib import Path
 
-from taskgeom.cpro.people_download import download_events
+from taskgeom.cpro.people.download import download_events
 
 files = download_events(snakemake.params.source, Path(snakemake.params.folder))
 Path(snakemake.output[0]).write_text("".join(f"{file.name}\n" for file in files))

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from taskgeom.cpro.network import schedule_of, starting_network, trained_network
-from taskgeom.cpro.people import score
-from taskgeom.cpro.people_networks import EVALUATIONS, learning_order, play, task_by_logic
+from taskgeom.cpro.people.networks import EVALUATIONS, learning_order, play, task_by_logic
+from taskgeom.cpro.people.scores import score
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.io.results import write_table
 from taskgeom.networks.training import Checkpoint, train

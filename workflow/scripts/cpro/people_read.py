@@ -2,8 +2,8 @@ import job
 
 from pathlib import Path
 
-from taskgeom.cpro.people import outcomes, score_people
-from taskgeom.cpro.people_events import find_events, read_people
+from taskgeom.cpro.people.events import find_events, read_people
+from taskgeom.cpro.people.scores import outcomes, score_people
 from taskgeom.io.results import write_table
 
 job.echo("taskgeom")

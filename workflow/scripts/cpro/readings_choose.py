@@ -4,7 +4,7 @@ from pathlib import Path
 
 import yaml
 
-from taskgeom.cpro.readings_choice import claim_shares, closest_settings, list_readings
+from taskgeom.cpro.readings.choice import claim_shares, closest_settings, list_readings
 from taskgeom.io.results import read_table, write_table
 
 HEADER = """\

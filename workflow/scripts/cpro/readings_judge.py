@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.cpro.population import gather
-from taskgeom.cpro.readings_search import judge_analyses
+from taskgeom.cpro.readings.search import judge_analyses
 from taskgeom.io.results import read_table, write_table
 
 params, files = snakemake.params, snakemake.input

@@ -3,7 +3,7 @@ import job
 import pandas as pd
 
 from taskgeom.io.results import inherit, read_table, write_table
-from taskgeom.pfc.agents import draw_parameters, simulate_agents
+from taskgeom.pfc.behaviour.agents import draw_parameters, simulate_agents
 from taskgeom.seeds import stream
 
 seed, model = snakemake.params.seed, snakemake.wildcards.model

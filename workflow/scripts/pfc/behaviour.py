@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.io.results import inherit, read_table, write_table
-from taskgeom.pfc.behaviour import score_participants, uncertainty_effects
+from taskgeom.pfc.behaviour.scores import score_participants, uncertainty_effects
 from taskgeom.pfc.task import value_differences
 
 trials = read_table(snakemake.input.trials)

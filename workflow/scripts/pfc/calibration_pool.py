@@ -1,8 +1,8 @@
 import job
 
+from taskgeom.calibration.bold import simulate_pool
 from taskgeom.io.results import write_table
-from taskgeom.pfc.calibration import simulate_pool
-from taskgeom.pfc.scans import included, timed_trials
+from taskgeom.pfc.bold.scans import included, timed_trials
 
 params, subject = snakemake.params, snakemake.wildcards.subject
 job.skip_unless(included(snakemake.input.trials, [subject]))

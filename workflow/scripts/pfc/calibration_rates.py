@@ -1,8 +1,8 @@
 import job
 
+from taskgeom.calibration.bold import calibrate, profiles
 from taskgeom.io.results import inherit, read_tables, write_table
-from taskgeom.pfc.calibration import calibrate, profiles
-from taskgeom.pfc.scans import of_included
+from taskgeom.pfc.bold.scans import of_included
 
 settings, pools = snakemake.params.settings, read_tables(of_included(snakemake.input))
 

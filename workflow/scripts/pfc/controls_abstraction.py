@@ -5,8 +5,8 @@ from functools import partial
 import pandas as pd
 
 from taskgeom.io.results import inherit, read_table, read_tables, write_table
-from taskgeom.pfc.controls_bold import equivalences
-from taskgeom.pfc.statistics import behaviour_correlations
+from taskgeom.pfc.bold.statistics import behaviour_correlations
+from taskgeom.pfc.controls.bold import equivalences
 from taskgeom.seeds import stream
 from taskgeom.stats.correlation import robust_correlation
 

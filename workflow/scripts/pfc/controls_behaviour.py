@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.io.results import inherit, read_table, write_table
-from taskgeom.pfc.controls_behaviour import (
+from taskgeom.pfc.controls.behaviour import (
     cohort_differences,
     correlations,
     surrogate_correlations,

@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.io.results import inherit, read_table, write_table
-from taskgeom.pfc.controls_bold import label_confounds, shared_volumes
+from taskgeom.pfc.controls.bold import label_confounds, shared_volumes
 
 trials, params = read_table(snakemake.input.trials), snakemake.params
 

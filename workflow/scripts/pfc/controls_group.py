@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.io.results import inherit, read_tables, write_table
-from taskgeom.pfc.controls_bold import control_group
-from taskgeom.pfc.scans import of_included
+from taskgeom.pfc.bold.scans import of_included
+from taskgeom.pfc.controls.bold import control_group
 from taskgeom.seeds import stream
 
 control, participants = snakemake.wildcards.control, read_tables(of_included(snakemake.input))

@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.io.results import write_table
-from taskgeom.pfc.controls_bold import control_scan
-from taskgeom.pfc.scans import included, load_scan
+from taskgeom.pfc.bold.scans import included, load_scan
+from taskgeom.pfc.controls.bold import control_scan
 from taskgeom.seeds import stream
 
 settings, files = snakemake.params, snakemake.input

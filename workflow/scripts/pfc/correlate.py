@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.io.results import inherit, read_table, read_tables, write_table
-from taskgeom.pfc.scans import of_included
-from taskgeom.pfc.statistics import behaviour_correlations
+from taskgeom.pfc.bold.scans import of_included
+from taskgeom.pfc.bold.statistics import behaviour_correlations
 
 measure = read_tables(of_included(snakemake.input.measure))
 table = behaviour_correlations(measure, read_table(snakemake.input.scores))

@@ -3,8 +3,8 @@ import job
 from dataclasses import replace
 
 from taskgeom.io.results import write_table
-from taskgeom.pfc.measures import analyse
-from taskgeom.pfc.scans import included, load_scan, shuffle_labels
+from taskgeom.pfc.bold.measures import analyse
+from taskgeom.pfc.bold.scans import included, load_scan, shuffle_labels
 from taskgeom.pfc.task import EVENTS, SUMMARY_EVENTS
 from taskgeom.seeds import stream
 

@@ -2,8 +2,8 @@ import job
 
 from pathlib import Path
 
+from taskgeom.pfc.bold.scans import included
 from taskgeom.pfc.downloads import download_bold
-from taskgeom.pfc.scans import included
 
 settings = snakemake.params
 subjects = included(snakemake.input.trials, settings.subjects)

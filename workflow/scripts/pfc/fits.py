@@ -3,7 +3,7 @@ import job
 import pandas as pd
 
 from taskgeom.io.results import inherit, read_table, write_table
-from taskgeom.pfc.fits_checks import check_fits
+from taskgeom.pfc.fits.checks import check_fits
 from taskgeom.seeds import stream
 
 trials, cohort = read_table(snakemake.input[0]), snakemake.wildcards.cohort

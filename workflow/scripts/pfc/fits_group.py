@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.io.results import inherit, read_tables, write_table
-from taskgeom.pfc.fits_checks import summarise_fits
+from taskgeom.pfc.fits.checks import summarise_fits
 from taskgeom.seeds import stream
 
 fits = read_tables(snakemake.input)

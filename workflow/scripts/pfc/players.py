@@ -3,7 +3,7 @@ import job
 import pandas as pd
 
 from taskgeom.io.results import inherit, read_table, read_tables, write_table
-from taskgeom.pfc.behaviour import measure_correlations, player_means, under_specific_goals
+from taskgeom.pfc.behaviour.scores import measure_correlations, player_means, under_specific_goals
 
 participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
     player="participants"

@@ -1,7 +1,7 @@
 import job
 
 from taskgeom.io.results import read_table, read_tables, write_table
-from taskgeom.pfc.policies_statistics import blind_regret, summarise_policies
+from taskgeom.pfc.policies.statistics import blind_regret, summarise_policies
 from taskgeom.seeds import stream
 
 params, networks = snakemake.params, read_tables(snakemake.input.networks)

@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.io.results import write_table
-from taskgeom.pfc.rank import condition_ranks
-from taskgeom.pfc.scans import included, load_scan
+from taskgeom.pfc.bold.rank import condition_ranks
+from taskgeom.pfc.bold.scans import included, load_scan
 from taskgeom.seeds import stream
 
 settings, files, subject = snakemake.params, snakemake.input, snakemake.wildcards.subject

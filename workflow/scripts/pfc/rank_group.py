@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.io.results import inherit, read_tables, write_table
-from taskgeom.pfc.rank import FACTORS, participant_ranks, rank_anova
-from taskgeom.pfc.scans import of_included
+from taskgeom.pfc.bold.rank import FACTORS, participant_ranks, rank_anova
+from taskgeom.pfc.bold.scans import of_included
 from taskgeom.stats.group import describe
 
 ranks = read_tables(of_included(snakemake.input))

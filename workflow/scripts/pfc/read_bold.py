@@ -3,8 +3,8 @@ import job
 from pathlib import Path
 
 from taskgeom.io.results import read_table
-from taskgeom.pfc.published import read_series
-from taskgeom.pfc.scans import included
+from taskgeom.pfc.bold.published import read_series
+from taskgeom.pfc.bold.scans import included
 
 settings, subject = snakemake.params, snakemake.wildcards.subject
 job.skip_unless(included(snakemake.input.trials, [subject]))

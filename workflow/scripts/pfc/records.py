@@ -3,7 +3,7 @@ import job
 from pathlib import Path
 
 from taskgeom.io.results import write_table
-from taskgeom.pfc.cohort import select_cohort
+from taskgeom.pfc.behaviour.cohort import select_cohort
 
 settings = snakemake.params
 participants, trials = select_cohort(

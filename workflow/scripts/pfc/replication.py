@@ -1,8 +1,8 @@
 import job
 
 from taskgeom.io.results import read_table, write_table
-from taskgeom.pfc.agents import draw_parameters
-from taskgeom.pfc.replication import samples, score_cohort, summarise_samples
+from taskgeom.pfc.behaviour.agents import draw_parameters
+from taskgeom.pfc.replication.estimates import samples, score_cohort, summarise_samples
 from taskgeom.seeds import stream
 
 files, seed, names = snakemake.input, snakemake.params.seed, ("first", "second")

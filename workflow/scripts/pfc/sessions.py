@@ -4,7 +4,7 @@ import pandas as pd
 
 from taskgeom.io.results import write_table
 from taskgeom.logs import progress
-from taskgeom.pfc.scans import (
+from taskgeom.pfc.bold.scans import (
     describe_sessions,
     included,
     load_scan,

@@ -3,8 +3,8 @@ import job
 from pathlib import Path
 
 from taskgeom.imaging.masks import load_masks
-from taskgeom.pfc.scans import included, timed_trials
-from taskgeom.pfc.simulated_bold import simulate_bold
+from taskgeom.pfc.bold.scans import included, timed_trials
+from taskgeom.pfc.bold.simulated import simulate_bold
 from taskgeom.seeds import stream
 
 settings, subject = snakemake.params, snakemake.wildcards.subject

@@ -2,8 +2,8 @@ import job
 
 from pathlib import Path
 
-from taskgeom.pfc.records import write_simulated_record
-from taskgeom.pfc.simulated_people import simulate_participant
+from taskgeom.pfc.behaviour.records import write_simulated_record
+from taskgeom.pfc.behaviour.simulated import simulate_participant
 from taskgeom.seeds import stream
 
 folder = Path(snakemake.output[0])

@@ -9,19 +9,19 @@ import numpy as np
 import pandas as pd
 from scipy.stats import binomtest
 
-from taskgeom.api import measure_geometry
+from taskgeom.analysis.api import measure_geometry
+from taskgeom.analysis.measures import MEASURES, OF_ONE_VARIABLE
 from taskgeom.calibration.worlds import simulate
 from taskgeom.geometry import cautions
 from taskgeom.geometry.dimensionality import OF_TRIALS
-from taskgeom.geometry.measures import MEASURES, OF_ONE_VARIABLE
 from taskgeom.geometry.nulls import p_value
 from taskgeom.imaging.extraction import standardise
 from taskgeom.imaging.series import RoiSeries
-from taskgeom.pfc.controls_bold import under_nulls, with_surrogates
-from taskgeom.pfc.measures import ANALYSES, analyse
-from taskgeom.pfc.rank import condition_ranks, participant_ranks, rank_effects
-from taskgeom.pfc.scans import Scan, tabulate, warn_of_pitfalls
-from taskgeom.pfc.statistics import CONTRASTS
+from taskgeom.pfc.bold.measures import ANALYSES, analyse
+from taskgeom.pfc.bold.rank import condition_ranks, participant_ranks, rank_effects
+from taskgeom.pfc.bold.scans import Scan, tabulate, warn_of_pitfalls
+from taskgeom.pfc.bold.statistics import CONTRASTS
+from taskgeom.pfc.controls.bold import under_nulls, with_surrogates
 from taskgeom.pfc.task import ANY_COIN, COINS, EVENTS, LIKELY
 from taskgeom.seeds import stream
 from taskgeom.stats.effects import ALPHA

@@ -18,8 +18,8 @@ def describe(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Print the scores of every participant with valid trials, and warn of the others."""
-    from taskgeom.pfc.behaviour import score_participants
-    from taskgeom.pfc.cohort import valid_trials
+    from taskgeom.pfc.behaviour.cohort import valid_trials
+    from taskgeom.pfc.behaviour.scores import score_participants
 
     show(score_participants(valid_trials(options.source)))
 

@@ -9,7 +9,7 @@ __all__ = ["describe", "run"]
 
 def run(options: Namespace) -> None:
     """Print the fits of every participant with valid trials, and warn of the others."""
-    from taskgeom.pfc.cohort import valid_trials
-    from taskgeom.pfc.fits import fit_participants
+    from taskgeom.pfc.behaviour.cohort import valid_trials
+    from taskgeom.pfc.fits.likelihood import fit_participants
 
     show(fit_participants(valid_trials(options.source)))

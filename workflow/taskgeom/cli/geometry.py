@@ -82,7 +82,7 @@ def analysis_of(options: Namespace) -> dict[str, Any]:
 
 def run(options: Namespace) -> None:
     """Print the table, and save it with its figure on request."""
-    from taskgeom.api import measure_geometry
+    from taskgeom.analysis.api import measure_geometry
     from taskgeom.io.tables import write_user_table
 
     if options.out:

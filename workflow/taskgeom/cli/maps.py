@@ -31,10 +31,10 @@ def describe(parser: ArgumentParser) -> None:
 
 def run(options: Namespace) -> None:
     """Write an image per measure and target, and print their list."""
-    from taskgeom.imaging.group_maps import map_files
+    from taskgeom.analysis.group_maps import map_files
+    from taskgeom.analysis.maps import map_geometry
     from taskgeom.imaging.images import Image, read_mask
-    from taskgeom.imaging.map_figures import plot_maps
-    from taskgeom.maps import map_geometry
+    from taskgeom.plotting.maps import plot_maps
     from taskgeom.plotting.style import render
 
     prepare_folder(options.out)

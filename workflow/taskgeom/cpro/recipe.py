@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from taskgeom.pipeline.fingerprint import fingerprint
+from taskgeom.fingerprint import fingerprint
 
 Contexts = tuple[tuple[str, ...], ...]  # the logic, sensory and motor rule of each
 

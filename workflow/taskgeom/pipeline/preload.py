@@ -21,7 +21,7 @@ from typing import Any
 
 from snakemake.script import PythonScript
 
-from taskgeom.pipeline.fingerprint import sources
+from taskgeom.fingerprint import sources
 
 MIN_JOBS = 4  # that import a library, for it to be worth preloading
 LOADED_ON_USE = {

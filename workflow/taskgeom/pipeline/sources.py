@@ -97,7 +97,7 @@ def list_subjects(config: Mapping[str, Any]) -> list[str]:
 
 def _subjects_in(source: Path) -> list[str]:
     if is_table(source):
-        from taskgeom.pfc.records import split_table
+        from taskgeom.pfc.behaviour.records import split_table
 
         return list(split_table(source))
     return [record.subject for record in find_records(source) if record.in_cohort]

@@ -1,0 +1,1 @@
+"""What users call: their arguments, a plan for their data, p-values, intervals, tables and maps."""

@@ -1,0 +1,221 @@
+"""The geometry of a user's own patterns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from taskgeom.analysis import arguments
+from taskgeom.analysis.arguments import name_of, names_of, require_count
+from taskgeom.analysis.measures import BY_CLASSIFIER, MEASURES, Geometry
+from taskgeom.analysis.recordings import (
+    Recording,
+    Request,
+    is_sessions,
+    load_recording,
+    load_sessions,
+)
+from taskgeom.analysis.significance import Plans
+from taskgeom.analysis.table import TABLES, Tabulator
+from taskgeom.errors import InputError
+from taskgeom.geometry import cautions
+from taskgeom.geometry.nulls import plan_exchanges
+from taskgeom.parallel import threads_for
+
+PSEUDO_ROUNDS = 10
+MAX_CROSSED = 500  # times
+# What a pseudo-population offers. The others rest on the noise that real trials share.
+OF_SESSIONS = ("decoding", "ccgp", "parallelism", "shattering")
+
+
+def measure_geometry(
+    patterns: Any,
+    labels: Any,
+    factors: str | Sequence[str],
+    group: str | None = None,
+    *,
+    measures: str | Sequence[str] | None = None,
+    rounds: int | None = None,
+    permutations: int = 0,
+    seed: int = 0,
+    where: Mapping[str, Any] | None = None,
+    blocks: str | None = "auto",
+    standardise: bool = True,
+    variable: str | None = None,
+    both_nulls: bool = False,
+    surrogates: bool = False,
+    audit: str | Sequence[str] = (),
+    times: Any = None,
+    cross_time: bool = False,
+    folds: int = 5,
+    derived: str | Sequence[str] = (),
+    dichotomies: bool = False,
+    C: float = 1.0,
+    classifier: Any = None,
+    intervals: bool = False,
+    details: str | Sequence[str] = (),
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Any:
+    """Measure decoding, CCGP, parallelism, shattering, interaction and dimensionality.
+
+    Args:
+        patterns: (trials, features) or (trials, features, times), as an array, a tensor, MNE's
+            Epochs, an xarray, or a .npy, .npz, .mat, CSV or TSV file. Or a list with one of these
+            for each session or neuron that was recorded apart, which makes a pseudo-population.
+        labels: A row per trial, in order of time, as a DataFrame, a dict, or a CSV or TSV file. For
+            a list of patterns, a list of as many.
+        factors: The columns of ``labels`` that make the design.
+        group: The column whose values are left out in turn, such as the run. Without one, the
+            trials are dealt into ``folds``, and get no p-values if neighbours share noise.
+        measures: Compute only these, by their names in the table. ``dimensionality`` stands for
+            ``effective_rank`` and ``participation_ratio``. By default, all that the data allows but
+            ``participation_ratio_unsquared``, which is study 1's formula.
+        rounds: Of undersampling, by default 20 and fewer past 200 trials. For a pseudo-population,
+            how often it is drawn, by default 10.
+        permutations: For the p-values, which are NaN without any.
+        seed: Of every random draw.
+        where: Keep only trials with these values, as in ``{"kind": ["face", "house"]}``.
+        blocks: What the null keeps whole: ``auto`` for runs of one label, ``none``, or a column.
+        standardise: Whether to z-score each feature, for all measures but dimensionality.
+        variable: The array to take from a .npz or .mat file that has several.
+        both_nulls: Whether to add the column ``p_trials``, from a null that ignores any blocks.
+        surrogates: Whether to set shattering against additive and single-factor surrogates.
+        audit: The columns of ``labels`` to audit as confounds of each factor.
+        times: A value for each bin of the last axis, in any unit. By default those of the Epochs or
+            the xarray, or else 0, 1, 2 and so on.
+        cross_time: Whether to test the classifier of each ``time`` at each ``test_time``.
+        folds: How many, if there is no ``group``.
+        derived: Columns that follow from the factors, such as their XOR. Each is a further target.
+        dichotomies: Whether to make a target of every split of the cells into equal halves.
+        C: The SVM's cost of an error. A smaller one regularises more.
+        classifier: A scikit-learn classifier or pipeline, or its name, to take the SVM's place.
+        intervals: Whether to add 95% intervals as ``low high``, and with permutations the central
+            95% of the null as ``null_low null_high``.
+        details: Further tables: ``folds``, ``null``, ``confusion``, ``conditions``, ``ceiling`` or
+            ``distances``.
+        n_jobs: How many cores to use, or -1 for all. The result is the same with any number.
+        progress: Whether to show a bar. By default it shows on long work, if anyone is watching.
+
+    Returns:
+        A DataFrame of ``measure target value chance p``. Accuracies run from 0 to 1. A time axis
+        adds ``time``, and with permutations ``p_corrected``, which holds over all times of a
+        target. With ``details``, a dict of DataFrames, in which that one is ``geometry``.
+
+    Raises:
+        InputError: With the cause and the fix. Warnings go to the logger ``taskgeom``.
+
+    Example:
+        >>> import numpy as np
+        >>> from taskgeom import measure_geometry
+        >>> labels = {"hand": ["left", "right"] * 20, "run": np.arange(40) // 10}
+        >>> noise = np.random.default_rng(0).normal(size=(40, 5))
+        >>> patterns = noise + 9 * (np.arange(40)[:, None] % 2)
+        >>> measure_geometry(patterns, labels, "hand", "run", measures="decoding")
+            measure target  value  chance   p
+        0  decoding   hand    1.0     0.5 NaN
+    """
+    require_count("rounds", 1 if rounds is None else rounds, 1, arguments.MAX_ROUNDS)
+    require_count("permutations", permutations, 0, arguments.MAX_PERMUTATIONS)
+    require_count("seed", seed, 0, 2**63)
+    require_count("folds", folds, 2, arguments.MAX_FOLDS)
+    arguments.require_jobs(n_jobs)
+    blocks, apart = name_of("blocks", "none" if blocks is None else blocks), is_sessions(labels)
+    request = Request(
+        names_of("factors", factors),
+        None if group is None else name_of("group", group),
+        arguments.selection_of(where),
+        folds,
+        seed,
+        variable,
+        None if blocks in ("auto", "none") else blocks,
+        names_of("derived", derived),
+        dichotomies,
+        names_of("audit", audit),
+        times,
+    )
+    chosen = arguments.measures_of(measures, len(request.factors))
+    if apart and measures is None:
+        chosen = [name for name in chosen if name in OF_SESSIONS]
+    details = arguments.choices_of("detail", details, TABLES)
+    estimator = arguments.classifier_of(classifier, C, seed)
+    asked = {"both_nulls": both_nulls, "surrogates": surrogates, "cross_time": cross_time}
+    asked |= {
+        "group": group is not None,
+        "audit": bool(request.audit),
+        "blocks": bool(request.blocks),
+    }
+    options = [*chosen, *details, *(name for name, given in asked.items() if given)]
+    _refuse_clashes(options, len(request.factors), permutations, apart)
+
+    recording = (load_sessions if apart else load_recording)(patterns, labels, request)
+    if cross_time and (recording.times is None or len(recording.times) > MAX_CROSSED):
+        raise InputError(
+            f"cross_time needs trials × features × times, with up to {MAX_CROSSED} times."
+        )
+    data = replace(recording.data, across_layers=cross_time)
+    rounds = rounds or (PSEUDO_ROUNDS if apart else default_rounds(len(data.folds)))
+    geometry = Geometry(data, rounds, standardise, seed, float(C), estimator, recording.sessions)
+    detect = blocks == "auto" and (apart or group is not None)
+    plans = _plans(recording, detect, both_nulls) if permutations else {"p": []}
+    tabulator = Tabulator(
+        geometry,
+        plans,
+        permutations,
+        recording.times,
+        recording.folds,
+        intervals,
+        details,
+        n_jobs,
+        progress,
+        recording.testable,
+    )
+    with threads_for(min(data.patterns.shape[-2:])):
+        tables = tabulator.tables(chosen, surrogates, recording.confounds)
+    return tables if details else tables["geometry"]
+
+
+def default_rounds(trials: int) -> int:
+    """Return the rounds of undersampling. With many trials, fewer rounds are enough."""
+    return int(np.clip(4000 // trials, 1, 20))
+
+
+def _refuse_clashes(options: list[str], factors: int, permutations: int, apart: bool) -> None:
+    """``options`` name the measures, the details and the other arguments that were asked for."""
+    if "both_nulls" in options and not permutations:
+        raise InputError(
+            "Comparing both nulls needs permutations. Give their number, such as 1000."
+        )
+    if "null" in options and not permutations:
+        raise InputError("The table null needs permutations. Give their number, such as 1000.")
+    if "surrogates" in options and factors < 2:
+        raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
+    if "surrogates" in options and "shattering" not in options:
+        raise InputError("Surrogates are compared with shattering. Add it to the measures.")
+    if factors < 2 and {"conditions", "ceiling"} & {*options}:
+        raise InputError("The tables conditions and ceiling need two factors. Name another.")
+    for option in {"cross_time", "folds"} & {*options}:
+        if not {*options} & {*BY_CLASSIFIER}:
+            raise InputError(
+                f"{option} needs a classifier's measure. Add decoding, ccgp or shattering."
+            )
+    if "blocks" in options and "group" not in options and not apart:
+        raise InputError("Trials that come in blocks are not independent. Give a group too.")
+    barred = {*MEASURES, "group", "surrogates", "audit"} - {*OF_SESSIONS}
+    if apart and (odd := [own for own in options if own in barred]):
+        raise InputError(
+            f"A pseudo-population takes no {odd[0]}, since its trials are put together at random. "
+            "Leave that out, or measure each session alone."
+        )
+
+
+def _plans(recording: Recording, detect_blocks: bool, both_nulls: bool) -> Plans:
+    """Labels are shuffled within a group or fold, or among the real trials of a session."""
+    sessions, data = recording.sessions, recording.data
+    design, strata = (sessions.design, sessions.session) if sessions else (data.design, data.folds)
+    plans = {"p": plan_exchanges(design, strata, detect_blocks)}
+    cautions.warn_of_null(design, strata, plans["p"])
+    if both_nulls:
+        plans["p_trials"] = plan_exchanges(replace(design, blocks=None), strata, False)
+    return plans

@@ -1,0 +1,105 @@
+"""Checks on the arguments of the public functions."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from taskgeom.analysis.measures import MEASURES, NEED_TWO_FACTORS, ON_REQUEST
+from taskgeom.errors import InputError, listing, nearest
+from taskgeom.geometry.dimensionality import Dimensionality
+
+MAX_ROUNDS, MAX_PERMUTATIONS, MAX_FOLDS, MAX_C = 1000, 100_000, 1000, 1e6
+
+
+def name_of(argument: str, value: Any) -> str:
+    """Return a column's name."""
+    if not isinstance(value, str | Integral):  # pandas numbers the columns that have no name
+        raise InputError(f"{argument} takes names, and not a {type(value).__name__}. Give a name.")
+    return str(value)
+
+
+def names_of(argument: str, values: Any) -> list[str]:
+    """Return one name or several, as a list."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    return [name_of(argument, value) for value in (values if several else [values])]
+
+
+def choices_of(kind: str, asked: Any, options: Sequence[str]) -> list[str]:
+    """Return some of the ``options``, whatever their case."""
+    names = names_of(f"{kind}s", asked)
+    if odd := [name for name in names if name.lower() not in options]:
+        raise InputError(
+            f"{odd[0]} is not a {kind}. The nearest is {nearest(odd[0], options)}, among "
+            f"{listing(options, len(options))}."
+        )
+    return [*dict.fromkeys(name.lower() for name in names)]
+
+
+def measures_of(asked: Any, factors: int) -> list[str]:
+    """Return the measures that were asked for, or with None the usual ones."""
+    possible = [name for name in MEASURES if factors > 1 or name not in NEED_TWO_FACTORS]
+    if asked is None:
+        return [name for name in possible if name not in ON_REQUEST]
+    meanings = {name: [name] for name in MEASURES} | {"dimensionality": [*Dimensionality._fields]}
+    chosen = [own for name in choices_of("measure", asked, [*meanings]) for own in meanings[name]]
+    if not chosen:
+        raise InputError("The list of measures is empty. Name one, or leave it out for all.")
+    if impossible := [name for name in chosen if name not in possible]:
+        raise InputError(f"{impossible[0]} needs two factors. Name another, or leave it out.")
+    return chosen
+
+
+def selection_of(where: Any) -> dict[str, list[Any]]:
+    """Return the values to keep of each column."""
+    if not isinstance(where, Mapping | None):
+        raise InputError(f"where is {where!r:.60}. Give a dict, like {{'kind': ['face']}}.")
+    return {
+        str(name): np.atleast_1d(np.array(v, object)).tolist() for name, v in (where or {}).items()
+    }
+
+
+def classifier_of(classifier: Any, c: Any, seed: int) -> Any:
+    """Return a copy of a scikit-learn classifier whose draws are seeded, or None for our SVM."""
+    if not (isinstance(c, Real) and 0 < float(c) <= MAX_C):
+        raise InputError(f"C must be a number above 0 and up to {MAX_C:,.0f}, not {c!r}.")
+    if classifier is None:
+        return None
+    from sklearn.base import clone
+    from sklearn.utils import all_estimators
+
+    if c != 1:
+        raise InputError("C belongs to taskgeom's own SVM. Set it on your classifier instead.")
+    if isinstance(classifier, str):
+        known = dict(all_estimators("classifier"))
+        if classifier not in known:
+            raise InputError(
+                f"scikit-learn has no classifier {classifier}. The nearest is "
+                f"{nearest(classifier, known)}."
+            )
+        classifier = known[classifier]
+    try:
+        own = classifier() if isinstance(classifier, type) else clone(classifier)
+    except TypeError as error:
+        raise InputError(f"classifier: {error}. Give one like LogisticRegression().") from None
+    if not hasattr(own, "predict"):
+        raise InputError(f"classifier: {own!r:.60} cannot predict. End it with a classifier.")
+    unset = [
+        key
+        for key, value in own.get_params().items()
+        if key.endswith("random_state") and value is None
+    ]
+    return own.set_params(**dict.fromkeys(unset, seed % 2**32))
+
+
+def require_count(name: str, value: Any, least: int, most: int) -> None:
+    """Refuse what is no whole number in a range."""
+    if not (isinstance(value, Integral) and least <= int(value) <= most):
+        raise InputError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}.")
+
+
+def require_jobs(n_jobs: Any) -> None:
+    """Refuse what joblib would."""
+    if not (n_jobs is None or (isinstance(n_jobs, Integral) and n_jobs != 0)):
+        raise InputError(f"n_jobs must be a number of cores, or -1 for all, not {n_jobs!r}.")

@@ -1,0 +1,72 @@
+"""The controls of `measure_geometry`, as further rows of its table."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from functools import partial
+
+import numpy as np
+
+from taskgeom.analysis.measures import Geometry
+from taskgeom.geometry import nulls
+from taskgeom.geometry.confounds import audit, matched_share, matching_strata, predictability
+from taskgeom.geometry.dataset import Column, Dataset, Values
+
+log = logging.getLogger(__name__)
+
+MAX_SURROGATES = 5  # of each model
+FEW_MATCHED = 0.25
+
+Row = tuple[str, str, Values | float, Values | float]  # measure, target, value, chance
+
+
+def surrogate_rows(geometry: Geometry, shattering: dict[str, Values]) -> Iterator[Row]:
+    """Set the ``shattering`` of each mixed type of dichotomy against that of simpler codes."""
+    svm, kinds = (
+        geometry.svm("surrogates"),
+        [own for own in ("linear", "nonlinear") if own in shattering],
+    )
+
+    def score(model: Values, layer: Dataset) -> list[float]:
+        scores = geometry.shattering(nulls.surrogate(layer, model, svm.rng), "", svm)
+        return [own.values.item() for own in scores if own.target in kinds]
+
+    for name, model in nulls.simpler_models(geometry.data.design.sizes).items():
+        draws = [
+            geometry.data.by_layer(partial(score, model))
+            for _ in range(min(geometry.rounds, MAX_SURROGATES))
+        ]
+        for kind, expected in zip(kinds, np.mean(draws, axis=0), strict=True):
+            yield "surrogate", f"{kind} | {name}", shattering[kind], expected
+
+
+def audit_rows(geometry: Geometry, confounds: Sequence[Column]) -> Iterator[Row]:
+    """Audit each factor against each confound."""
+    data, svm, codes = geometry.data, geometry.svm("audit"), [own.codes for own in confounds]
+    for factor, labels, _ in data.design.factors:
+        scores = data.by_layer(
+            partial(
+                audit,
+                factor=factor,
+                confounds=codes,
+                classifier=svm,
+                draws=geometry.rounds,
+                rng=svm.rng,
+            )
+        )
+        for confound, balanced, thinned in zip(confounds, *scores, strict=True):
+            target = f"{factor} | {confound.name}"
+            yield (
+                "confound",
+                target,
+                np.full(np.shape(balanced), predictability(labels, confound.codes, data.folds)),
+                0.5,
+            )
+            yield "balanced", target, balanced, 0.5
+            yield "thinned", target, thinned, 0.5
+            share = matched_share(labels, confound.codes, matching_strata(data, factor))
+            if share < FEW_MATCHED:
+                log.warning(
+                    "Only %.0f%% of the trials can be matched on %s for %s. Compare balanced "
+                    "with thinned, which has as few.",
+                    *(100 * share, confound.name, factor),
+                )

@@ -1,0 +1,81 @@
+"""What lies behind `measure_geometry`'s table, as further tidy tables."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+from itertools import combinations, product
+
+import numpy as np
+
+from taskgeom.analysis.measures import Geometry
+from taskgeom.geometry.balance import mean_of_known
+from taskgeom.geometry.dataset import Column, Dataset, Values
+from taskgeom.geometry.decoding import between_contexts, decodable
+from taskgeom.geometry.distances import crossnobis
+from taskgeom.geometry.parallelism import parallelism
+
+# The columns that name a row, and its value at each time.
+Rows = Iterator[tuple[dict[str, str], Values]]
+
+
+def _averaged(geometry: Geometry, measure: Callable[[Dataset], Values]) -> Values:
+    samples = (replace(own, across_layers=False) for own in geometry.samples())
+    return mean_of_known(np.array([measure(own) for own in samples]), 0)
+
+
+def cell_names(factors: list[Column]) -> list[str]:
+    """Name each combination of the factors' levels."""
+    return [" × ".join(cell) for cell in product(*(own.levels for own in factors))]
+
+
+def confusion(geometry: Geometry) -> Rows:
+    """The share of each level's trials that decoding takes for each level."""
+    svm, times = geometry.svm("decoding", geometry.rounds), geometry.data.patterns.shape[:-2]
+
+    def measure(target: str, data: Dataset) -> Values:
+        return svm.confusion(data, *decodable(data, target, balance_cells=True))
+
+    for target in geometry.variables("decoding"):
+        shares = _averaged(geometry, partial(measure, target))
+        for (i, true), (j, guess) in product(
+            enumerate(geometry.data.design.variable(target).levels), repeat=2
+        ):
+            yield {"target": target, "true": true, "predicted": guess}, shares[i, j].reshape(times)
+
+
+def conditions(geometry: Geometry) -> Rows:
+    """A factor's accuracy when it is learnt in one context and tested in one."""
+    svm, factors = geometry.svm("conditions", geometry.rounds), geometry.data.design.factors
+    for target in geometry.data.design.sizes:
+        scores = _averaged(geometry, partial(between_contexts, factor=target, classifier=svm))
+        names = cell_names([own for own in factors if own.name != target])
+        for (i, train), (j, test) in product(enumerate(names), repeat=2):
+            yield {"target": target, "train": train, "test": test}, scores[i, j]
+
+
+def ceiling(geometry: Geometry) -> Rows:
+    """What parallelism would be, at this noise, if a factor's code were wholly parallel."""
+
+    def measure(target: str, data: Dataset) -> Values:
+        return data.by_layer(
+            lambda own: parallelism(geometry.points(own), target, vectors="between_halves").ceiling[
+                0
+            ]
+        )
+
+    for target in geometry.data.design.sizes:
+        yield {"target": target}, _averaged(geometry, partial(measure, target))
+
+
+def distances(geometry: Geometry) -> Rows:
+    """The crossnobis distance between each two cells, and the factors in which they differ."""
+    design = geometry.data.design
+    found = _averaged(geometry, lambda data: data.by_layer(crossnobis))
+    names = cell_names(design.factors)
+    levels = np.indices(design.shape).reshape(len(design.shape), -1).T
+    for i, j in combinations(np.unique(design.cells), 2):
+        differ = " × ".join(np.array([*design.sizes])[levels[i] != levels[j]])
+        yield {"first": names[i], "second": names[j], "differ": differ}, found[i, j]
+
+
+DETAILS = {own.__name__: own for own in (confusion, conditions, ceiling, distances)}

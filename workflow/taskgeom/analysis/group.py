@@ -1,0 +1,122 @@
+"""Group statistics of the participants' geometry."""
+
+import logging
+from pathlib import Path
+
+import pandas as pd
+
+from taskgeom.analysis.contrasts import compare
+from taskgeom.errors import InputError, listing
+from taskgeom.imaging.bids import same_label
+from taskgeom.io.tables import as_numbers, column, escape, find_column, numbers, read_user_table
+from taskgeom.stats.correlation import correlate
+from taskgeom.stats.effects import prevalence
+from taskgeom.stats.group import describe, fdr, with_interval
+
+log = logging.getLogger(__name__)
+
+KEYS = ["roi", "measure", "target"]
+ID_COLUMNS = ("participant_id", "subject")
+MAX_SCORES = 20
+
+
+def per_participant(masks: pd.DataFrame) -> pd.DataFrame:
+    """Average an ROI's ``masks``, one or two. ``p`` is for an effect in either, by Bonferroni."""
+    own = masks.groupby([*masks.columns.intersection(["condition"]), "subject", *KEYS], sort=False)
+    p = (own["p"].min() * own["p"].count()).clip(upper=1)
+    return own[["value", "chance"]].mean().assign(p=p, masks=own.size()).reset_index()
+
+
+def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
+    """Test each value against the participant's own chance level. ``q`` is over the ROIs.
+
+    The columns of `prevalence` follow, which need each participant's own p.
+    """
+    known = participants.assign(chance=participants["chance"].where(participants["value"].notna()))
+    chances = known[known["measure"] == "decoding"].groupby("target")["chance"]
+    for factor, chance in chances:
+        if (odd := (chance - chance.mode().min()).abs() > 1e-6).any():
+            log.warning(
+                "sub-%s has another number of levels of %s than the rest, so accuracies with "
+                "different chance levels are averaged. Choose the levels with bids.where.",
+                *(listing(known["subject"][chance.index[odd]].unique()), factor),
+            )
+    table = describe(known, KEYS).assign(chance=describe(known, KEYS, "chance")["mean"])
+    table = table.merge(compare(known, by="roi")[[*KEYS, "t", "p", "q"]], how="left")
+    shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
+    return with_interval(table.join(shares))
+
+
+def contrasts(
+    participants: pd.DataFrame, conditions: pd.DataFrame | None, groups: pd.Series | None
+) -> pd.DataFrame:
+    """Compare the ROIs, any ``conditions``, and any ``groups``, which are indexed by subject."""
+    given = {"roi": participants, "condition": conditions}
+    if groups is not None:
+        given["group"] = participants.assign(group=participants["subject"].map(groups)).dropna(
+            subset="group"
+        )
+    tables = [
+        compare(own, name, by="roi").assign(between=name)
+        for name, own in given.items()
+        if own is not None and (name != "roi" or own["roi"].nunique() > 1)
+    ]
+    columns = ["between", *KEYS, "first", "second", "mean", "low", "high", "n", "t", "p", "q"]
+    return pd.concat(tables or [pd.DataFrame()]).reindex(columns=columns)
+
+
+def read_groups(path: Path, name: str, subjects: list[str]) -> pd.Series:
+    """Return a column of a table with a row per participant, indexed by ``subjects``."""
+    table, rows = _by_subject(path, subjects)
+    return column(table, name, path).loc[[*rows.values()]].set_axis([*rows]).map(escape)
+
+
+def _by_subject(path: Path, subjects: list[str]) -> tuple[pd.DataFrame, dict[str, int]]:
+    """Return a table without its column of participants, and the line of each subject."""
+    table = read_user_table(path, ID_COLUMNS)
+    key = next(filter(None, (find_column(table, name) for name in ID_COLUMNS)), ID_COLUMNS[0])
+    labels = column(table, key, path).dropna().str.removeprefix("sub-")
+    lines = {s: [line for line, own in labels.items() if same_label(own, s)] for s in subjects}
+    if twice := [subject for subject, own in lines.items() if len(own) > 1]:
+        raise InputError(f"{path} has several rows for sub-{twice[0]}. Give one per participant.")
+    if absent := [subject for subject, own in lines.items() if not own]:
+        if len(absent) == len(subjects):
+            raise InputError(f"{path} has none of sub-{listing(subjects, 3)}. Correct its {key}.")
+        log.warning("%s has no row for sub-%s.", path, listing(absent))
+    return table.drop(columns=key), {subject: own[0] for subject, own in lines.items() if own}
+
+
+def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
+    """Return the numeric columns of a table with a row per participant, indexed by ``subjects``."""
+    table, rows = _by_subject(path, subjects)
+    # A column of mostly numbers is a score, and any other entry in it is a slip, or an age of 89+.
+    names = [
+        name
+        for name in table.columns
+        if 2 * as_numbers(column(table, name, path)).count() > table[name].count()
+    ]
+    if not 1 <= len(names) <= MAX_SCORES:
+        raise InputError(
+            f"{path} has {len(names)} columns of numbers. Give from 1 to {MAX_SCORES}."
+        )
+    for name in names:
+        if (odd := as_numbers(table[name]).isna() & table[name].notna()).any():
+            line = odd.idxmax()
+            log.warning(
+                "%s, line %d: %s is %r, which is no number and counts as missing.",
+                *(path, line, name, table[name][line]),
+            )
+            table[name] = table[name].mask(odd)
+    scores = pd.DataFrame({name: numbers(table, name, path) for name in names})
+    return scores.loc[list(rows.values())].set_axis(list(rows))
+
+
+def score_correlations(participants: pd.DataFrame, scores: pd.DataFrame) -> pd.DataFrame:
+    """Correlate each measure with each score across participants. ``q`` is over the ROIs."""
+    participants = participants[participants["measure"] != "surrogate"]  # shattering, again
+    table = pd.DataFrame(
+        {**dict(zip(KEYS, key, strict=True)), "score": name, **correlate(own["value"], values)}
+        for key, own in participants.set_index("subject").groupby(KEYS, sort=False)
+        for name, values in scores.items()
+    )
+    return table.assign(q=table.groupby([*KEYS[1:], "score"])["p"].transform(fdr))

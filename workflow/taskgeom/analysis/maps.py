@@ -1,0 +1,180 @@
+"""Geometry as a map: of a sphere around each voxel, or of each parcel."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import partial
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from taskgeom.analysis import arguments
+from taskgeom.analysis.api import default_rounds
+from taskgeom.analysis.arguments import name_of, names_of, require_count
+from taskgeom.analysis.measures import OF_ONE_VARIABLE, Geometry
+from taskgeom.analysis.recordings import Request, load_recording
+from taskgeom.analysis.table import Tabulator
+from taskgeom.errors import InputError
+from taskgeom.imaging import regions
+from taskgeom.imaging.regions import Columns, Volume, image_of, load_picture, values_at
+from taskgeom.maps import Maps
+from taskgeom.parallel import run_all
+
+log = logging.getLogger(__name__)
+
+PIECE = 1_500_000  # values of the regions that are measured as one stack
+
+
+def map_geometry(
+    patterns: Any,
+    labels: Any,
+    factors: str | Sequence[str],
+    group: str | None = None,
+    *,
+    mask: Any,
+    radius: float | None = None,
+    parcels: Any = None,
+    centres: Any = None,
+    measures: str | Sequence[str] | None = None,
+    rounds: int | None = None,
+    seed: int = 0,
+    where: Mapping[str, Any] | None = None,
+    standardise: bool = True,
+    variable: str | None = None,
+    folds: int = 5,
+    derived: str | Sequence[str] = (),
+    C: float = 1.0,
+    classifier: Any = None,
+    n_jobs: int | None = None,
+    progress: bool | None = None,
+) -> Maps:
+    """Measure the geometry in a sphere around each voxel, or in each parcel.
+
+    A region's value is what `measure_geometry` gives for its voxels, and the arguments that are not
+    listed here are those of that function.
+
+    Args:
+        patterns: (trials, voxels). The columns are the mask's voxels in C order, as
+            ``taskgeom patterns`` and nilearn's maskers give them.
+        mask: An image or its path, which is not 0 at those voxels. For a surface, the
+            ``vertices.dscalar.nii`` of ``taskgeom patterns``.
+        radius: Of the spheres, in mm.
+        parcels: Instead, an image of labels in the mask's space: NIfTI on any grid, CIFTI or GIFTI.
+        centres: An image that is not 0 at the voxels to put spheres on. By default, all.
+        measures: By default decoding, and with two factors CCGP and parallelism.
+        rounds: Of undersampling. One is enough for a first look, and much faster than the default.
+
+    Returns:
+        A dict from ``(measure, target)`` to an image, with NaN outside. Its attribute ``chance``
+        has their chance levels, and ``parcels`` a table with a row per parcel, measure and target.
+
+    Example:
+        >>> import nibabel as nib
+        >>> import numpy as np
+        >>> from taskgeom import map_geometry
+        >>> labels = {"hand": ["left", "right"] * 20, "run": np.arange(40) // 10}
+        >>> patterns = np.random.default_rng(0).normal(size=(40, 6))
+        >>> patterns[::2, 0] += 9
+        >>> mask = nib.Nifti1Image(np.ones((6, 1, 1)), np.diag([3, 3, 3, 1]))
+        >>> maps = map_geometry(patterns, labels, "hand", "run", mask=mask, radius=3)
+        >>> maps["decoding", "hand"].get_fdata().ravel() == 1
+        array([ True,  True, False, False, False, False])
+    """
+    require_count("rounds", 1 if rounds is None else rounds, 1, arguments.MAX_ROUNDS)
+    require_count("seed", seed, 0, 2**63)
+    require_count("folds", folds, 2, arguments.MAX_FOLDS)
+    arguments.require_jobs(n_jobs)
+    group = None if group is None else name_of("group", group)
+    request = Request(
+        names_of("factors", factors),
+        group,
+        arguments.selection_of(where),
+        folds,
+        seed,
+        variable,
+        derived=names_of("derived", derived),
+    )
+    chosen = arguments.measures_of(measures, len(request.factors))
+    chosen = [name for name in chosen if measures is not None or name in OF_ONE_VARIABLE]
+    estimator, mask = arguments.classifier_of(classifier, C, seed), load_picture(mask, "mask")
+    if (radius is None) == (parcels is None) or (parcels is not None and centres is not None):
+        raise InputError("A map needs either a radius, with any centres, or parcels. Give one.")
+    if radius is not None and not isinstance(mask, Volume):
+        raise InputError("Spheres need a volume. On a surface, give parcels.")
+    if not (
+        radius is None or (isinstance(radius, Real | float) and 0 < radius <= regions.MAX_RADIUS)
+    ):
+        raise InputError(
+            f"radius must be mm above 0 and up to {regions.MAX_RADIUS}, not {radius!r}."
+        )
+
+    recording = load_recording(patterns, labels, request)
+    usable, size = recording.features, np.count_nonzero(mask.values)
+    if recording.times is not None or usable is None or len(usable) != size:
+        raise InputError(
+            f"{mask.source} has {size:,} voxels, so the patterns must be trials × {size:,}. Give "
+            "the voxels.nii.gz that taskgeom patterns wrote beside them."
+        )
+    members: list[Columns]
+    if radius is None:
+        region = regions.parcel_labels(parcels := load_picture(parcels, "parcels"), mask)
+        names = np.unique(region[region != 0])
+        members = [np.flatnonzero(region[usable] == name) for name in names]
+    else:
+        region = names = np.arange(size)
+        if centres is not None:
+            names = np.flatnonzero(values_at(load_picture(centres, "centres"), mask))
+        members = [*regions.spheres(mask, float(radius), usable, names)]
+    if not any(map(len, members)):
+        raise InputError("No region has a voxel with a signal. Check that all are in one space.")
+    if len(members) > 1 and max(map(len, members)) == 1 and parcels is None:
+        log.warning("A radius of %g mm holds single voxels. It is not a number of voxels.", radius)
+
+    rounds = rounds or default_rounds(len(recording.data.folds))
+    geometry = Geometry(recording.data, rounds, standardise, seed, float(C), estimator)
+    if "shattering" in chosen:
+        _ = geometry.dichotomies  # listed in this process, where a warning is heard
+    work = [
+        partial(_measure, geometry, chosen, names[at], np.array([members[i] for i in at]))
+        for at in _pieces(members, len(recording.data.folds))
+    ]
+    table = pd.concat(run_all(work, "Regions", n_jobs, progress), ignore_index=True)
+
+    maps, by_key = Maps(), table.groupby(["measure", "target"], sort=False)
+    for key, own in by_key:
+        maps[key] = image_of(
+            own.set_index("time")["value"].reindex(region).to_numpy(), mask, " ".join(key)
+        )
+    maps.chance = by_key["chance"].mean().to_dict()
+    if parcels is not None:
+        table = (
+            table.drop(columns="p")
+            .rename(columns={"time": "parcel"})
+            .sort_values("parcel", kind="stable", ignore_index=True)
+        )
+        sizes = dict(zip(names, map(len, members), strict=True))
+        maps.parcels = table.assign(
+            name=table["parcel"].map(parcels.names), features=table["parcel"].map(sizes)
+        )
+    return maps
+
+
+def _pieces(members: list[Columns], trials: int) -> Iterator[Columns]:
+    """Deal the regions into stacks, each of one size."""
+    sizes = np.array([*map(len, members)])
+    for size in np.unique(sizes[sizes > 0])[::-1]:
+        alike = np.flatnonzero(sizes == size)
+        yield from np.array_split(alike, min(len(alike), -(-len(alike) * size * trials // PIECE)))
+
+
+def _measure(
+    geometry: Geometry, measures: list[str], names: Columns, columns: Columns
+) -> pd.DataFrame:
+    """Measure regions as times are measured: as the layers of a stack."""
+    stack = np.ascontiguousarray(geometry.data.patterns[:, columns].swapaxes(0, 1))
+    layered = copy(geometry)  # which keeps its dichotomies
+    layered.data = replace(geometry.data, patterns=stack)
+    return Tabulator(layered, {"p": []}, 0, names, [], progress=False).tables(measures)["geometry"]

@@ -1,0 +1,126 @@
+"""The permutation tests of `measure_geometry`, in blocks that can be worked on in any order."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
+
+from taskgeom.analysis.measures import ABSTRACT, Geometry
+from taskgeom.geometry import nulls
+from taskgeom.geometry.dataset import Dataset, Values
+from taskgeom.geometry.svm.classifier import BATCH
+from taskgeom.seeds import stream
+
+# A permutation gets at most so many rounds. If the true labels had more, the null is a little too
+# wide, which errs on the safe side.
+NULL_ROUNDS = 5
+SHARED, APART = 200, 50  # a block's permutations, if they share their patterns and if they do not
+PLACES = "random places"
+
+Plans = dict[str, list[nulls.Exchange]]  # how labels are shuffled, for each column of p-values
+
+
+class Block(NamedTuple):
+    """Some permutations of one ``null``, which is PLACES or the name of a plan."""
+
+    measure: str
+    variable: str
+    null: str
+    start: int
+    size: int
+
+
+def list_blocks(
+    geometry: Geometry, measure: str, variable: str, plans: Plans, permutations: int
+) -> Iterator[Block]:
+    """Shuffled labels test for any code. One is abstract only if it also beats random places."""
+    for null in [*plans, PLACES] if measure in ABSTRACT else plans:
+        size = APART if null == PLACES or geometry.sessions else SHARED
+        for start in range(0, permutations, size):
+            yield Block(measure, variable, null, start, min(size, permutations - start))
+
+
+def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, Values]:
+    """Return the values and the statistics of a block: each (permutations, scores, ...)."""
+    name, variable, null, start, size = block
+    place = [*geometry.data.design.sizes, "", *geometry.variables(name)].index(variable)
+    # Shattering averages over dichotomies, which steadies it as rounds would.
+    rounds = 1 if name == "shattering" else min(geometry.rounds, NULL_ROUNDS)
+    svm = geometry.svm(f"null of {name} {place}" + f" from {start}" * (start > 0), rounds)
+    draws: Iterator[Dataset]
+    if null == PLACES:
+        data = geometry.data
+        if geometry.sessions:
+            data = replace(
+                data, patterns=geometry.sessions.draw(stream(geometry.seed, null, start)).patterns
+            )
+        draws = islice(nulls.random_places(data, geometry.standardise, svm.rng), size)
+    else:
+        draws = _shuffled(geometry, block, plans[null], svm.rng)
+    if null == PLACES or geometry.sessions:
+        scored = geometry.scores_of_draws(name, variable, draws, svm)
+    else:
+        scored = (geometry.scores(name, variable, labelled, svm) for labelled in draws)
+    found = [[own[1:] for own in scores] for scores in scored]
+    values, statistics = np.moveaxis(np.concatenate(found, axis=2), 0, 2)
+    return values, statistics
+
+
+def _shuffled(
+    geometry: Geometry, block: Block, plan: list[nulls.Exchange], rng: np.random.Generator
+) -> Iterator[Dataset]:
+    """Give the data a block's labellings, in batches that fit in memory."""
+    data, sessions = geometry.data, geometry.sessions
+    design = (sessions or data).design
+    codes, problems = design.codes, int(np.prod(design.shape))
+    if block.variable in design.sizes:
+        plan = nulls.moving([[*design.sizes].index(block.variable)], codes, plan)
+    elif block.measure == "interaction":
+        # The slowest factor stays. If it moved too, slow noise would narrow the null.
+        plan = nulls.moving([f for own in plan for f in own.factors][1:], codes, plan)
+    elif block.measure == "shattering":
+        problems = len(geometry.dichotomies.types)
+    if sessions:
+        for _ in range(block.size):
+            yield replace(
+                data, patterns=sessions.draw(rng, nulls.shuffle(codes, plan, 1, rng)[:, 0]).patterns
+            )
+        return
+    layers = len(data.patterns) ** (data.patterns.ndim - 2 + data.across_layers)
+    size = max(1, BATCH // (problems * codes.shape[1] * max(4, layers // 128)))
+    for done in range(0, block.size, size):
+        labellings = nulls.shuffle(codes, plan, min(size, block.size - done), rng)
+        yield replace(data, labellings=labellings)
+
+
+class Test:
+    """One score against its nulls. It holds the first ``keep`` values of each, and no more."""
+
+    def __init__(self, observed: Values, keep: int) -> None:
+        self.observed, self.keep = observed, keep
+        self.tallies: dict[str, tuple[nulls.Tally, nulls.Tally]] = {}
+        self.kept: dict[str, list[Values]] = {}
+
+    def add(self, null: str, values: Values, statistics: Values) -> None:
+        """Take some permutations, along the first axis."""
+        alone, family = self.tallies.setdefault(
+            null, (nulls.Tally(self.observed), nulls.Tally(self.observed))
+        )
+        alone.add(statistics)
+        family.add(np.fmax.reduce(statistics, axis=tuple(range(1, statistics.ndim)), keepdims=True))
+        kept = self.kept.setdefault(null, [])
+        kept += [*values[: self.keep - len(kept)].copy()]
+
+    def p(self, plan: str, corrected: bool = False) -> Values:
+        """Return the larger of a plan's p and any of PLACES. ``corrected`` is by the maximum."""
+        found = [self.tallies[own][corrected].p for own in (plan, PLACES) if own in self.tallies]
+        return np.max(found, axis=0) if found else np.full(self.observed.shape, np.nan)
+
+    def band(self) -> Values:
+        """Return the ends of the central 95% of the kept values, under whichever null is wider."""
+        ends = [np.quantile(own, [0.025, 0.975], axis=0) for own in self.kept.values()]
+        if not ends:
+            return np.full((2, *self.observed.shape), np.nan)
+        return np.array([np.min(ends, axis=0)[0], np.max(ends, axis=0)[1]])

@@ -1,0 +1,1 @@
+"""The target `people`: do people do C-PRO as the networks do?"""

@@ -1,0 +1,192 @@
+"""The linear SVM as a classifier: it leaves one fold out, and balances the classes."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from taskgeom.geometry.balance import balancing_weights, count_classes, undersample
+from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values
+from taskgeom.geometry.decoding import against_the_rest
+from taskgeom.geometry.svm.solver import Signs, ZScores, svm_for
+
+log = logging.getLogger(__name__)
+
+BATCH = 4_000_000  # fits times trials in memory at once
+CACHED = 300_000  # values of a stack's layers that are worked on together
+
+
+@dataclass(frozen=True)
+class LinearSVM:
+    """A `decoding.Classifier`, one against the rest where there are more than two classes.
+
+    Each round undersamples the training trials anew, and alike for all layers of a stack. Test
+    trials are weighted to the same end. Folds count by the data's weights. A fold that lacks a
+    class is left out; with no fold left, the accuracy is NaN.
+    """
+
+    rounds: int
+    rng: np.random.Generator
+    c: float = 1.0
+    standardise: bool = False  # z-score each feature by the training trials
+    quiet: bool = False  # leave it to the caller to report the folds that lack a class
+    estimator: Any = None  # a scikit-learn classifier, to take the SVM's place
+
+    def transfer(
+        self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
+    ) -> Values:
+        """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
+        n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
+        layers, names = data.patterns.shape[:-2] * (1 + data.across_layers), np.unique(data.folds)
+        # The sums of all folds, and on request those of each.
+        total = np.zeros((1 + len(names) * data.by_fold, *tests.shape[:2], int(np.prod(layers))))
+        weight = np.zeros((*total.shape[:-1], 1))
+        for fold, rows, scored, guesses in self._folds(data, train, tests, strata, n_classes):
+            held_out, share = (
+                data.folds == names[fold],
+                data.weight(names[fold]) * scored[..., None],
+            )
+            for test, truth in enumerate(tests[:, rows][..., held_out]):
+                even = balancing_weights(
+                    truth, truth if strata is None else strata[rows][:, held_out]
+                )
+                hits = guesses == truth[:, None, None]
+                right = np.einsum("prlt,pt->pl", hits, even) / hits.shape[1]
+                for at in (0, 1 + fold)[: 1 + data.by_fold]:
+                    total[at, test, rows] += share[test] * right
+                    weight[at, test, rows] += share[test]
+        scores = (total / np.where(weight > 0, weight, np.nan)).reshape(*total.shape[:-1], *layers)
+        return np.moveaxis(scores, 0, -1) if data.by_fold else scores[0]
+
+    def confusion(self, data: Dataset, labels: Labels, strata: Labels | None) -> Values:
+        """Return the share of each class's trials that get each guess: (true, guessed, layers).
+
+        ``labels`` and ``strata`` are (1, trials). The diagonal's mean is what `transfer` gives.
+        """
+        classes, shares, weights = np.arange(labels.max() + 1), [], []
+        for fold, _, _, guesses in self._folds(data, labels, labels[None], strata, len(classes)):
+            held_out = data.folds == (name := np.unique(data.folds)[fold])
+            truth = labels[0, held_out]
+            even = balancing_weights(truth, truth if strata is None else strata[0, held_out])
+            guessed = (guesses[0, ..., None] == classes).mean(axis=0)
+            shares.append((len(classes) * even * (truth == classes[:, None])) @ guessed)
+            weights.append(data.weight(name))
+        if not shares:
+            return np.full((len(classes), len(classes), 1), np.nan)
+        return np.moveaxis(np.average(shares, 0, weights), 0, -1)
+
+    def _folds(
+        self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None, n_classes: int
+    ) -> Iterator[tuple[int, Labels, NDArray[np.bool_], Labels]]:
+        """Yield a fold's number, some problems, which of their tests it can score, and its guesses.
+
+        Those are (problems, rounds, layers, held-out trials).
+        """
+        # Problems can share z-scores only if they train on the same trials.
+        alike = defaultdict(list)
+        for problem, used in enumerate(train >= 0):
+            alike[used.tobytes() if self.standardise else b""].append(problem)
+        size = max(1, BATCH // (self.rounds * n_classes * len(data.folds)))
+        for batch in map(np.array, alike.values()):
+            own, own_tests = train[batch], tests[:, batch]
+            trained = (own >= 0).any(axis=0)
+            for fold, name in enumerate(np.unique(data.folds)):
+                held_out = data.folds == name
+                fitted = trained & ~held_out
+                trainable = count_classes(own[:, fitted], n_classes).all(axis=-1)
+                scored = trainable & count_classes(own_tests[..., held_out], n_classes).all(axis=-1)
+                if not (self.quiet or scored.all()):
+                    log.warning("Fold %s lacks a class: %d scores omit it.", name, (~scored).sum())
+                problems = np.flatnonzero(scored.any(axis=0))
+                for start in range(0, len(problems), size):
+                    rows = batch[chosen := problems[start : start + size]]
+                    parts = None if strata is None else strata[rows]
+                    signs = self._signs(train[rows], parts, fitted, n_classes)
+                    yield (
+                        fold,
+                        rows,
+                        np.take(scored, chosen, 1),
+                        self._guess(data, fitted, held_out, signs),
+                    )
+
+    def _guess(
+        self, data: Dataset, fitted: NDArray[np.bool_], held_out: NDArray[np.bool_], signs: Signs
+    ) -> Labels:
+        stack = data.patterns.reshape(-1, *data.patterns.shape[-2:])
+        everywhere = (
+            stack[:, held_out].reshape(1, -1, stack.shape[2]) if data.across_layers else None
+        )
+        size = max(1, CACHED // (stack.shape[1] * max(stack.shape[2], signs[..., 0].size)))
+        # Where no trial is left out, one round does for all.
+        varies = (signs != signs[:, :1]).any(axis=(1, 2, 3))
+        distinct = varies[:, None] | (np.arange(signs.shape[1] if varies.any() else 1) == 0)
+        guesses = []
+        for start in range(0, len(stack), size):
+            layers = stack[start : start + size]
+            test = layers[:, held_out] if everywhere is None else everywhere
+            guess = self._guesser(
+                layers.compress(fitted, axis=1).astype(np.float64, copy=False), test
+            )
+            guesses.append(guess(signs[:, : distinct.shape[1]][distinct]))
+        found = np.concatenate(guesses).swapaxes(0, 1).reshape(distinct.sum(), -1, held_out.sum())
+        return np.asarray(found[distinct.cumsum().reshape(distinct.shape) - 1])
+
+    def _guesser(self, train: Patterns, test: Patterns) -> Callable[[Signs], Labels]:
+        """Return a function from (fits, SVMs, trials) to classes (layers, fits, test trials)."""
+        z = None
+        if self.standardise:
+            constant = (train == train[:, :1]).all(axis=1, keepdims=True)
+            train -= (mean := train.mean(axis=1, keepdims=True))  # it is a copy
+            sd = np.sqrt(np.einsum("ltf,ltf->lf", train, train)[:, None] / train.shape[1])
+            z = ZScores(mean, np.where(constant, np.inf, sd))
+            train /= z.sd
+        if self.estimator is not None:
+            return partial(_predict, self.estimator, train, (test - z.mean) / z.sd if z else test)
+        decide = svm_for(train, test, self.c, z=z)
+
+        def guess(signs: Signs) -> Labels:
+            values = decide(signs.reshape(-1, signs.shape[-1])).reshape(
+                len(train), *signs.shape[:2], -1
+            )
+            classes = values.argmax(axis=2) if signs.shape[1] > 1 else values[:, :, 0] > 0
+            return np.asarray(classes, dtype=np.uint8)
+
+        return guess
+
+    def _signs(
+        self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
+    ) -> NDArray[np.int8]:
+        """Return each SVM's side of each fitted trial: (problems, rounds, SVMs, trials)."""
+        labels = labels[:, fitted]
+        if strata is None:
+            chosen = undersample(labels, self.rounds, self.rng)
+        else:
+            even = undersample(np.where(labels >= 0, strata[:, fitted], -1), self.rounds, self.rng)
+            chosen = undersample(np.where(even, labels[:, None], -1), 1, self.rng)[:, :, 0]
+        sides = (2 * against_the_rest(labels, n_classes) - 1).astype(np.int8)
+        return np.asarray(chosen[:, :, None] * sides[:, None])
+
+
+def _predict(estimator: Any, train: Patterns, test: Patterns, signs: Signs) -> Labels:
+    """Do what the SVM does, with a scikit-learn classifier and its own way with several classes."""
+    from sklearn.base import clone
+
+    used, classes = (
+        signs[:, 0] != 0,
+        signs.argmax(axis=1) if signs.shape[1] > 1 else signs[:, 0] > 0,
+    )
+    guesses = [
+        [
+            clone(estimator).fit(own[rows], 1 * y[rows]).predict(new)
+            for rows, y in zip(used, classes, strict=True)
+        ]
+        for own, new in zip(
+            train, np.broadcast_to(test, (len(train), *test.shape[1:])), strict=True
+        )
+    ]
+    return np.array(guesses, dtype=np.uint8)

@@ -1,0 +1,1 @@
+"""Study 2's BOLD, simulated or the authors', and its geometry."""

@@ -1,0 +1,110 @@
+"""Study 2's analyses of one participant's patterns, by the paper's conventions."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache, partial
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from taskgeom.errors import InputError
+from taskgeom.geometry.dataset import Dataset
+from taskgeom.geometry.decoding import ccgp, decoding, shattering
+from taskgeom.geometry.dichotomies import list_dichotomies
+from taskgeom.geometry.parallelism import parallelism
+from taskgeom.geometry.svm.classifier import LinearSVM
+from taskgeom.pfc.bold.scans import Row, Sample, Scan, tabulate
+from taskgeom.pfc.task import CARRIERS, COINS, LIKELY, SUMMARY_EVENTS
+
+CELLS = [f"{goal}-{level}" for goal in COINS for level in LIKELY]
+
+
+@cache
+def dichotomies() -> pd.DataFrame:
+    """Return ``dichotomy type``, and under each of CELLS its side, 0 or 1."""
+    sides, types = list_dichotomies({"goal": len(COINS), "uncertainty": len(LIKELY)})
+    names = [" ".join(np.array(CELLS)[side == 1]) for side in sides]
+    return pd.DataFrame({"dichotomy": names, "type": types}).join(
+        pd.DataFrame(sides, columns=CELLS)
+    )
+
+
+def decoding_targets(specific: Sample, nonspecific: Sample) -> list[tuple[str, Sample, str]]:
+    """List the name, the trials and the factor of each thing that the paper decodes."""
+    return [
+        ("goal", specific, "goal"),
+        ("uncertainty_specific", specific, "uncertainty"),
+        ("uncertainty_nonspecific", nonspecific, "uncertainty"),
+    ]
+
+
+def decoding_rows(svm: LinearSVM, specific: Sample, nonspecific: Sample) -> Iterable[Row]:
+    """Accuracy for the goal, and for uncertainty under each type of goal."""
+    for target, data, factor in decoding_targets(specific, nonspecific):
+        (accuracy,) = decoding(data, factor, svm, balance_cells=False)
+        yield {"target": target, "value": accuracy, "chance": 1 / data.design.sizes[factor]}
+
+
+def shattering_rows(svm: LinearSVM, specific: Dataset, _: Dataset) -> Iterable[Row]:
+    """Accuracy for each of the 31 dichotomies of goal by uncertainty. Its type is the target."""
+    table = dichotomies()
+    accuracies = shattering(specific, table[CELLS].to_numpy(), svm, balance_cells=False)[:, 0]
+    for name, kind, accuracy in zip(table["dichotomy"], table["type"], accuracies, strict=True):
+        yield {"target": kind, "dichotomy": name, "value": accuracy, "chance": 0.5}
+
+
+def generalisation_rows(svm: LinearSVM, specific: Sample, _: Sample) -> Iterable[Row]:
+    """The goal's CCGP across uncertainty, its accuracy within each level, and its parallelism."""
+    across, within = ccgp(specific, "goal", svm, balance_cells=False)
+    levels = {f"within_{level}": value for level, value in zip(LIKELY, within, strict=True)}
+    for target, value in {"ccgp": across, "within": within.mean(axis=0), **levels}.items():
+        yield {"target": target, "value": value[0], "chance": 0.5}
+    rounds = (svm.rounds, svm.rng)
+    measure = partial(parallelism, factor="goal", vectors="within_folds", undersampling=rounds)
+    cosine = specific.by_layer(lambda event: measure(event.compact()).score[0])
+    yield {"target": "parallelism", "value": cosine, "chance": 0.0}
+
+
+ANALYSES: dict[str, Callable[[LinearSVM, Sample, Sample], Iterable[Row]]] = {
+    "decoding": decoding_rows,
+    "shattering": shattering_rows,
+    "generalisation": generalisation_rows,
+}
+
+
+def analyse(
+    analysis: str,
+    scan: Scan,
+    rounds: int,
+    c: float,
+    rng: np.random.Generator,
+    events: Iterable[str] = SUMMARY_EVENTS,
+) -> pd.DataFrame:
+    """Run one of ANALYSES, leaving one session out."""
+    if len(scan.series.lengths) < 2:
+        raise InputError(
+            f"sub-{scan.subject} has one session, and leaving one out needs two. Move the record "
+            "away, or build only pfc_fig1.pdf."
+        )
+
+    def measure(specific: Sample, nonspecific: Sample, rng: np.random.Generator) -> Iterable[Row]:
+        return ANALYSES[analysis](LinearSVM(rounds, rng, c), specific, nonspecific)
+
+    return tabulate(measure, scan, events, rng, stacked=True)
+
+
+def with_equal_voxels(scan: Scan, draws: int, c: float, rng: np.random.Generator) -> pd.DataFrame:
+    """Decode CARRIERS' targets from as many voxels of each mask as the smallest has.
+
+    Each of the ``draws`` takes other voxels at random, and has one round of undersampling.
+    """
+    fewest = min(bold.shape[1] for bold in scan.series.rois.values())
+
+    def measure(specific: Sample, _: Sample, rng: np.random.Generator) -> Iterable[Row]:
+        for _draw in range(draws):
+            voxels = rng.choice(specific.patterns.shape[-1], fewest, replace=False)
+            drawn = replace(specific, patterns=specific.patterns[..., voxels])
+            yield from islice(decoding_rows(LinearSVM(1, rng, c), drawn, drawn), len(CARRIERS))
+
+    return tabulate(measure, scan, SUMMARY_EVENTS, rng, stacked=True).assign(voxels=fewest)

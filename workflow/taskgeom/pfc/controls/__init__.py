@@ -1,0 +1,1 @@
+"""The target `controls` for study 2: which conclusions survive a harder test?"""

@@ -1,0 +1,1 @@
+"""The target `fits`: which agent describes each person?"""

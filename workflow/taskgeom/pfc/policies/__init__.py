@@ -1,0 +1,1 @@
+"""The target `policies`: does a factorised code make networks flexible and stable?"""

@@ -1,0 +1,1 @@
+"""The target `replication`: does study 2's behaviour come back in other people?"""
