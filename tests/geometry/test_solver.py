@@ -3,11 +3,47 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy.optimize import linprog
 
+from taskgeom import SVM
 from taskgeom.errors import ConvergenceError
 from taskgeom.geometry.svm import solver
-from tests.plain.svm import make_fold, our_decisions, svc_decisions
+from taskgeom.geometry.svm.optimality import verified_intercepts
+from tests.plain.svm import least_hinge_loss, make_fold, our_decisions, svc_decisions
+
+ROUTES = ["few", "gram", "tall"]
+
+
+def fit_by(route, patterns, signs, c=1.0):
+    """Return coefficients, weights and intercepts by one route, whatever the problem's size."""
+    stack, y = patterns[None], signs.astype(np.float32)
+    if route == "few":
+        duals = solver._fit_few(stack, y, c, solver.TOLERANCE)
+    else:
+        layer = getattr(solver, f"_{route}_fitter")(patterns, c, solver.TOLERANCE)(y)
+        duals = solver.Duals(layer.coefficients[None], layer.intercepts[None])
+    fits = solver._complete(duals, stack, y, c)
+    return fits.coefficients[0], fits.weights(stack)[0], fits.intercepts[0]
+
+
+def decide_by(route, patterns, y, c):
+    _, (weights,), (intercept,) = fit_by(route, patterns, y[None], c)
+    return patterns @ weights + intercept
+
+
+def awkward_problem(seed):
+    """Return patterns of about unit scale, and signs. Many trials are repeated or tied."""
+    rng = np.random.default_rng(seed)
+    trials, features = rng.choice([5, 12, 30, 72]), rng.choice([1, 2, 5, 30, 90])
+    normal = rng.normal(size=(trials, features))
+    kinds = [
+        normal,
+        normal[rng.integers(trials, size=trials)],  # at times under opposite labels
+        rng.poisson(0.4, normal.shape).astype(float),
+        normal[:, :2] @ rng.normal(size=(min(features, 2), features)),  # of low rank
+    ]
+    y = rng.choice([-1, 1], trials).astype(np.int8)
+    y[:2] = 1, -1
+    return kinds[seed % len(kinds)], y
 
 
 @pytest.mark.parametrize("voxels", [700, 120, 45])
@@ -42,7 +78,7 @@ def test_two_points_have_their_bisector_as_boundary():
     scale=st.sampled_from([0.0, 0.01, 1.0, 5.0]),
     offset=st.sampled_from([0.0, 100.0]),
     seed=st.integers(0, 999),
-    route=st.sampled_from(["tall", "gram", "few"]),
+    route=st.sampled_from(ROUTES),
 )
 def test_the_duality_gap_closes(trials, features, scale, offset, seed, route):
     rng = np.random.default_rng(seed)
@@ -52,12 +88,8 @@ def test_the_duality_gap_closes(trials, features, scale, offset, seed, route):
     )
     signs = rng.integers(-1, 2, (5, trials)).astype(np.int8)
     signs[:, :2] = 1, -1
-    if route == "few":
-        stacked = solver._fit_few(patterns[None], signs.astype(np.float32), 1.0, solver.TOLERANCE)
-        fits = [own[0] for own in stacked]
-    else:
-        fits = getattr(solver, f"_{route}_fitter")(patterns, 1.0, solver.TOLERANCE)(signs)
-    for y, b, intercept in zip(signs, *fits, strict=True):
+    coefficients, _, intercepts = fit_by(route, patterns, signs)
+    for y, b, intercept in zip(signs, coefficients, intercepts, strict=True):
         w = b @ patterns
         primal = w @ w / 2 + np.maximum(0, 1 - y * (patterns @ w + intercept))[y != 0].sum()
         assert abs(b.sum()) < 1e-6
@@ -90,10 +122,79 @@ def test_large_features_reach_the_least_hinge_loss(trials, features, sd):
     rng = np.random.default_rng(0)
     unit, y = rng.normal(size=(trials, features)), np.resize([1, -1], trials).astype(np.int8)
     loss = np.maximum(0, 1 - y * our_decisions(sd * (unit + 5), y[None], sd * (unit + 5))).sum()
-    margins = np.column_stack([y[:, None] * unit, y, np.eye(trials)])
-    cost, bounds = [0] * (features + 1) + [1] * trials, [(None, None)] * (features + 1)
-    least = linprog(cost, -margins, -np.ones(trials), bounds=bounds + [(0, None)] * trials).fun
-    assert loss == pytest.approx(least, abs=0.05)
+    assert loss == pytest.approx(least_hinge_loss(unit, y), abs=0.05)
+
+
+@pytest.mark.parametrize(("sd", "c"), [(1e4, 1.0), (100, 1e4), (1e4, 1e4)])
+def test_every_route_reaches_the_least_hinge_loss_of_awkward_problems(sd, c):
+    for seed in range(60):
+        unit, y = awkward_problem(seed)
+        least = least_hinge_loss(unit, y)
+        for route in ROUTES:
+            loss = np.maximum(0, 1 - y * decide_by(route, sd * (unit + 5), y, c)).sum()
+            assert loss == pytest.approx(least, abs=0.05), (seed, route)
+
+
+@pytest.mark.parametrize("sd", [0.01, 1, 100, 1e4])
+@pytest.mark.parametrize("c", [1e-4, 1.0, 100.0])
+def test_the_answer_depends_on_neither_the_route_nor_the_order_of_sums(sd, c):
+    """Reversing the trials and features changes how every sum rounds, as a processor would."""
+    for seed in range(40):
+        unit, y = awkward_problem(seed)
+        patterns = sd * (unit + 5)
+        expected = decide_by("gram", patterns[::-1, ::-1].copy(), y[::-1].copy(), c)[::-1]
+        for route in ROUTES:
+            error = np.abs(decide_by(route, patterns, y, c) - expected).max()
+            assert error < 0.03 * max(1, np.abs(expected).max()), (seed, route)
+
+
+@pytest.mark.parametrize("route", ROUTES)
+def test_with_no_trial_on_a_margin_the_intercept_is_the_middle_of_its_range(route):
+    """At a small C, balanced classes lie inside the margins, and so every alpha is C."""
+    y, c = np.resize([1, -1], 40).astype(np.int8), 1e-4
+    for seed in range(100):
+        patterns = 3 * np.random.default_rng(seed).exponential(size=(40, 3))
+        projections = patterns @ (c * y @ patterns)
+        lowest, highest = -1 - projections[y < 0].min(), 1 - projections[y > 0].max()
+        assert highest - lowest > 1
+        expected = projections + (lowest + highest) / 2
+        assert_allclose(decide_by(route, patterns, y, c), expected, atol=1e-3, err_msg=str(seed))
+
+
+@pytest.mark.parametrize("fits", [2, 31])
+@pytest.mark.parametrize("offset", [1e4, 1e8])
+def test_an_offset_changes_no_decision(fits, offset):
+    train, signs, test = make_fold(120, rounds=1)
+    ours = our_decisions(train + offset, signs[:fits], test + offset)
+    assert_allclose(ours, svc_decisions(train, signs[:fits], test, tol=1e-6), atol=0.01)
+
+
+def test_weights_stay_exact_where_the_coefficients_would_lose_them():
+    rng = np.random.default_rng(0)
+    unit, y = rng.normal(size=(72, 30)), np.resize([1, -1], 72).astype(np.int8)
+    patterns = 1e4 * (unit + 5)
+    by_estimator = SVM(C=1e6).fit(patterns, y).decision_function(patterns)
+    for decisions in (by_estimator, our_decisions(patterns, y[None], patterns, c=1e6)):
+        loss = np.maximum(0, 1 - y * decisions).sum()
+        assert loss == pytest.approx(least_hinge_loss(unit, y), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("coefficients", "intercept", "longest", "expected"),
+    [
+        ([-0.5, 0.5], -2.0, 9.0, -2.0),
+        ([-0.5, 0.5], -1.99, 9.0, np.nan),
+        ([-0.6, 0.6], -2.4, 9.0, np.nan),  # the margins are too wide
+        ([-0.2, 0.4], -2.0, 9.0, np.nan),  # the margins are right, but the sum is not 0
+        ([-0.5, 0.5], np.nan, 9.0, np.nan),
+        ([-0.5, 0.5], -2.0, 1e14, np.nan),
+    ],
+)
+def test_only_the_optimum_passes_the_check(coefficients, intercept, longest, expected):
+    points, y, b = np.array([1.0, 3.0]), np.array([[-1, 1]], np.float32), np.array([coefficients])
+    projections = np.outer(b @ points, points)
+    found = verified_intercepts(y, b, projections, np.array([intercept]), longest, 1e-3)
+    assert_allclose(found, [expected])
 
 
 def test_a_fit_that_does_not_converge_is_reported(monkeypatch):

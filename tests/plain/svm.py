@@ -1,6 +1,7 @@
 """One scikit-learn SVC per fit, and data of the kind that the fMRI protocol gives it."""
 
 import numpy as np
+from scipy.optimize import linprog
 from sklearn.svm import SVC
 
 from taskgeom.geometry.balance import undersample
@@ -28,6 +29,15 @@ def make_fold(voxels, rounds, seed=0, trials=160, test_trials=40):
 def svc_decisions(train, signs, test, **settings):
     svc = SVC(kernel="linear", **settings)
     return np.array([svc.fit(train[y != 0], y[y != 0]).decision_function(test) for y in signs])
+
+
+def least_hinge_loss(patterns, y):
+    """Solve the linear program over the weights, the intercept and each trial's loss."""
+    trials, features = patterns.shape
+    margins = np.column_stack([y[:, None] * patterns, y, np.eye(trials)])
+    cost = [0] * (features + 1) + [1] * trials
+    bounds = [(None, None)] * (features + 1) + [(0, None)] * trials
+    return linprog(cost, A_ub=-margins, b_ub=-np.ones(trials), bounds=bounds).fun
 
 
 def our_decisions(train, signs, test, **settings):

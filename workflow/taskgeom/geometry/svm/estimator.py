@@ -44,26 +44,23 @@ class SVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise ValueError("y has only one class. Give trials of at least two.")
         if not 0 < self.C < np.inf:
             raise ValueError(f"C must be a number above 0, not {self.C!r}.")
-        signs, mean = (
-            (2 * against_the_rest(labels, len(self.classes_)) - 1).astype(np.int8),
-            X.mean(axis=0),
-        )
-        coefficients, intercepts = fitter_for((X - mean)[None], self.C)(signs)
-        self.coef_ = coefficients[0] @ (X - mean)
-        self.intercept_ = intercepts[0] - self.coef_ @ mean
+        signs = np.where(against_the_rest(labels, len(self.classes_)), 1, -1).astype(np.int8)
+        mean = X.mean(axis=0)
+        stack = (X - mean)[None]
+        fits = fitter_for(stack, self.C)(signs)
+        self.coef_ = fits.weights(stack)[0]
+        self.intercept_ = fits.intercepts[0] - self.coef_ @ mean
         return self
 
     def decision_function(self, X: Any) -> NDArray[np.float64]:
         """Return signed distances in margins: (trials,), or with more classes (trials, classes)."""
         check_is_fitted(self)
-        values = (
-            validate_data(self, X, dtype=np.float64, reset=False) @ self.coef_.T + self.intercept_
-        )
+        X = validate_data(self, X, dtype=np.float64, reset=False)
+        values = X @ self.coef_.T + self.intercept_
         return np.asarray(values if len(self.coef_) > 1 else values[:, 0])
 
     def predict(self, X: Any) -> NDArray[Any]:
         """Return a label for each row of ``X`` (trials, features)."""
         values = self.decision_function(X)
-        return np.asarray(
-            self.classes_[values.argmax(axis=1) if values.ndim > 1 else 1 * (values > 0)]
-        )
+        chosen = values.argmax(axis=1) if values.ndim > 1 else np.where(values > 0, 1, 0)
+        return np.asarray(self.classes_[chosen])
