@@ -11,7 +11,7 @@ from taskgeom.cpro.controls.measures import laziness
 from taskgeom.cpro.network import initialise, schedule_of, starting_network, task_of
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
-from taskgeom.networks.cells import check_cell
+from taskgeom.networks.cells import CellNetwork, check_cell
 from taskgeom.networks.rnn import hidden_states
 from taskgeom.networks.training import make_learner
 from taskgeom.resources import ROOT
@@ -31,14 +31,15 @@ def saved(folder, code, name="Leaky", encoding="utf-8"):
 def test_states_are_those_of_pytorchs_whole_layer(name, whole):
     network = initialise(Recipe(12, network=name), 3.0, np.random.default_rng(0))
     layer = whole(20, 12)
-    layer.load_state_dict({f"{key}_l0": own for key, own in network.cell.state_dict().items()})
+    cell = network.cell.state_dict()
+    layer.load_state_dict({f"{key}_l0": weights for key, weights in cell.items()})
     expected = layer(torch.from_numpy(INPUTS).transpose(0, 1))[0].detach()
     np.testing.assert_allclose(hidden_states(network, INPUTS), expected, atol=1e-5)
 
 
 @pytest.mark.parametrize("name", ["gru", "lstm"])
 def test_the_scale_multiplies_the_recurrent_weights_alone(name):
-    rich, lazy = (starting_network(Recipe(network=name), own, 0, 0) for own in (0.01, 3.0))
+    rich, lazy = (starting_network(Recipe(network=name), scale, 0, 0) for scale in (0.01, 3.0))
     assert lazy.cell.weight_hh.std().item() == pytest.approx(3 / 128**0.5, rel=0.02)
     for key, weights in lazy.state_dict().items():
         factor = 300 if key == "cell.weight_hh" else 1
@@ -51,10 +52,10 @@ def test_the_scale_multiplies_the_recurrent_weights_alone(name):
 
 @pytest.mark.parametrize("order", ["fixed", "shuffled", "by_second", "mixed"])
 @pytest.mark.parametrize("optimiser", ["sgd", "adam"])
-@pytest.mark.parametrize("name", ["gru", "lstm", "own"])
+@pytest.mark.parametrize("name", ["gru", "lstm", "from a file"])
 @pytest.mark.parametrize("device", ["cpu", GPU])
 def test_gradients_and_steps_match_the_plain_loop(tmp_path, device, name, optimiser, order):
-    if name == "own":
+    if name == "from a file":
         code = "import torch\nclass Tanh(torch.nn.RNNCell):\n    scaled = ['weight_hh']"
         name = saved(tmp_path, code, "Tanh")
     recipe = Recipe(10, optimiser, network=name, stimulus_order=order, training_contexts=4)
@@ -106,6 +107,50 @@ def test_a_module_that_breaks_the_contract_is_told_how(tmp_path, old, new, messa
     assert old in LEAKY
     with pytest.raises(InputError, match=f"mine.py:Leaky.*{message}.*docs/networks.md"):
         check_cell(saved(tmp_path, LEAKY.replace(old, new)), 20, 8)
+
+
+def leaky_with(folder, kept, leak):
+    """Save the documented module, with a further line in __init__ and another leak."""
+    code = LEAKY.replace("False)", f"False); {kept}").replace("0.5 * state", leak)
+    return saved(folder, code)
+
+
+@pytest.mark.parametrize(
+    ("kept", "leak"),
+    [
+        ("self.rate = torch.rand(units)", "self.rate * state"),
+        ("self.mixing = torch.eye(units)", "state @ self.mixing"),
+        ("self.layers = [nn.Linear(units, units)]", "self.layers[0](state)"),
+        ("pass", "torch.stack([state, torch.zeros(state.shape)]).mean(dim=0)"),
+        ("pass", "torch.add(state, other=torch.ones(8))"),
+    ],
+)
+def test_a_tensor_that_would_stay_on_the_cpu_is_refused_for_a_gpu_alone(tmp_path, kept, leak):
+    name = leaky_with(tmp_path, kept, leak)
+    check_cell(name, 20, 8, device="cpu")
+    with pytest.raises(InputError, match=r"Leaky in line 14: .*stay on the CPU.*register_buffer"):
+        check_cell(name, 20, 8, device="cuda")
+
+
+@pytest.mark.parametrize(
+    ("kept", "leak"),
+    [
+        ("self.register_buffer('mixing', torch.eye(units))", "state @ self.mixing"),
+        ("self.rate = torch.rand(units)", "self.rate.to(state.device) * state"),
+        ("self.rate = torch.rand(units)", "self.rate.type_as(state) * state"),
+        ("self.rate = torch.tensor(0.5)", "self.rate * state"),
+        ("self.order = torch.randperm(units)", "state[:, self.order]"),
+        ("self.biases = [self.input.bias]", "self.biases[0] * state"),
+        ("pass", "torch.ones(8, device=shown.device) * state"),
+        ("pass", "self.input.bias[0].item() * state"),  # which meta cannot run
+    ],
+)
+@pytest.mark.parametrize("device", ["cpu", GPU])
+def test_a_module_that_a_gpu_can_run_is_accepted_for_it(tmp_path, device, kept, leak):
+    name = leaky_with(tmp_path, kept, leak)
+    check_cell(name, 20, 8, device="cuda")
+    network = CellNetwork(name, 20, 8, 4).to(device)
+    assert np.isfinite(hidden_states(network, INPUTS)).all()
 
 
 def test_two_files_of_one_name_give_two_recipes():

@@ -15,6 +15,7 @@ from taskgeom.cpro.network import (
 )
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
+from taskgeom.networks.autograd import check_device
 from taskgeom.networks.rnn import RNN, Noise, save_network
 from taskgeom.networks.training import Checkpoint, Schedule, Task, train
 from tests.networks.devices import GPU, NEEDS_GPU
@@ -130,6 +131,16 @@ def test_cuda_without_a_gpu_is_a_clear_error(tmp_path, monkeypatch):
     monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
     with pytest.raises(InputError, match=r"device: cuda needs a GPU.*set device: cpu"):
         train(fresh("a"), *lessons(RECIPE, 10), Checkpoint(tmp_path / "c.pt", "key"), "cuda")
+
+
+def test_a_gpu_that_the_build_has_no_code_for_is_a_clear_error(monkeypatch):
+    def launch(*shape, device):
+        raise RuntimeError("CUDA error: no kernel image is available\nFor debugging consider")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", launch)
+    with pytest.raises(InputError, match=r"no kernel image is available\. If.*set device: cpu"):
+        check_device("cuda")
 
 
 def test_both_routes_learn_another_task_alike(tmp_path):

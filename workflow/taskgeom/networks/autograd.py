@@ -15,8 +15,10 @@ OPTIMISERS = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}
 
 
 def check_device(device: str) -> None:
-    """Refuse ``cuda`` where PyTorch has no GPU."""
-    if device == "cuda" and not torch.cuda.is_available():
+    """Refuse ``cuda`` where PyTorch has no GPU, or cannot compute on the one that it has."""
+    if device != "cuda":
+        return
+    if not torch.cuda.is_available():
         cause = (
             "finds none. Run where nvidia-smi shows one"
             if torch.backends.cuda.is_built()
@@ -26,6 +28,17 @@ def check_device(device: str) -> None:
             f"device: cuda needs a GPU, and PyTorch {torch.__version__} {cause}, "
             "or set device: cpu."
         )
+    try:
+        # A card that this build has no code for counts as available, until a kernel is run.
+        square = torch.ones(2, 2, device=device)
+        (square @ square).sum().item()
+    except RuntimeError as error:
+        cause = str(error).partition("\n")[0]
+        raise InputError(
+            f"device: cuda, but PyTorch {torch.__version__} cannot compute on this GPU: {cause}. "
+            "If the card is free, install a build for it, as docs/running.md shows (CUDA 13 has "
+            "no code for a V100 or P100), or set device: cpu."
+        ) from None
 
 
 class Autograd:

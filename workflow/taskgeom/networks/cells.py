@@ -2,8 +2,8 @@
 
 import sys
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from types import ModuleType
@@ -11,11 +11,18 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
+from torch.overrides import TorchFunctionMode
 
 from taskgeom.errors import InputError, listing
 from taskgeom.networks.rnn import Recurrent, State
 
 CONTRACT = "docs/networks.md says what a network needs."
+# The functions that take a tensor on the CPU beside one on a GPU.
+ACROSS_DEVICES = {
+    *("to", "type_as", "copy_", "new_tensor"),
+    *("expand_as", "view_as", "reshape_as", "broadcast_tensors"),
+    *("__getitem__", "__setitem__", "index_put", "index_put_", "tensor_split"),
+}
 
 
 class Gated(nn.RNNCellBase):
@@ -79,7 +86,7 @@ class CellNetwork(Recurrent):
                 f"{listing(others)}"
             )
         recurrent = [others.pop(name) for name in dict.fromkeys(scaled)]
-        given = [own for own in others.values() if own.shape[1:] == (self.inputs,)]
+        given = [weights for weights in others.values() if weights.shape[1:] == (self.inputs,)]
         return {"input": given, "recurrent": recurrent, "readout": [self.readout.weight]}
 
 
@@ -103,8 +110,11 @@ def find_cell(name: str) -> type[nn.Module]:
     return found[wanted]
 
 
-def check_cell(name: str, inputs: int, units: int) -> None:
-    """Refuse a module that training or the analyses would fail on, or would get wrong."""
+def check_cell(name: str, inputs: int, units: int, device: str = "cpu") -> None:
+    """Refuse a module that training or the analyses would fail on, or would get wrong.
+
+    ``device`` is where it is to be trained. The check itself needs no GPU.
+    """
     with torch.random.fork_rng(devices=[]):
         with _blamed(name, "cannot be loaded"):
             find_cell(name)
@@ -116,6 +126,8 @@ def check_cell(name: str, inputs: int, units: int) -> None:
                 raise InputError("no seed fixes its weights. Draw them with torch, not with NumPy")
         with _blamed(name, "cannot take a step"):
             _check_step(network, torch.rand(6, inputs), units)
+            if device != "cpu":
+                _check_move(twin)
 
 
 def _seeded(name: str, inputs: int, units: int) -> CellNetwork:
@@ -126,13 +138,13 @@ def _seeded(name: str, inputs: int, units: int) -> CellNetwork:
 def _check_step(network: CellNetwork, shown: Tensor, units: int) -> None:
     state = tuple(torch.rand(len(shown), units) for _ in range(network.variables))
     after = network.step(shown, state)
-    shapes = [own.shape if isinstance(own, Tensor) else None for own in after]
-    if shapes != [own.shape for own in state]:
+    shapes = [variable.shape if isinstance(variable, Tensor) else None for variable in after]
+    if shapes != [variable.shape for variable in state]:
         raise InputError(
             f"forward(shown, state) must return a state like the one that it gets: one tensor "
             f"(trials, {units}), or with variables = N a tuple of N"
         )
-    some = network.step(shown[:2], tuple(own[:2] for own in state))
+    some = network.step(shown[:2], tuple(variable[:2] for variable in state))
     if not all(torch.allclose(a[:2], b, atol=1e-5) for a, b in zip(after, some, strict=True)):
         raise InputError(
             "a trial's next state must follow from its own input and state alone. Take out noise, "
@@ -141,17 +153,64 @@ def _check_step(network: CellNetwork, shown: Tensor, units: int) -> None:
     network.states(shown[:, None].expand(-1, 3, -1))[-1].sum().backward()
 
 
+def _check_move(network: CellNetwork) -> None:
+    """Take two steps on ``meta``, a device whose tensors have shapes but no values."""
+    watch = _LeftOnCpu(list(network.parameters()))
+    # Code that reads a value, as item() does, fails on meta and is fine on a GPU.
+    with suppress(Exception):
+        network.to("meta")
+        with watch:
+            network.states(torch.empty(6, 2, network.inputs, device="meta"))
+    if watch.fault:
+        raise watch.fault
+
+
+class _LeftOnCpu(TorchFunctionMode):
+    """Notes a call that mixes devices. ``meta`` alone lets some pass, such as a matrix product."""
+
+    def __init__(self, parameters: list[nn.Parameter]) -> None:
+        super().__init__()
+        # A GPU takes parameters in place, and so any list of them too. meta makes new ones.
+        self.parameters = parameters
+        self.fault: InputError | None = None
+
+    def __torch_function__(
+        self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
+    ) -> Any:
+        kwargs = kwargs or {}
+        tensors = [*_tensors([*args, *kwargs.values()])]
+        if func.__name__ not in ACROSS_DEVICES and any(tensor.is_meta for tensor in tensors):
+            for tensor in tensors:
+                moves = any(tensor is parameter for parameter in self.parameters)
+                if tensor.is_cpu and tensor.ndim > 0 and not moves:  # a scalar may stay
+                    self.fault = InputError(
+                        f"a tensor of shape {tuple(tensor.shape)} would stay on the CPU while the "
+                        "network is on the GPU. Keep it with self.register_buffer(name, tensor), "
+                        "or make it with device=shown.device"
+                    )
+                    raise self.fault
+        return func(*args, **kwargs)
+
+
+def _tensors(arguments: list[Any] | tuple[Any, ...]) -> Iterator[Tensor]:
+    for argument in arguments:
+        if isinstance(argument, Tensor):
+            yield argument
+        elif isinstance(argument, list | tuple):
+            yield from _tensors(argument)
+
+
 @contextmanager
 def _blamed(name: str, failure: str) -> Iterator[None]:
     """Turn whatever the user's code raises into a message, with its line in their file."""
     try:
         yield
-    except InputError as error:
-        raise InputError(f"The network {name}: {error}. {CONTRACT}") from None
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [own.lineno for own in frames if own.filename == name.rpartition(":")[0]]
+        lines = [frame.lineno for frame in frames if frame.filename == name.rpartition(":")[0]]
         where = f" in line {lines[-1]}" if lines else ""
+        if isinstance(error, InputError):
+            raise InputError(f"The network {name}{where}: {error}. {CONTRACT}") from None
         raise InputError(
             f"The network {name} {failure}: {type(error).__name__}{where}: {error}. {CONTRACT}"
         ) from None
