@@ -72,7 +72,7 @@ def test_jobs_that_compile_at_once_each_find_their_own_kernel_later(module):
 def test_a_read_only_install_caches_in_the_home_folder_or_not_at_all(module, tmp_path):
     # A file where the folder would be, since permissions do not stop root.
     (tmp_path / "__pycache__").touch()
-    for home, hits in ((tmp_path / "home", "01"), (module, "00")):
+    for home, hits in ((tmp_path / "home", ["0", "1"]), (module, ["0", "0"])):
         for hit in hits:
             found = at_once(module, ["int16"], HOME=str(home), XDG_CACHE_HOME=str(home))
             assert found == [["5", hit]]

@@ -162,10 +162,8 @@ def test_each_reading_trains_as_a_network_that_is_built_that_way(device, optimis
     recipe = Recipe(24, *optimiser, **reading)
     ours = starting_network(recipe, 0.72, seed=0, run_seed=0).double()
     literal = LiteralNetwork(ours, recipe.layer_norm == "learnt", recipe.second_bias)
-    setup, factors = (
-        (*lessons("throughout", "float64", 6), *optimiser),
-        schedule_of(recipe, 1).factors,
-    )
+    setup = (*lessons("throughout", "float64", 6), *optimiser)
+    factors = schedule_of(recipe, 1).factors
     batches = training_batches(recipe.stimulus_order, np.random.default_rng(0))[:6]
     if device:
         learner = Ensemble([ours], *setup, device, histories(recipe.stimulus_order), factors)
@@ -190,6 +188,6 @@ def test_multiply_matches_numpy(m, k, n, transposed, add):
     b, c = rng.normal(size=(k, n)), rng.normal(size=(m, n))
     rows, terms = np.flatnonzero(rng.random(m) < 0.8), np.flatnonzero(rng.random(k) < 0.8)
     expected = c.copy()
-    expected[rows] = add * c[rows] + a[rows][:, terms] @ b[terms]
+    expected[rows] = (c[rows] if add else 0) + a[rows][:, terms] @ b[terms]
     multiply(a, b, c, rows, terms, add)
     assert_allclose(c, expected, atol=1e-12)

@@ -41,7 +41,8 @@ def aligned_zeros(shape: tuple[int, ...], dtype: np.dtype[Any]) -> Array:
     """Return zeros that start on a cache line, so that no vector load straddles two."""
     size = math.prod(shape) * dtype.itemsize
     raw = np.zeros(size + 64, np.uint8)
-    return raw[-raw.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+    start = -raw.ctypes.data % 64  # bytes up to the next multiple of 64
+    return raw[start : start + size].view(dtype).reshape(shape)
 
 
 class KeyedFiles:

@@ -50,7 +50,8 @@ def make_trees(
     used = np.zeros((batches, inputs), dtype=bool)
     used[batch[..., None], shown] = True
     rows = (used.cumsum(axis=1) - 1)[batch[..., None], shown]  # among those that the batch uses
-    node = np.tile(np.arange(trials) * apart, (batches, 1))
+    roots = np.arange(trials) if apart else np.zeros(trials, dtype=np.int64)
+    node = np.tile(roots, (batches, 1))
     histories = np.empty((batches, timepoints, trials), dtype=np.int64)
     new = np.ones_like(histories, dtype=bool)
     for t in range(timepoints):
@@ -63,10 +64,17 @@ def make_trees(
     np.add.at(targets, (batch, node, responses), 1 / trials)
     starts = np.pad(new.sum(axis=2).cumsum(axis=1), ((0, 0), (1, 0)))
     links = np.array(np.divmod(histories[new], inputs), dtype=np.uint32)
+    links_by_batch = np.split(links, starts[:-1, -1].cumsum(), axis=1)
     return [
-        Tree(start, parents, own, distinct[used[at]], targets[at, : start[-1] - start[-2]])
-        for at, (start, (parents, own)) in enumerate(
-            zip(starts, np.split(links, starts[:-1, -1].cumsum(), axis=1), strict=True)
+        Tree(
+            start=start,
+            parent=parents,
+            shown=input_rows,
+            inputs=distinct[used[at]],
+            targets=targets[at, : start[-1] - start[-2]],
+        )
+        for at, (start, (parents, input_rows)) in enumerate(
+            zip(starts, links_by_batch, strict=True)
         )
     ]
 
@@ -100,15 +108,22 @@ def make_scratch(trees: list[Tree], weights: Weights) -> Scratch:
     """Allocate buffers that fit the largest of the trees."""
     nodes, leaves = max(len(t.parent) for t in trees), max(len(t.targets) for t in trees)
     units, dtype = len(weights.bias), weights.bias.dtype
-    shapes = [(nodes, units)] * 2 + [(nodes,)] + [(leaves, units)] * 2 + [(units, units)]
-    reals = [aligned_zeros(shape, dtype) for shape in [*shapes, (units,)]]
-    return Scratch._make([*reals, np.zeros(units, np.int64)])
+    return Scratch(
+        state=aligned_zeros((nodes, units), dtype),
+        normed=aligned_zeros((nodes, units), dtype),
+        inverse_sd=aligned_zeros((nodes,), dtype),
+        passed=aligned_zeros((leaves, units), dtype),
+        d_state=aligned_zeros((leaves, units), dtype),
+        transposed=aligned_zeros((units, units), dtype),
+        total=aligned_zeros((units,), dtype),
+        firing=np.zeros(units, np.int64),
+    )
 
 
 @kernel
 def _activate(weights: Weights, tree: Tree, scratch: Scratch, drive: Array, t: int) -> None:
     """Add input to recurrent drive, normalise and rectify, for the nodes of one timepoint."""
-    h, z, inverse_sd, passed = scratch[:4]
+    h, z, inverse_sd, passed = scratch.state, scratch.normed, scratch.inverse_sd, scratch.passed
     gain, shift = weights.gain, weights.shift
     real, units = gain.dtype.type, len(gain)
     per_unit = real(1 / units)
@@ -140,7 +155,8 @@ def _activate_backward(
     weights: Weights, tree: Tree, scratch: Scratch, gradients: Weights, d_drive: Array, t: int
 ) -> None:
     """Undo `_activate`: sum the gradient in `scratch.d_state` into each node's parent and input."""
-    h, z, inverse_sd, d_passed, d = scratch[:5]
+    h, z, inverse_sd = scratch.state, scratch.normed, scratch.inverse_sd
+    d_passed, d = scratch.passed, scratch.d_state
     gain, d_gain, d_shift = weights.gain, gradients.gain, gradients.shift
     real, units = gain.dtype.type, len(gain)
     per_unit = real(1 / units)
@@ -149,6 +165,7 @@ def _activate_backward(
         parent, shown, scale = tree.parent[node], tree.shown[node], inverse_sd[node]
         mean = along = real(0)
         for j in range(units):
+            # A product with 0 or 1 has no branch, and so vectorises.
             active, normed = d[row, j] * real(h[node, j] > 0), z[node, j]
             d_normed = active * gain[j]
             d_gain[j] += active * normed
@@ -207,7 +224,8 @@ def backpropagate(
 
     ``roots`` are the first states (trials, units) of a tree that starts apart, or else no rows.
     """
-    state, _, _, passed, d_state, transposed = scratch[:6]
+    state, passed = scratch.state, scratch.passed
+    d_state, transposed = scratch.d_state, scratch.transposed
     start, last, units = tree.start, len(tree.start) - 2, len(weights.bias)
     drive = np.dot(tree.inputs, weights.input.T)
     for row in range(len(drive)):
@@ -222,7 +240,7 @@ def backpropagate(
         while first < len(before):
             stop = first + HEIGHT if len(before) - first >= HEIGHT + 4 else len(before)
             firing = _firing_units(before, first, stop, scratch)
-            multiply(before, weights.recurrent, passed, every[first:stop], firing, False)
+            multiply(before, weights.recurrent, passed, every[first:stop], firing, add=False)
             first = stop
         _activate(weights, tree, scratch, drive, t)
 
@@ -242,11 +260,11 @@ def backpropagate(
         nodes = every[: len(before)]
         passed[: len(before)].fill(0)
         _activate_backward(weights, tree, scratch, gradients, d_drive, t)
-        multiply(passed, transposed, d_state, nodes, every[:units], False)
+        multiply(passed, transposed, d_state, nodes, every[:units], add=False)
         for first in range(0, len(before), BLOCK):
             stop = min(first + BLOCK, len(before))
             firing = _firing_units(before, first, stop, scratch)
-            multiply(before.T, passed, gradients.recurrent, firing, nodes[first:stop], True)
+            multiply(before.T, passed, gradients.recurrent, firing, nodes[first:stop], add=True)
     np.dot(d_drive.T, tree.inputs, gradients.input)
     np.dot(np.ones(len(d_drive), d_drive.dtype), d_drive, gradients.bias)
     return loss

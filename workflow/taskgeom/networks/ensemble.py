@@ -33,8 +33,10 @@ class Ensemble:
         factors: Mapping[str, float] | None = None,
     ) -> None:
         check_device(device)
-        self.networks, self.apart = networks, any(own.noise is not None for own in networks)
-        self.weights, self.histories, self.steps = [], None if self.apart else histories, 0
+        self.networks, self.weights, self.steps = networks, [], 0
+        # Trials that start in different states share nothing.
+        self.apart = any(network.noise is not None for network in networks)
+        self.histories = None if self.apart else histories
         for alike in zip(*(network.to(device).parameters() for network in networks), strict=True):
             stacked = torch.stack(alike).detach()
             for parameter, view in zip(alike, stacked, strict=True):
@@ -58,7 +60,8 @@ class Ensemble:
         drives = (distinct @ input_weights.mT + bias[:, None]).split(histories, dim=1)
         state = bias.new_zeros(networks, 1, units)
         if self.apart:
-            state = torch.stack([own.first_states(len(batch), self.steps) for own in self.networks])
+            firsts = [network.first_states(len(batch), self.steps) for network in self.networks]
+            state = torch.stack(firsts)
         for drive in drives:
             # Broadcasting, unlike indexing, has a backward pass that sums in a fixed order.
             total = drive.unflatten(1, (state.shape[1], -1)) + (state @ recurrent.mT)[:, :, None]

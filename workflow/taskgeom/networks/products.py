@@ -26,7 +26,7 @@ def _tile(height: int, width: int = WIDTH) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         kinds, (add, i, j) = signature.args, arguments[5:]
         arrays = [context.make_array(kinds[n])(context, builder, arguments[n]) for n in range(5)]
-        a, b, c, rows, terms = zip(kinds, arrays, strict=False)
+        a, b, c, rows, terms = zip(kinds, arrays, strict=False)  # each with its numba type
         vector = ir.VectorType(context.get_data_type(kinds[0].dtype), width)
         first_lane = ir.VectorType(ir.IntType(32), width)(None)
 

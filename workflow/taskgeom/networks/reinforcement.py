@@ -45,11 +45,11 @@ class Experience(NamedTuple):
 def reinforce(actor: Actor, experiences: Iterable[Experience], updates: int) -> None:
     """Take a gradient step on each experience. The next must come from the actor as it then is."""
     optimiser = torch.optim.Adam(actor.parameters(), LEARNING_RATE, fused=True)
-    for update, own in zip(range(updates), experiences, strict=False):
+    for update, experience in zip(range(updates), experiences, strict=False):
         left = 1 - update / updates
-        policy = torch.distributions.Categorical(logits=own.logits, validate_args=False)
-        advantage = own.returns - own.values
-        gain = policy.log_prob(own.actions) * advantage.detach()
+        policy = torch.distributions.Categorical(logits=experience.logits, validate_args=False)
+        advantage = experience.returns - experience.values
+        gain = policy.log_prob(experience.actions) * advantage.detach()
         loss = advantage**2 / 2 - gain - left * ENTROPY_BONUS * policy.entropy()
         optimiser.param_groups[0]["lr"] = left * LEARNING_RATE
         optimiser.zero_grad()

@@ -61,7 +61,8 @@ class Recurrent(nn.Module):
         states = []
         for shown, count in zip(inputs.unbind(dim=1), runs, strict=True):
             if count > len(state[0]):
-                state = tuple(own.repeat_interleave(count // len(own), dim=0) for own in state)
+                branches = count // len(state[0])
+                state = tuple(variable.repeat_interleave(branches, dim=0) for variable in state)
             state = self.step(shown[:: len(shown) // count] if histories else shown, state)
             states.append(state[0])
         return states

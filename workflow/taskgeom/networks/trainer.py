@@ -59,18 +59,24 @@ class Trainer:
         rates = [learning_rate * (factors or {}).get(name, 1) for name in network.state_dict()]
         self.stretches, start = [], 0
         for rate, alike in groupby(zip(rates, ends, strict=True), key=lambda pair: pair[0]):
-            *_, (_, end) = alike
+            end = max(end for _, end in alike)
             self.stretches.append((rate, [flat[start:end] for flat in self.flat]))
             start = end
         self.batches, self.steps = np.empty(0, np.int64), 0
 
     def epoch(self, batches: NDArray[np.int64]) -> NDArray[np.float64]:
         """Step on each row of trial numbers. Returns the mean loss before the steps, shape (1,)."""
-        apart, roots = self.network.noise is not None, self.weights.recurrent[:0]
+        apart = self.network.noise is not None
+        roots = self.weights.recurrent[:0]  # no rows, for trials that all start at 0
         if not np.array_equal(batches, self.batches):
-            self.batches, choices = batches.copy(), len(self.weights.readout)
-            dealt = self.shown[batches], self.responses[batches]
-            self.trees = make_trees(self.distinct, *dealt, choices, apart)
+            self.batches = batches.copy()
+            self.trees = make_trees(
+                self.distinct,
+                shown=self.shown[batches],
+                responses=self.responses[batches],
+                n_responses=len(self.weights.readout),
+                apart=apart,
+            )
             self.scratch = make_scratch(self.trees, self.weights)
         loss = 0.0
         for tree in self.trees:

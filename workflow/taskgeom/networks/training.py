@@ -103,16 +103,18 @@ def make_learner(
     lessons = (*task.taught, schedule.optimiser, schedule.learning_rate)
     tuned = [network for network in networks if isinstance(network, RNN)]
     if not tuned:
-        return Autograd(networks, *lessons, device or "cpu", task.histories)
+        return Autograd(networks, *lessons, device=device or "cpu", histories=task.histories)
     # Each route loads only its own code: the environment for a GPU has no numba.
     if device is None:
         from taskgeom.networks.trainer import Trainer
 
         (network,) = tuned
-        return Trainer(network, *lessons, schedule.factors)
+        return Trainer(network, *lessons, factors=schedule.factors)
     from taskgeom.networks.ensemble import Ensemble
 
-    return Ensemble(tuned, *lessons, device, task.histories, schedule.factors)
+    return Ensemble(
+        tuned, *lessons, device=device, histories=task.histories, factors=schedule.factors
+    )
 
 
 def train(

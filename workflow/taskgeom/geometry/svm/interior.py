@@ -113,7 +113,7 @@ def _duality_gap(weights: Array, implied: Array, margins: Array, low: Array, hig
 
     ``implied`` holds the weights that the alphas imply, and last the sum of the coefficients.
     """
-    gap = abs(implied[-1])
+    gap: float = abs(implied[-1])
     for k in range(len(weights) - 1):
         gap += (weights[k] - implied[k]) * (weights[k] - implied[k]) / 2
     for i in range(len(margins)):
