@@ -100,8 +100,8 @@ def test_the_glm_estimates_are_nilearns_on_real_bold(taskgeom, real_data, method
     for row in (0, 5):
         name = table["trial_type"][row]
         others = table["trial_type"].where(table["trial_type"] == name, "other")
-        own = table if method == "lsa" else table.assign(trial_type=others)
-        model = FirstLevelModel(2.5, **options).fit(next(root.rglob("*bold.nii.gz")), own)
+        modelled = table if method == "lsa" else table.assign(trial_type=others)
+        model = FirstLevelModel(2.5, **options).fit(next(root.rglob("*bold.nii.gz")), modelled)
         expected = masker.transform(model.compute_contrast(name, output_type="effect_size"))
         np.testing.assert_allclose(np.load("patterns.npy")[row], expected.ravel(), atol=1e-3)
 

@@ -53,8 +53,8 @@ def write_participant(root, subject, rng, runs=2, effect=1.0):
         events = events.assign(onset=10 + 12.0 * np.arange(12), duration=4.0)
         times = 2.0 * np.arange(80 + 3 * run)
         bold = 100 + rng.standard_normal((*SHAPE, len(times)))
-        for level, own in events.groupby("a"):
-            boxcars = own[["onset", "duration"]].assign(height=1).to_numpy().T
+        for level, level_events in events.groupby("a"):
+            boxcars = level_events[["onset", "duration"]].assign(height=1).to_numpy().T
             bold += code[level][..., None] * compute_regressor(boxcars, "spm", times)[0][:, 0]
         stem = f"sub-{subject}/func/sub-{subject}_task-game_run-{run:02d}"
         write_image(root / f"{stem}_bold.nii.gz", bold)

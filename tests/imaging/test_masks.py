@@ -61,7 +61,7 @@ def image(path, values):
 def xs(roi):
     return {
         name: nib.affines.apply_affine(mask.affine, np.argwhere(mask.get_fdata()))[:, 0].tolist()
-        for name, mask in make_masks({"own": roi}).items()
+        for name, mask in make_masks({"strip": roi}).items()
     }
 
 
@@ -77,14 +77,14 @@ def xs(roi):
 )
 def test_a_users_mask_is_split_at_the_midline(tmp_path, file, values, options):
     roi = {"mask": image(tmp_path / file, values), **options}
-    assert xs(roi) == {"own_L": [-2], "own_R": [4]}
-    assert xs({**roi, "bilateral": True}) == {"own_LR": [4, 0, -2]}
+    assert xs(roi) == {"strip_L": [-2], "strip_R": [4]}
+    assert xs({**roi, "bilateral": True}) == {"strip_LR": [4, 0, -2]}
 
 
 def test_masks_per_hemisphere_are_kept_whole_and_a_swap_is_noticed(tmp_path):
     left = image(tmp_path / "l.nii", [0, 0, 1, 1, 1])
     right = image(tmp_path / "r.nii", [1, 0, 0, 0, 0])
-    assert xs({"left": left, "right": right}) == {"own_L": [0, -2, -4], "own_R": [4]}
+    assert xs({"left": left, "right": right}) == {"strip_L": [0, -2, -4], "strip_R": [4]}
     with pytest.raises(InputError, match=r"r\.nii is not in the left hemisphere"):
         xs({"left": right, "right": left})
 
@@ -94,8 +94,8 @@ def test_masks_per_hemisphere_are_kept_whole_and_a_swap_is_noticed(tmp_path):
     [
         ([0.9, 0.2, 0.5, 0.6, 0], {}, "m.nii.*not binary.*labels, or a threshold"),
         ([1, 2, 3, 4, 5], {"labels": [9]}, "m.nii.*has no label 9"),
-        ([1, 1, 0, 0, 0], {}, "own has no voxel in L"),
-        ([0] * 5, {"bilateral": True}, "own has no voxel in LR"),
+        ([1, 1, 0, 0, 0], {}, "strip has no voxel in L"),
+        ([0] * 5, {"bilateral": True}, "strip has no voxel in LR"),
         ([[1, 1]] * 5, {}, "m.nii.*one 3-D image"),
     ],
 )

@@ -28,12 +28,13 @@ def test_real_parcels_have_the_reference_sizes_and_means(real):
     series, atlas = real
     labels = ["7Networks_LH_Vis_1", 50, "7Networks_RH_Vis_1", "100"]
     rois = {
-        str(n): {"mask": atlas, "labels": [own], "bilateral": True} for n, own in enumerate(labels)
+        str(n): {"mask": atlas, "labels": [label], "bilateral": True}
+        for n, label in enumerate(labels)
     }
     found = mask_surfaces([series], surface_masks(rois))
-    runs = [own for (own,) in found.rois.values()]
-    assert (found.trs, [own.shape[1] for own in runs]) == ([2], [395, 681, 617, 505])
-    assert [own.mean() for own in runs] == pytest.approx(
+    runs = [run for (run,) in found.rois.values()]
+    assert (found.trs, [run.shape[1] for run in runs]) == ([2], [395, 681, 617, 505])
+    assert [run.mean() for run in runs] == pytest.approx(
         [526.529, 610.030, 393.101, 573.400], abs=1e-3
     )
 
@@ -71,9 +72,9 @@ def test_gifti_hemispheres_give_what_the_same_signal_gives_as_a_volume(taskgeom)
     (func := Path("data/derivatives/fmriprep/sub-01/func")).mkdir(parents=True)
     for file in Path("data").glob("sub-01/func/*bold.nii.gz"):
         series = nib.load(file).get_fdata().reshape(2, 12, -1)
-        for side, own in zip("LR", series, strict=True):
+        for side, bold in zip("LR", series, strict=True):
             stem = file.name.replace("bold.nii.gz", f"hemi-{side}_space-fsaverage5_bold")
-            write_gifti(func / f"{stem}.func.gii", own.T)
+            write_gifti(func / f"{stem}.func.gii", bold.T)
             write_json(func / f"{stem}.json", RepetitionTime=2.0)
     labels = np.arange(12) % 3
     for side in "lr":

@@ -40,9 +40,9 @@ def find_subject(root: Path, asked: str | None) -> str:
     """Return the participant asked for, or the only one."""
     subjects = subject_labels(root)
     label = None if asked is None else asked.removeprefix("sub-")
-    found = [s for s in subjects if s == label] or [
-        s for s in subjects if label is None or same_label(s, label)
-    ]
+    if label is not None and label in subjects:
+        return label
+    found = [subject for subject in subjects if label is None or same_label(subject, label)]
     if len(found) != 1:
         cause = "several participants" if found else f"no sub-{label}"
         raise InputError(f"{root} has {cause}. Choose a subject from {listing(subjects)}.")

@@ -37,7 +37,7 @@ def windows(events: pd.DataFrame, clock: Clock, method: str, lag: float) -> NDAr
     start = clock.position(events["onset"] + (RISE if method in GLM_METHODS else lag))[:, None]
     volume = np.arange(clock.volumes)
     if method == "volume":  # the paper's rule, which counts from 1
-        return np.asarray(volume == np.ceil(start) - 1 + (start == 0))
+        return np.asarray(volume == np.where(start == 0, 0, np.ceil(start) - 1))
     end = start + np.round(events["duration"].to_numpy()[:, None] / clock.tr, 6)
     inside = (volume >= start) & (volume < end)
     closest = volume == np.floor((start + end) / 2 + 0.5)
@@ -67,7 +67,7 @@ def glm_weights(
     ``wanted`` stays in the model, or its neighbours would take up its response.
     """
     times, steady = clock.times, confounds.steady
-    near = wanted | (events["onset"] < times[-1]) & (events["onset"] > times[0] - LEAD)
+    near = wanted | events["onset"].between(times[0] - LEAD, times[-1], inclusive="neither")
     events, wanted = events[near], wanted[near]
     boxcars = events[["onset", "duration"]].assign(height=1.0).to_numpy()
     responses = np.array(
@@ -75,20 +75,22 @@ def glm_weights(
     )
     drift = make_first_level_design_matrix(times, high_pass=HIGH_PASS).to_numpy()
     nuisance = orth(np.column_stack([drift[steady], confounds.regressors]))
-    own = responses[:, steady] - responses[:, steady] @ nuisance @ nuisance.T
+    regressors = responses[:, steady] - responses[:, steady] @ nuisance @ nuisance.T
     if method == "lsa":
-        weights = np.linalg.pinv(own.T, rcond=1e-14)
+        weights = np.linalg.pinv(regressors.T, rcond=1e-14)
     else:
-        rest = own.sum(axis=0) - own
-        apart = own - rest * ((own * rest).sum(axis=1) / (rest**2).sum(axis=1).clip(1e-30))[:, None]
-        weights = apart / (apart**2).sum(axis=1, keepdims=True).clip(1e-30)
-    own, weights = own[wanted], weights[wanted]
-    inflation = (own**2).sum(axis=1) * (weights**2).sum(axis=1)
+        others = regressors.sum(axis=0) - regressors
+        slopes = (regressors * others).sum(axis=1) / (others**2).sum(axis=1).clip(1e-30)
+        unique = regressors - others * slopes[:, None]  # what the other events do not explain
+        weights = unique / (unique**2).sum(axis=1, keepdims=True).clip(1e-30)
+    regressors, weights = regressors[wanted], weights[wanted]
+    inflation = (regressors**2).sum(axis=1) * (weights**2).sum(axis=1)
+    unbiased = np.allclose((weights * regressors).sum(axis=1), 1)
     covered = _covered(events, times) > MOST_COVERED
-    if not (np.allclose((weights * own).sum(axis=1), 1) and (inflation < MAX_INFLATION).all()):
+    if not (unbiased and (inflation < MAX_INFLATION).all()):
         fix = "Use lss, or remove" if method == "lsa" else "Remove"
         raise InputError(
-            f"{method} cannot tell the {len(own)} events apart in {steady.sum()} volumes. "
+            f"{method} cannot tell the {len(regressors)} events apart in {steady.sum()} volumes. "
             + (NO_BASELINE if covered else f"{fix} rows that repeat another's time.")
         )
     if covered:
@@ -97,7 +99,9 @@ def glm_weights(
         log.warning(
             "The events follow so closely that %s inflates an estimate's variance about %.0f "
             "times.%s",
-            *(method, float(f"{typical:.1g}"), " Use lss." * (method == "lsa")),
+            method,
+            float(f"{typical:.1g}"),
+            " Use lss." if method == "lsa" else "",
         )
     return np.asarray(weights)
 

@@ -51,19 +51,21 @@ def read_clock(run: Run, volumes: int, in_header: float, start: float | None = N
 
     ``start`` is the first volume's time in seconds, and replaces the sidecars' StartTime.
     """
-    fields = {k: (v, path) for path in run.sidecars for k, v in _read_sidecar(path).items()}
+    fields: dict[str, Any] = {}
+    sidecar_of: dict[str, Path] = {}
+    for path in run.sidecars:
+        for key, value in _read_sidecar(path).items():
+            fields[key], sidecar_of[key] = value, path
     if "RepetitionTime" in fields:
-        tr, source = (
-            _number("RepetitionTime", *fields["RepetitionTime"]),
-            fields["RepetitionTime"][1],
-        )
+        source = sidecar_of["RepetitionTime"]
+        tr = _number("RepetitionTime", fields["RepetitionTime"], source)
         if abs(tr - in_header) > 1e-3 and (in_header or run.bold.suffix != ".gii"):
             log.warning(
                 "The header's TR is %g s and the sidecar's %g s. The sidecar wins.", in_header, tr
             )
     elif "VolumeTiming" in fields:
         raise InputError(
-            f"{fields['VolumeTiming'][1]} has VolumeTiming, and taskgeom needs evenly spaced "
+            f"{sidecar_of['VolumeTiming']} has VolumeTiming, and taskgeom needs evenly spaced "
             "volumes. Estimate the patterns elsewhere, and give them to taskgeom geometry."
         )
     else:
@@ -72,9 +74,8 @@ def read_clock(run: Run, volumes: int, in_header: float, start: float | None = N
     if not TR_RANGE[0] <= tr <= TR_RANGE[1]:
         raise InputError(f"{source} gives a TR of {tr:g} s. Set RepetitionTime, in seconds.")
     if start is None and "StartTime" in fields:
-        start = _number("StartTime", *fields["StartTime"])
-    said = {key: value for key, (value, _) in fields.items()}
-    corrected = said.get("SliceTimingCorrected", run.preprocessed and said.get("SliceTiming"))
+        start = _number("StartTime", fields["StartTime"], sidecar_of["StartTime"])
+    corrected = fields.get("SliceTimingCorrected", run.preprocessed and fields.get("SliceTiming"))
     if start is None and corrected:
         log.warning(
             "The slices may have been shifted in time, and no sidecar has StartTime. fMRIPrep "
@@ -121,9 +122,8 @@ def read_events(path: Path) -> pd.DataFrame:
     times = {"onset": numbers(table, "onset", path), "duration": np.nan}
     if find_column(table, "duration"):
         times["duration"] = numbers(table, "duration", path)
-    events = table.rename(columns={find_column(table, name): name for name in times}).assign(
-        **times
-    )
+    headings = {find_column(table, name): name for name in times}
+    events = table.rename(columns=headings).assign(**times)
     if (negative := events["duration"] < 0).any():
         line = negative.idxmax()
         log.warning("%s, line %d: a negative duration counts as missing.", path.name, line)
@@ -138,8 +138,9 @@ def with_one_spelling(tables: list[pd.DataFrame]) -> list[pd.DataFrame]:
     headings: list[str] = []
     renamed = []
     for table in tables:
-        own = {find_column(table, name): name for name in headings if name not in table}
-        renamed.append(table.rename(columns={k: v for k, v in own.items() if k not in headings}))
+        respelt = {find_column(table, name): name for name in headings if name not in table}
+        changes = {heading: name for heading, name in respelt.items() if heading not in headings}
+        renamed.append(table.rename(columns=changes))
         headings += [name for name in renamed[-1] if name not in headings]
     return renamed
 
@@ -157,7 +158,11 @@ def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confo
     if run.confounds is None:
         if asked:
             raise InputError(f"{run.bold} has no desc-confounds table. Give the derivatives.")
-        return Confounds(np.ones(volumes, bool), np.empty((volumes, 0)), np.zeros(volumes, bool))
+        return Confounds(
+            steady=np.ones(volumes, bool),
+            regressors=np.empty((volumes, 0)),
+            scrubbed=np.zeros(volumes, bool),
+        )
     path, table = run.confounds, read_user_table(run.confounds)
     if len(table) != volumes:
         raise InputError(
@@ -187,4 +192,5 @@ def read_confounds(run: Run, volumes: int, asked: Sequence[str] | None) -> Confo
     # A derivative has no first value, and the mean is the one that explains nothing.
     regressors = ((chosen - chosen.mean()) / chosen.std()).fillna(0).to_numpy(float)
     marks = chosen.fillna(0).to_numpy(float) != 0
-    return Confounds(steady, regressors, marks[:, marks.sum(axis=0) == 1].any(axis=1))
+    spikes = marks[:, marks.sum(axis=0) == 1]  # regressors that mark one volume each
+    return Confounds(steady, regressors, scrubbed=spikes.any(axis=1))

@@ -36,9 +36,10 @@ def make_masks(rois: Mapping[str, Roi]) -> dict[str, Image]:
     """Build masks named like ``vlPFC_L`` and ``OFC_LR`` from definitions as in rois.yaml."""
     masks = {}
     for name, roi in rois.items():
-        for sides, inside, affine in (_from_atlas if "atlas" in roi else _from_images)(name, roi):
+        parts = _from_atlas(name, roi) if "atlas" in roi else _from_images(name, roi)
+        for sides, inside, affine in parts:
             if "in_front_of" in roi:
-                inside = _beyond(inside, affine, 1, roi["in_front_of"])
+                inside = _where(inside, _positions(inside, affine)[:, 1] > roi["in_front_of"])
             if not inside.any():
                 raise InputError(
                     f"The ROI {name} has no voxel in {sides}. Check its labels, threshold and "
@@ -81,8 +82,9 @@ def _from_images(name: str, roi: Roi) -> Iterator[tuple[str, Voxels, Affine]]:
         elif roi.get("bilateral"):
             yield "LR", inside, affine
         else:
-            yield "L", _beyond(inside, -affine, 0, 0), affine
-            yield "R", _beyond(inside, affine, 0, 0), affine
+            x = _positions(inside, affine)[:, 0]
+            yield "L", _where(inside, x < 0), affine
+            yield "R", _where(inside, x > 0), affine
 
 
 def binarise(
@@ -101,7 +103,7 @@ def binarise(
         return np.asarray(values >= roi["threshold"])
     inside = np.asarray(values > values.max() / 2)
     # A scale factor in the header leaves a binary mask's values a little off.
-    if not np.allclose(values, inside * values.max(), atol=1e-3 * abs(values.max())):
+    if not np.allclose(values, np.where(inside, values.max(), 0), atol=1e-3 * abs(values.max())):
         raise InputError(
             f"{source} is not binary: its values run from {values.min():g} to {values.max():g}. "
             "Give its labels, or a threshold."
@@ -113,9 +115,10 @@ def _positions(inside: Voxels, affine: Affine) -> NDArray[np.float64]:
     return np.asarray(apply_affine(affine, np.argwhere(inside)))
 
 
-def _beyond(inside: Voxels, affine: Affine, axis: int, millimetres: float) -> Voxels:
+def _where(inside: Voxels, chosen: NDArray[np.bool_]) -> Voxels:
+    """Keep some of a mask's voxels. ``chosen`` has a value for each, in C order."""
     kept = inside.copy()
-    kept[inside] = _positions(inside, affine)[:, axis] > millimetres
+    kept[inside] = chosen
     return kept
 
 
@@ -123,16 +126,22 @@ def describe_masks(rois: Mapping[str, Roi], masks: Mapping[str, Image]) -> pd.Da
     """Return ``roi source regions note cm3 x y z``. The point, in mm, is central on one side."""
     rows = []
     for name, roi in rois.items():
-        own = [mask for key, mask in masks.items() if key.rsplit("_", 1)[0] == name]
-        volume = sum(m.get_fdata().sum() * abs(np.linalg.det(m.affine)) for m in own) / 1000
-        points = _positions(own[0].get_fdata() > 0, own[0].affine)
+        sides = [mask for key, mask in masks.items() if key.rsplit("_", 1)[0] == name]
+        mm3 = sum(mask.get_fdata().sum() * abs(np.linalg.det(mask.affine)) for mask in sides)
+        points = _positions(sides[0].get_fdata() > 0, sides[0].affine)
         if (points[:, 0] < 0).any():
             points = points[points[:, 0] < 0]
         # A curved region need not hold its own mean.
         centre = points[np.linalg.norm(points - points.mean(axis=0), axis=1).argmin()]
-        regions = " ".join(roi["regions"]) if "regions" in roi else None
         rows.append(
-            (name, roi.get("atlas", "own image"), regions, roi.get("note"), volume, *centre)
+            {
+                "roi": name,
+                "source": roi.get("atlas", "own image"),
+                "regions": " ".join(roi["regions"]) if "regions" in roi else None,
+                "note": roi.get("note"),
+                "cm3": mm3 / 1000,
+                **dict(zip("xyz", centre, strict=True)),
+            }
         )
     return pd.DataFrame(rows, columns=["roi", "source", "regions", "note", "cm3", "x", "y", "z"])
 
@@ -150,11 +159,12 @@ def label_numbers(image: Path, labels: Sequence[str | int]) -> list[int]:
             )
         known, indices = label_table(path)
         for name in names:
-            if (own := indices[known == name].dropna()).empty:
+            matches = indices[known == name].dropna()
+            if matches.empty:
                 raise InputError(
                     f"{path} has no region {name}. The nearest is {nearest(name, known.dropna())}."
                 )
-            found += own.astype(int).tolist()
+            found += matches.astype(int).tolist()
     return found
 
 
@@ -195,12 +205,13 @@ def on_grid(
 
 
 def resampled(
-    values: NDArray[Any], own: Affine, affine: Affine, shape: tuple[int, ...]
+    values: NDArray[Any], affine: Affine, target_affine: Affine, target_shape: tuple[int, ...]
 ) -> NDArray[np.float64]:
-    """Take values from their ``own`` affine to another grid, with 0 where they do not reach."""
+    """Take values from the grid of ``affine`` to the target grid, with 0 beyond their reach."""
     # Without a margin, the outer half of the outer voxels is lost, and a single slice wholly.
-    padded = Image(np.pad(values, 1), own @ from_matvec(np.eye(3), [-1] * 3))
+    padded = Image(np.pad(values, 1), affine @ from_matvec(np.eye(3), [-1] * 3))
     try:
-        return np.asarray(resample_img(padded, affine, shape, "nearest").get_fdata())
+        image = resample_img(padded, target_affine, target_shape, interpolation="nearest")
+        return np.asarray(image.get_fdata())
     except BoundingBoxError:  # the two do not meet
-        return np.zeros(shape)
+        return np.zeros(target_shape)

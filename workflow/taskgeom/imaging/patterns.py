@@ -3,7 +3,6 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -81,22 +80,32 @@ def extract_patterns(
         log.warning("Some runs have no desc-confounds table, and nothing is removed from them.")
     events = with_one_spelling([read_events(run.events) for run in runs])  # before the slow part
     events = _without_baseline(events, request.baseline, f"The events of sub-{subject}")
-    masked = (mask_surfaces if surface else mask_runs)([run.bold for run in runs], masks)
-    clocks = map(partial(read_clock, start=request.start_time), runs, masked.lengths, masked.trs)
-    estimated = [
-        _estimate(run, own, clock, {name: bold[at] for name, bold in masked.rois.items()}, request)
-        for at, (run, own, clock) in enumerate(zip(runs, events, clocks, strict=True))
-    ]
-    if not (estimated := [pair for pair in estimated if len(pair[0])]):
+    read_masked = mask_surfaces if surface else mask_runs
+    masked = read_masked([run.bold for run in runs], masks)
+    tables, estimates = [], []
+    for at, run in enumerate(runs):
+        clock = read_clock(run, masked.lengths[at], masked.trs[at], start=request.start_time)
+        bold = {name: series[at] for name, series in masked.rois.items()}
+        run_labels, run_patterns = _estimate(run, events[at], clock, bold, request)
+        if len(run_labels):
+            tables.append(run_labels)
+            estimates.append(run_patterns)
+    if not tables:
         raise InputError(
             f"No event of {runs[0].events} or the other runs is in the scan. Give onsets in "
             "seconds."
         )
     patterns = {
-        name: np.vstack([own[name] for _, own in estimated], dtype=np.float32) for name in masks
+        name: np.vstack([by_mask[name] for by_mask in estimates], dtype=np.float32)
+        for name in masks
     }
-    labels = pd.concat([table for table, _ in estimated], ignore_index=True)
-    return EventPatterns(patterns, labels, masked.voxels, masked.simulated, runs[0].space)
+    return EventPatterns(
+        patterns=patterns,
+        labels=pd.concat(tables, ignore_index=True),
+        voxels=masked.voxels,
+        simulated=masked.simulated,
+        space=runs[0].space,
+    )
 
 
 def _without_baseline(
@@ -107,8 +116,8 @@ def _without_baseline(
     kept = np.ones(len(rows), dtype=bool)
     for name, values in baseline.items():
         kept &= ~select_trials(rows, [], {name: values}, source)
-    parts = np.split(kept, np.cumsum([len(table) for table in tables])[:-1])
-    return [table[own] for table, own in zip(tables, parts, strict=True)]
+    kept_by_run = np.split(kept, np.cumsum([len(table) for table in tables])[:-1])
+    return [table[is_event] for table, is_event in zip(tables, kept_by_run, strict=True)]
 
 
 def _require_mni(run: Run) -> None:
@@ -151,11 +160,13 @@ def _estimate(
     if not shown.all():
         log.warning(
             "%s: dropped %d events that peak after the last volume, or on an unusable one.",
-            *(run.events.name, (~shown).sum()),
+            run.events.name,
+            (~shown).sum(),
         )
     events, chosen = events[shown], chosen[shown]
-    own = {"run": run.name, **({"session": run.session} if run.session else {})}
-    labels = events.rename(columns={name: f"events_{name}" for name in own}).assign(**own)
+    run_columns = {"run": run.name, **({"session": run.session} if run.session else {})}
+    labels = events.rename(columns={name: f"events_{name}" for name in run_columns})
+    labels = labels.assign(**run_columns)
     if events.empty:
         log.warning("%s has no event to estimate, and its run is left out.", run.events.name)
         return labels, {}

@@ -47,13 +47,14 @@ def load_picture(given: Any, argument: str) -> Picture:
         path = Path(given).expanduser()
         if is_surface(path):
             return read_surface(*hemispheres_of(path))
-        return Volume(*read_mask(path), path, is_simulated(open_image(path)))
+        values, affine = read_mask(path)
+        return Volume(values, affine, source=path, simulated=is_simulated(open_image(path)))
     if isinstance(given, Cifti2Image):
-        return Surface(given.get_fdata(), given.header.get_axis(1), Path(argument))
+        return Surface(given.get_fdata(), places=given.header.get_axis(1), source=Path(argument))
     if not (isinstance(given, SpatialImage) and given.ndim >= 3 and np.prod(given.shape[3:]) == 1):
         raise InputError(f"{argument} must be one 3-D image, or its path.")
     values = np.nan_to_num(given.get_fdata()).reshape(given.shape[:3])
-    return Volume(values, given.affine, argument, is_simulated(given))
+    return Volume(values, given.affine, source=argument, simulated=is_simulated(given))
 
 
 def values_at(picture: Picture, mask: Picture) -> NDArray[np.float64]:
@@ -95,7 +96,8 @@ def spheres(
     steps = steps[np.linalg.norm(steps @ axes.T, axis=1) <= radius * (1 + 1e-6)]
     inside = np.pad(mask.values != 0, np.column_stack([reach, reach]))
     columns = np.full(inside.size, -1, np.int32)
-    columns[places := np.flatnonzero(inside)] = np.where(usable, usable.cumsum() - 1, -1)
+    places = np.flatnonzero(inside)
+    columns[places] = np.where(usable, usable.cumsum() - 1, -1)
     shifts = steps @ [inside.shape[1] * inside.shape[2], inside.shape[2], 1]
     for place in places[centres]:
         near = columns[place + shifts]
@@ -104,7 +106,8 @@ def spheres(
 
 def parcel_labels(parcels: Picture, mask: Picture) -> Columns:
     """Return each column's parcel, or 0."""
-    labels = np.rint(values := values_at(parcels, mask))
+    values = values_at(parcels, mask)
+    labels = np.rint(values)
     if not np.allclose(values, labels, atol=1e-2) or len(np.unique(labels)) > MAX_PARCELS + 1:
         raise InputError(
             f"{parcels.source} is no image of labels. Give up to {MAX_PARCELS:,} whole numbers."

@@ -54,8 +54,10 @@ def names_of(image: Path) -> Path:
     By BIDS's inheritance, one further up applies if its name is made of parts of the image's.
     """
     beside = image.with_name(re.sub(r"\.(nii|img|hdr)(\.gz)?$", "", image.name) + ".tsv")
+    if beside.is_file():
+        return beside
     parts = beside.stem.split("_")
-    for folder in beside.absolute().parents[: 0 if beside.is_file() else BIDS_DEPTH]:
+    for folder in beside.absolute().parents[:BIDS_DEPTH]:
         above = sorted(folder.glob(f"*{glob.escape(parts[-1])}.tsv"), key=lambda p: -len(p.name))
         if fitting := [path for path in above if set(path.stem.split("_")) <= set(parts)]:
             return fitting[0]

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -79,42 +79,45 @@ def find_runs(
     Of a pair of GIFTI files, a run has the left.
     """
     raw = _index(root, subject)
-    own = raw if derivatives is None else _index(derivatives, subject)
+    files = raw if derivatives is None else _index(derivatives, subject)
     if derivatives is None and (root / FMRIPREP).is_dir():
         log.warning("Reading the raw images. For fMRIPrep's, give a space or the derivatives.")
-    images = _choose_images(own, select, f"{derivatives or root}: sub-{subject}", surface)
+    images = _choose_images(files, select, f"{derivatives or root}: sub-{subject}", surface)
     if derivatives is not None:
         _report_unprocessed(raw, images, select)
     varying = [
         key for key in ACQUISITION.values() if len({i.entities.get(key) for i in images}) > 1
     ]
+    confounds = [_plain(file) for file in files if file.entities.get("desc") == "confounds"]
     runs = []
     for image in images:
-        events = _applying(raw, image, "events.tsv") or _applying(own, image, "events.tsv")
-        if not (events := events or _of_any_echo(raw, image)):
+        events = (
+            _applying(raw, image, "events.tsv")
+            or _applying(files, image, "events.tsv")
+            or _of_any_echo(raw, image)
+        )
+        if not events:
             raise InputError(
                 f"{root} has no events.tsv for {image.path.name}. Add it, or give the raw dataset "
                 "with this folder as its derivatives."
             )
         # An image that was resampled in time would say so in its own sidecar, which comes last.
-        sidecars = _applying(raw, image, "bold.json") if own is not raw else []
+        sidecars = _applying(raw, image, "bold.json") if derivatives is not None else []
         tables = [
             path
             for kind in ("regressors.tsv", "timeseries.tsv")  # fMRIPrep's name until and from 20.2
-            for path in _applying(
-                [_plain(f) for f in own if f.entities.get("desc") == "confounds"], image, kind
-            )
+            for path in _applying(confounds, image, kind)
         ]
         runs.append(
             Run(
-                _name(image, varying),
-                image.entities.get("ses"),
-                image.entities.get("space"),
-                image.path,
-                events[-1],
-                sidecars + _applying(own, image, "bold.json"),
-                tables[-1] if tables else None,
-                derivatives is not None,
+                name=_name(image, varying),
+                session=image.entities.get("ses"),
+                space=image.entities.get("space"),
+                bold=image.path,
+                events=events[-1],
+                sidecars=sidecars + _applying(files, image, "bold.json"),
+                confounds=tables[-1] if tables else None,
+                preprocessed=derivatives is not None,
             )
         )
     return runs
@@ -227,8 +230,11 @@ def _applying(files: Sequence[File], image: File, kind: str) -> list[Path]:
 def _of_any_echo(files: Sequence[File], image: File) -> list[Path]:
     """An image that combines its echoes takes their events, which are the same for all."""
     echoes = sorted({file.entities["echo"] for file in files if "echo" in file.entities})
-    singles = (File(image.path, image.entities | {"echo": echo}, image.kind) for echo in echoes)
-    return next(filter(None, (_applying(files, single, "events.tsv") for single in singles)), [])
+    for echo in echoes:
+        single = replace(image, entities=image.entities | {"echo": echo})
+        if events := _applying(files, single, "events.tsv"):
+            return events
+    return []
 
 
 def _plain(file: File) -> File:

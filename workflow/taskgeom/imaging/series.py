@@ -41,7 +41,9 @@ def usable_voxels(
 ) -> NDArray[np.bool_]:
     """Find the voxels that are finite and vary in each session's (volumes, voxels)."""
     mask = mask.removesuffix("_LR")
-    usable = np.all([np.isfinite(s).all(axis=0) & (s != s[0]).any(axis=0) for s in sessions], 0)
+    finite = np.all([np.isfinite(bold).all(axis=0) for bold in sessions], axis=0)
+    varying = np.all([(bold != bold[0]).any(axis=0) for bold in sessions], axis=0)
+    usable = finite & varying
     if not usable.any():
         raise InputError(f"{source}: {mask} has no signal. Check the field of view.")
     if not usable.all():

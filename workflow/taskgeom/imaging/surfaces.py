@@ -58,7 +58,7 @@ def read_surface(*paths: Path) -> Surface:
             ) from None
     if len(parts) == 1:
         return parts[0]
-    left, right = sorted(parts, key=lambda own: own.places.name[0])
+    left, right = sorted(parts, key=lambda part: part.places.name[0])
     if left.places.name[0] == right.places.name[0] or len(left.values) != len(right.values):
         raise InputError(f"{listing(paths)} are not two hemispheres of one thing. Check both.")
     values, names = right.values, {**left.names, **right.names}
@@ -78,34 +78,36 @@ def _read_cifti(path: Path) -> Surface:
     # As NIfTI-2, since Cifti2Image refuses the voxel size of 0 that real atlases have.
     with nib.imageglobals.LoggingOutputSuppressor():
         image: Any = nib.Nifti2Image.from_filename(path)
-    (extension,) = (own for own in image.header.extensions if isinstance(own, Cifti2Extension))
-    rows, places = map(extension.get_content().get_axis, (0, 1))
+    extensions = image.header.extensions
+    (cifti,) = (extension for extension in extensions if isinstance(extension, Cifti2Extension))
+    rows, places = map(cifti.get_content().get_axis, (0, 1))
     if not isinstance(places, BrainModelAxis):
         raise InputError(f"{path} has no vertices. Give a dense file: dtseries, dlabel or dscalar.")
     values = np.asarray(image.dataobj, np.float32).reshape(len(rows), len(places))
-    names = (
-        {key: own[0] for key, own in rows.label[0].items()} if isinstance(rows, LabelAxis) else {}
-    )
-    return Surface(values, places, path, names, rows.step if isinstance(rows, SeriesAxis) else 0)
+    labels = rows.label[0] if isinstance(rows, LabelAxis) else {}
+    names = {number: name for number, (name, _colour) in labels.items()}
+    tr = rows.step if isinstance(rows, SeriesAxis) else 0
+    return Surface(values, places, source=path, names=names, tr=tr)
 
 
 def _read_gifti(path: Path) -> Surface:
     image: Any = nib.GiftiImage.from_filename(path)
     said = {**image.darrays[0].meta, **image.meta}
     named = re.search(r"hemi-([LR])|^([lr])h\.|\.([LR])\.", path.name)
-    side = said.get("AnatomicalStructurePrimary") or (
-        named and f"CORTEX_{SIDES[named[named.lastindex or 0].upper()]}"
-    )
+    side = said.get("AnatomicalStructurePrimary")
+    if not side and named:
+        letter = named[1] or named[2] or named[3]
+        side = f"CORTEX_{SIDES[letter.upper()]}"
     if not side:
         raise InputError(f"{path} does not say its hemisphere. Put hemi-L or hemi-R in its name.")
-    values = np.column_stack([own.data for own in image.darrays]).T.astype(np.float32)
+    values = np.column_stack([array.data for array in image.darrays]).T.astype(np.float32)
     places = BrainModelAxis.from_surface(np.arange(values.shape[1]), values.shape[1], side)
     return Surface(
         values,
         places,
-        path,
-        image.labeltable.get_labels_as_dict(),
-        float(said.get("TimeStep", 0)) / 1000,
+        source=path,
+        names=image.labeltable.get_labels_as_dict(),
+        tr=float(said.get("TimeStep", 0)) / 1000,
     )
 
 
@@ -147,16 +149,19 @@ def surface_masks(rois: Mapping[str, Roi]) -> dict[str, Surface]:
         for key, path in images_of(roi).items():
             atlas = read_surface(*hemispheres_of(path))
             inside = binarise(np.nan_to_num(atlas.values[0]), roi, path, partial(_numbers, atlas))
-            for sides in (
-                [key[0].upper()] if key != "mask" else ["LR"] if roi.get("bilateral") else "LR"
-            ):
-                own = inside & np.strings.endswith(atlas.places.name, SIDES.get(sides, ""))
-                if not own.any():
+            if key == "mask":
+                parts = ["LR"] if roi.get("bilateral") else ["L", "R"]
+            else:
+                parts = [key[0].upper()]
+            for sides in parts:
+                chosen = inside & np.strings.endswith(atlas.places.name, SIDES.get(sides, ""))
+                if not chosen.any():
                     raise InputError(
                         f"The ROI {name} has no vertex in {sides}. Check its labels. One that has "
                         "a single side needs bilateral: true."
                     )
-                masks[f"{name}_{sides}"] = atlas.where(own)._replace(values=np.ones((1, own.sum())))
+                ones = np.ones((1, chosen.sum()))
+                masks[f"{name}_{sides}"] = atlas.where(chosen)._replace(values=ones)
     return masks
 
 
@@ -182,12 +187,11 @@ def mask_surfaces(paths: Sequence[Path], masks: Mapping[str, Surface]) -> Masked
     runs, lengths, trs, first = [], [], [], None
     for path in paths:
         other = path.with_name(path.name.replace("hemi-L", "hemi-R"))
-        series = read_surface(*{path, other} if other.exists() else [path])
+        paired = other != path and other.exists()
+        series = read_surface(path, other) if paired else read_surface(path)
         if first is None:
-            first, insides = (
-                series,
-                {name: at_places(own, series) > 0 for name, own in masks.items()},
-            )
+            first = series
+            insides = {name: at_places(mask, series) > 0 for name, mask in masks.items()}
         if series.places != first.places:
             raise InputError(
                 f"{path} has other vertices than {paths[0]}. Give all runs on one mesh."
@@ -197,12 +201,13 @@ def mask_surfaces(paths: Sequence[Path], masks: Mapping[str, Surface]) -> Masked
         trs.append(series.tr)
     rois, places = {}, {}
     for name, inside in insides.items():
-        usable = usable_voxels(own := [run[name] for run in runs], name, paths[0].parent)
-        rois[name] = [run[:, usable] for run in own]
+        masked = [run[name] for run in runs]
+        usable = usable_voxels(masked, name, paths[0].parent)
+        rois[name] = [run[:, usable] for run in masked]
         places[name] = dense_image(
             np.ones(usable.sum()), series.places[np.flatnonzero(inside)[usable]], name
         )
-    return MaskedRuns(rois, places, lengths, trs, False)
+    return MaskedRuns(rois, places, lengths, trs, simulated=False)
 
 
 def dense_image(values: NDArray[Any], places: BrainModelAxis, name: str) -> Cifti2Image:

@@ -37,15 +37,14 @@ def load_patterns(
 ) -> tuple[NDArray[Any], str]:
     """Return a numeric matrix, and what to call it in messages. Nothing is ever unpickled."""
     if isinstance(patterns, str | PathLike):
-        source = str(path := Path(patterns).expanduser())
-        matrix = _read(path, variable)
+        path = Path(patterns).expanduser()
+        matrix, source = _read(path, variable), str(path)
     else:
         if hasattr(patterns, "get_data"):  # MNE's Epochs
             patterns = patterns.get_data(picks="data", exclude="bads")
         if "time" in getattr(patterns, "dims", ()):  # xarray's DataArray
-            patterns = patterns.transpose(
-                *(own for own in patterns.dims if own in TRIAL_AXES), ..., "time"
-            )
+            trial_axes = [axis for axis in patterns.dims if axis in TRIAL_AXES]
+            patterns = patterns.transpose(*trial_axes, ..., "time")
         check_shape(tuple(getattr(patterns, "shape", (1, 1))), source)
         if hasattr(patterns, "detach"):  # a PyTorch tensor, on any device and in any precision
             patterns = patterns.detach().cpu().double()
@@ -63,10 +62,9 @@ def load_patterns(
 
 def times_of(patterns: Any) -> Any:
     """Return the times that MNE's Epochs or xarray's DataArray carry, or else None."""
-    coordinates = getattr(patterns, "coords", {})
     if hasattr(patterns, "get_data"):
         return patterns.times
-    return coordinates["time"].to_numpy() if "time" in getattr(patterns, "dims", ()) else None
+    return patterns.coords["time"].to_numpy() if "time" in getattr(patterns, "dims", ()) else None
 
 
 def check_shape(shape: Shape, source: object) -> None:
@@ -165,10 +163,11 @@ def _read_text(path: Path) -> NDArray[np.float64]:
     rows: list[NDArray[np.float64]] = []
     forms: dict[str, tuple[int, str]] = {}  # where each way to write a number first occurs
     for number, fields in chain([first], lines):
-        for field in fields[has_names:]:
+        values = fields[1:] if has_names else fields
+        for field in values:
             forms.setdefault(_form(field), (number, field))
         try:
-            rows.append(np.array([*map(_plain, fields[has_names:])], dtype=np.float64))
+            rows.append(np.array([*map(_plain, values)], dtype=np.float64))
         except ValueError as error:
             raise InputError(
                 f"{path}, line {number}: {error}. Give numbers alone, with the labels in their "
@@ -196,7 +195,9 @@ def _read_text(path: Path) -> NDArray[np.float64]:
 def _form(field: str) -> str:
     if "," in field:
         return "unclear" if re.fullmatch(THOUSANDS, field) else "comma"
-    return "point" if "." in field else "missing" if field in MISSING else "whole"
+    if "." in field:
+        return "point"
+    return "missing" if field in MISSING else "whole"
 
 
 def _numbers_the_rows(values: NDArray[np.float64]) -> bool:

@@ -33,15 +33,12 @@ def load_labels(
     if isinstance(labels, pd.Series) and labels.name is not None and labels.map(np.ndim).max() == 0:
         labels = labels.to_frame()
     try:
-        columns = (
-            labels
-            if isinstance(labels, pd.DataFrame)
-            else {
+        if not isinstance(labels, pd.DataFrame):
+            labels = {
                 name: values.tolist() if hasattr(values, "tolist") else values
                 for name, values in dict(labels).items()
             }
-        )
-        table = pd.DataFrame(columns).reset_index(drop=True)
+        table = pd.DataFrame(labels).reset_index(drop=True)
     except (TypeError, ValueError) as error:
         raise InputError(
             f"{source} is no table ({error}). Give a DataFrame, a path, or a "
@@ -151,15 +148,14 @@ def with_derived(
     """Add the columns that follow from the factors, and on request every balanced dichotomy."""
     derived, cells = [], design.cells
     for name in dict.fromkeys(names):
-        if column(table, name, source).name in [
-            column(table, own, source).name for own in design.sizes
-        ]:
+        heading = column(table, name, source).name
+        if heading in [column(table, factor, source).name for factor in design.sizes]:
             raise InputError(f"{name} is a factor, and so cannot be derived too. Name it once.")
         _, codes, levels = _code(table, name, MAX_LEVELS, source)
         by_cell = np.full(np.prod(design.shape), -1)
         by_cell[cells] = codes
         if (odd := np.flatnonzero(by_cell[cells] != codes)).size:
-            cell = " × ".join(own.levels[own.codes[odd[0]]] for own in design.factors)
+            cell = " × ".join(factor.levels[factor.codes[odd[0]]] for factor in design.factors)
             raise InputError(
                 f"{source}: {name} does not follow from the factors, since it varies within the "
                 f"cell {cell}. Make it a factor, or choose the trials with where."
@@ -179,7 +175,7 @@ def make_confounds(
     confounds = {}
     for name in names:
         texts = column(table, name, source)
-        if texts.name in [column(table, own, source).name for own in design]:
+        if texts.name in [column(table, balanced, source).name for balanced in design]:
             raise InputError(f"{name} is a factor or the group, so it is balanced already.")
         keys, values = _keys(texts), as_numbers(texts)
         if keys.nunique() > BINS and 2 * values.count() > texts.count():
@@ -190,7 +186,9 @@ def make_confounds(
         if lone := [coded.levels[i] for i in np.flatnonzero(np.bincount(coded.codes) == 1)]:
             log.warning(
                 "%s: only one trial has %s = %s, so it cannot be matched. Check the spelling.",
-                *(source, name, listing(lone)),
+                source,
+                name,
+                listing(lone),
             )
     return list(confounds.values())
 
@@ -208,11 +206,14 @@ def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
             f"{source}: {name} has {len(levels)} different values ({listing(levels, 3)}), and "
             f"needs from 2 to {limit}. Choose another column, or bin a continuous one."
         )
-    for own in (spellings[level == at] for at in np.flatnonzero(np.bincount(level) > 1)):
-        if (as_numbers(own) % 1 > 0).any():  # they may be codes, as for item 10 of list 1
+    for code in np.flatnonzero(np.bincount(level) > 1):
+        merged = spellings[level == code]
+        if (as_numbers(merged) % 1 > 0).any():  # they may be codes, as for item 10 of list 1
             log.warning(
                 "%s: %s counts %s as one number. If they differ, put a letter before each level.",
-                *(source, name, listing(own)),
+                source,
+                name,
+                listing(merged),
             )
     folded = pd.Series([" ".join(level.casefold().split()) for level in levels])
     if (alike := folded.duplicated(keep=False)).any():

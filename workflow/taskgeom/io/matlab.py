@@ -35,7 +35,7 @@ def read_matrix(path: Path, name: str) -> NDArray[Any]:
         with _reading(path):
             found = read_mat(path, [name])[name]  # without its axes of length 1
             matrix = np.reshape(found.toarray() if issparse(found) else found, shape)
-    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.", (2, 3))
+    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.", axes=(2, 3))
 
 
 def read_pattern(path: Path, name: str) -> NDArray[Any]:
@@ -44,7 +44,8 @@ def read_pattern(path: Path, name: str) -> NDArray[Any]:
         subj = read_mat(path, ["subj"]).get("subj")
     cells = subj.get("patterns") if isinstance(subj, dict) else None
     patterns = cells if isinstance(cells, list) else [cells]  # a single cell comes bare
-    named = {str(own.get("name")): own.get("mat") for own in patterns if isinstance(own, dict)}
+    structs = [pattern for pattern in patterns if isinstance(pattern, dict)]
+    named = {str(struct.get("name")): struct.get("mat") for struct in structs}
     matrix = named.get(name)
     return _numeric(
         np.atleast_2d(matrix) if isinstance(matrix, np.ndarray) else None,

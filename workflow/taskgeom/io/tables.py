@@ -114,7 +114,7 @@ def read_user_table(path: Path, wanted: Iterable[str] = ()) -> pd.DataFrame:
                 "Put a value that holds the delimiter in quotation marks."
             )
     cells = [(row + [""] * len(header))[: len(header)] for row in body.values()]
-    table = pd.DataFrame(cells, list(body), header, dtype=str)
+    table = pd.DataFrame(cells, index=list(body), columns=header, dtype=str)
     return table.loc[:, table.columns != ""].mask(lambda cells: cells.isin(MISSING))
 
 
@@ -122,7 +122,9 @@ def find_column(table: pd.DataFrame, name: str) -> str | None:
     """Return the heading that is a name, or else the only one that differs in case or spacing."""
     headings = [str(heading) for heading in table.columns]
     alike = [heading for heading in headings if _folded(heading) == _folded(name)]
-    return name if name in headings else alike[0] if len(alike) == 1 else None
+    if name in headings:
+        return name
+    return alike[0] if len(alike) == 1 else None
 
 
 def _folded(heading: str) -> str:
@@ -133,11 +135,10 @@ def column(table: pd.DataFrame, name: str, source: object) -> pd.Series:
     """Return a column, or name the nearest."""
     headings = [str(heading) for heading in table.columns]
     if (heading := find_column(table, name)) is None:
+        hint = " Give several names one by one, without commas." if "," in name else ""
         raise InputError(
             f"{source} has no column {name}. The nearest is {nearest(name, headings)}, among "
-            f"{listing(headings)}."
-            + " Give several names one by one, without commas."
-            * ("," in name)
+            f"{listing(headings)}.{hint}"
         )
     if headings.count(heading) > 1:
         raise InputError(f"{source} has two columns named {heading}. Rename one.")
