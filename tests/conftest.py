@@ -1,9 +1,7 @@
 import io
 import logging
 import os
-import time
 from pathlib import Path
-from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -44,8 +42,7 @@ def pauses(monkeypatch, caplog):
     """The seconds that a download would have slept."""
     caplog.set_level(logging.INFO, "taskgeom")
     asked = []
-    clock = SimpleNamespace(sleep=asked.append, time=time.time, monotonic=time.monotonic)
-    monkeypatch.setattr("taskgeom.io.downloads.time", clock)
+    monkeypatch.setattr("time.sleep", asked.append)
     return asked
 
 

@@ -6,6 +6,7 @@ import json
 import threading
 import zipfile
 from collections import defaultdict
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -16,21 +17,20 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files, self.faults, self.requests = {}, defaultdict(list), []
-        self.takes_ranges = True
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 
     def publish(self, folder, path="/top/"):
         """Serve a folder as OSF does: lists as JSON, and everything under an opaque id."""
         items = []
         for child in sorted(folder.iterdir()):
-            own = "/" + hashlib.sha256(bytes(child)).hexdigest()[:24]
+            location = "/" + hashlib.sha256(bytes(child)).hexdigest()[:24]
             if child.is_dir():
-                self.publish(child, f"{own}/")
-                entry = {"kind": "folder", "path": f"{own}/", "size": None, "extra": {}}
+                self.publish(child, f"{location}/")
+                entry = {"kind": "folder", "path": f"{location}/", "size": None, "extra": {}}
             else:
-                body = self.files[own] = child.read_bytes()
+                body = self.files[location] = child.read_bytes()
                 extra = {"hashes": {"sha256": hashlib.sha256(body).hexdigest()}}
-                entry = {"kind": "file", "path": own, "size": len(body), "extra": extra}
+                entry = {"kind": "file", "path": location, "size": len(body), "extra": extra}
             items.append({"type": "files", "attributes": {"name": child.name, **entry}})
         self.files[path] = json.dumps({"data": items}).encode()
 
@@ -47,26 +47,27 @@ class Handler(BaseHTTPRequestHandler):
         status, headers = 200, {}
         if "status" in fault or body is None:
             status, headers, body = fault.get("status", 404), fault.get("headers", {}), b"{}"
-        elif server.takes_ranges and "Range" in self.headers:
-            start = fault.get("start", int(self.headers["Range"][len("bytes=") : -1]))
-            status = 206 if start < len(body) else 416
-            headers = {"Content-Range": f"bytes {start}-{len(body) - 1}/{len(body)}"}
-            body = body[start:]
         if not fault.get("no_length"):
             headers = {**headers, "Content-Length": len(body)}
         self.send_response(status)
         for name, value in headers.items():
             self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body[: fault.get("cut")])
+        with suppress(ConnectionError):  # a client may hang up on seeing the headers
+            self.wfile.write(body[: fault.get("cut")])
+        if "stall" in fault:
+            fault["stall"].wait()
 
     def log_message(self, *_):
         pass
 
 
-def zipped(members):
+def zipped(members, **claims):
+    """``claims`` are what the directory says of each member, such as its ``compress_type``."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, body in members.items():
             archive.writestr(name, body)
+            for attribute, value in claims.items():
+                setattr(archive.getinfo(name), attribute, value)
     return buffer.getvalue()

@@ -1,9 +1,13 @@
 import hashlib
+import os
+import resource
 import shutil
+import subprocess
+import sys
+import threading
 import time
 from dataclasses import replace
 from email.utils import formatdate
-from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -11,7 +15,7 @@ import pytest
 
 from taskgeom.errors import InputError
 from taskgeom.io import downloads
-from taskgeom.io.downloads import CHUNK, Remote, fetch, fetch_all
+from taskgeom.io.downloads import CHUNK, Remote, fetch, fetch_all, remove_parts
 
 pytestmark = pytest.mark.usefixtures("pauses")
 
@@ -22,10 +26,6 @@ BODY = np.random.default_rng(0).bytes(10 * CHUNK + 5)
 def remote(server, tmp_path):
     server.files["/a"] = BODY
     return Remote(f"{server.url}/a", tmp_path / "a", len(BODY), hashlib.sha256(BODY).hexdigest())
-
-
-def ranges(server):
-    return [headers["Range"] for _, headers in server.requests]
 
 
 def is_whole(remote):
@@ -47,84 +47,90 @@ def test_too_little_room_is_refused_before_any_request(server, remote, monkeypat
     assert server.requests == []
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has a disk that is full")
-def test_a_disk_that_fills_up_is_named(remote):
-    remote.part.symlink_to("/dev/full")
-    with pytest.raises(InputError, match="a cannot be written: No space left"):
+def test_a_disk_that_fills_up_is_named_and_freed(remote):
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (3 * CHUNK, limits[1]))
+    try:
+        with pytest.raises(InputError, match=r"a cannot be written: File too large\. Make room"):
+            fetch(remote)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert [*remote.path.parent.iterdir()] == []
+
+
+def test_a_file_is_as_readable_as_any_other_of_its_owner(remote):
+    umask = os.umask(0o027)
+    try:
         fetch(remote)
-    assert not remote.path.exists()
+    finally:
+        os.umask(umask)
+    assert remote.path.stat().st_mode & 0o777 == 0o640
 
 
-@pytest.mark.parametrize("no_length", [False, True])
-def test_cuts_resume_for_as_long_as_they_make_headway(server, remote, no_length):
-    server.faults["/a"] = [{"cut": CHUNK, "no_length": no_length}] * 9
-    fetch(remote)
-    assert is_whole(remote)
-    assert ranges(server) == [None, *(f"bytes={n * CHUNK}-" for n in range(1, 10))]
-
-
-def test_a_run_that_gives_up_leaves_no_file_and_the_next_goes_on(server, remote, pauses):
-    server.faults["/a"] = [{"cut": 3 * CHUNK}, *[{"status": 503}] * 5]
-    with pytest.raises(InputError, match=r"answers 503.*run the same command again"):
-        fetch(remote)
-    assert not remote.path.exists()
-    assert pauses == [1, 2, 5, 15, 30]
-    fetch(remote)
-    assert is_whole(remote)
-    assert ranges(server)[-1] == f"bytes={3 * CHUNK}-"
-
-
-def test_a_server_without_ranges_starts_over_but_not_for_ever(server, remote):
-    server.takes_ranges = False
-    server.faults["/a"] = [{"cut": n * CHUNK} for n in (1, 2, 1, 2, 1, 2, 1)]
-    with pytest.raises(InputError, match="connection was cut"):
-        fetch(remote)
-    fetch(remote)
-    assert is_whole(remote)
-
-
-@pytest.mark.parametrize("left", [BODY, BODY + b"more", b"of an older version"], ids=len)
-def test_whatever_was_left_ends_in_the_right_file(remote, left):
-    remote.part.write_bytes(left)
-    fetch(remote)
-    assert is_whole(remote)
-
-
-def test_a_resume_in_the_wrong_place_is_noticed_without_a_checksum(server, remote):
-    server.faults["/a"] = [{"cut": CHUNK}, {"start": 7}]
-    fetch(Remote(remote.url, remote.path))
-    assert is_whole(remote)
-
-
-@pytest.mark.parametrize(
-    ("status", "headers", "seconds"),
-    [
-        (429, lambda _: {"Retry-After": 40}, 40),
-        (429, lambda now: {"Retry-After": formatdate(now + 200, usegmt=True)}, 200),
-        (429, lambda _: {}, 60),
-        (403, lambda now: {"x-ratelimit-remaining": 0, "x-ratelimit-reset": now + 300}, 300),
-    ],
-)
-def test_a_rate_limit_is_waited_out(server, remote, pauses, status, headers, seconds):
-    server.faults["/a"] = [{"status": status, "headers": headers(int(time.time()))}]
-    fetch(remote)
-    assert is_whole(remote)
-    assert pauses == [pytest.approx(seconds, rel=0.1)]
+def test_a_kill_gives_no_file_its_name_and_the_next_run_clears_up(server, remote):
+    folder, stall = remote.path.parent, threading.Event()
+    server.faults["/a"] = [{"cut": 3 * CHUNK, "stall": stall}]
+    program = (
+        "from pathlib import Path; from taskgeom.io.downloads import Remote, fetch; "
+        f"fetch(Remote({remote.url!r}, Path({str(remote.path)!r})))"
+    )
+    with subprocess.Popen([sys.executable, "-c", program]) as process:
+        while process.poll() is None and not server.requests:
+            stall.wait(0.01)
+        process.kill()
+    stall.set()
+    assert [path.name for path in folder.iterdir()] == [".a.part"]
+    remove_parts(folder)
+    assert [*folder.iterdir()] == []
 
 
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        ({"status": 429, "headers": {"Retry-After": 3000}}, "for another 50 minutes"),
-        ({"status": 403}, "answers 403 Forbidden"),
-        ({"status": 404}, "answers 404 Not Found"),
+        ({"cut": CHUNK}, "connection was cut"),
+        ({"cut": CHUNK, "no_length": True}, "wrong checksum"),
         ({"body": BODY[::-1]}, "wrong checksum"),
-        ({"body": BODY * 2}, "wrong checksum"),
         ({"body": b"<html>Sign in</html>"}, "wrong checksum"),
+        ({"status": 503}, "answers 503 Service Unavailable"),
+        ({"status": 429}, "answers 429 Too Many Requests"),
+        ({"status": 403, "headers": {"Retry-After": 10}}, "answers 403 Forbidden"),
     ],
 )
-def test_what_no_retry_would_mend_fails_at_once_and_leaves_nothing(server, remote, fault, cause):
-    server.faults["/a"] = [fault]
+def test_a_setback_is_tried_again_and_named_if_it_lasts(server, remote, pauses, fault, cause):
+    server.faults["/a"] = [fault] * 11  # six tries in the first run, and five in the second
+    with pytest.raises(InputError, match=f"{cause}.*the same command again"):
+        fetch(remote)
+    assert [*remote.path.parent.iterdir()] == []
+    assert sum(pauses) >= downloads.BRIEF_LIMIT
+    fetch(remote)
+    assert is_whole(remote)
+
+
+def test_without_a_checksum_the_size_shows_a_cut(server, remote):
+    server.faults["/a"] = [{"cut": CHUNK, "no_length": True}]
+    with pytest.raises(InputError, match="wrong checksum or size"):
+        fetch(replace(remote, sha256=None))
+    assert [*remote.path.parent.iterdir()] == []
+
+
+@pytest.mark.parametrize(
+    ("status", "headers", "cause"),
+    [
+        (429, lambda _: {"Retry-After": 40}, "for another 40 seconds"),
+        (429, lambda now: {"Retry-After": formatdate(now + 3020, usegmt=True)}, "50 minutes"),
+        (
+            403,
+            lambda now: {"x-ratelimit-remaining": 0, "x-ratelimit-reset": now + 3020},
+            "50 minutes. Wait, or set GITHUB_TOKEN",
+        ),
+        (403, lambda _: {}, "answers 403 Forbidden"),
+        (404, lambda _: {}, "answers 404 Not Found"),
+    ],
+)
+def test_what_no_retry_would_mend_fails_at_once_and_leaves_nothing(
+    server, remote, status, headers, cause
+):
+    server.faults["/a"] = [{"status": status, "headers": headers(int(time.time()))}]
     with pytest.raises(InputError, match=cause):
         fetch(remote)
     assert (len(server.requests), [*remote.path.parent.iterdir()]) == (1, [])

@@ -22,7 +22,8 @@ def mirror(project, server, real_data, series):
             server.files[f"/blobs/{row['git_blob']}"] = file.read_bytes()
     osf = project / "osf"
     write_standins(osf, dict.fromkeys(["02", "03", "04", "05"], series))
-    server.publish(osf)
     server.files["/support"] = zipped(
         {MARKS: (osf / MARKS).read_bytes(), "human_behavior/Secretname.mat": b""}
     )
+    (osf / MARKS).unlink()
+    server.publish(osf)

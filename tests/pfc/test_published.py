@@ -125,9 +125,30 @@ def test_the_folder_may_be_given_from_above_or_below(tmp_path, series):
     root = tmp_path / "data"
     write_standins(root, {"07": series})
     assert {find_root(path) for path in (tmp_path, root, root / "subj_masked_EPI")} == {root}
-    (root / MARKS).unlink()
+    marks = (root / MARKS).rename(tmp_path / "sess_mark_Lee2014.mat")
+    assert find_root(tmp_path) == tmp_path
+    marks.unlink()
     with pytest.raises(InputError, match=r"sess_mark_Lee2014\.mat is missing"):
         find_root(root)
+    with pytest.raises(InputError, match="has no folder subj_masked_EPI"):
+        find_root(root / "fmri_supp")
+
+
+@pytest.mark.parametrize("version", ["7"])
+def test_files_that_were_unpacked_by_hand_are_found_by_name(root, series):
+    (root / "subj_masked_EPI/Lee2014").rename(root / "epi (1)")
+    (root / "subj_masked_EPI").rmdir()
+    marks = (root / MARKS).rename(root / "epi (1)/AAL/sess_mark_Lee2014.mat")
+    copy = root / "sess_mark_Lee2014.mat"
+    copy.write_bytes(marks.read_bytes())
+    ours = read(find_root(root))
+    assert (ours.lengths, ours.simulated) == (LENGTHS, True)
+    np.testing.assert_equal(ours.rois, series.rois)
+    copy.write_bytes(b"other marks")
+    with pytest.raises(InputError, match=r"different files named sess_mark.*move the right one"):
+        find_root(root)
+    marks.rename(root / MARKS)
+    assert read(find_root(root)).lengths == LENGTHS
 
 
 def test_the_authors_files_cover_the_papers_rois():

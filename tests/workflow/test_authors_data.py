@@ -51,7 +51,7 @@ def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
 
     output = snakemake(tmp_path, *arguments, root=project, status=1)
     assert "Downloading the authors' records, 24 files: 2.4 MB" in output
-    assert "Downloading the authors' BOLD" not in output  # the small archive comes first
+    assert "Downloading the authors' BOLD" not in output  # the session marks come first
     assert "limits our requests for another 60 minutes" in output
     server.requests.clear()
     output += snakemake(tmp_path, *arguments, root=project)

@@ -1,61 +1,65 @@
 """The files of a folder on OSF, through its storage service, WaterButler.
 
 OSF can also send a folder as one zip. But it packs that as it goes, so the zip has no size and no
-checksum and cannot resume. Single files have all three.
+checksum, and a cut loses all of it. Single files have both, and a cut loses one.
 """
 
-from collections.abc import Collection, Iterator
+import json
+from collections.abc import Iterable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-import requests
-
 from taskgeom.errors import InputError
-from taskgeom.io.downloads import Remote, Setback, get, persist
+from taskgeom.io.downloads import Remote, fetched
+from taskgeom.io.namesakes import find_by_name
 
-LABEL = "OSF's list of files"
 BY_HAND = "docs/study2.md says how to fetch the files by hand."
-DEPTH = 4  # a path's last parts tell the files apart, whichever folder the list starts at
+
+Entry = dict[str, Any]  # the attributes of a file or folder, as WaterButler lists them
 
 
 def locate(
-    storage: str, folder: str, wanted: Collection[PurePosixPath], root: Path
-) -> list[Remote]:
-    """Find files below an OSF folder. Each will go to its wanted path under ``root``."""
-    on_the_way = {part for path in wanted for part in path.parent.parts}
+    storage: str, folder: str, wanted: Iterable[PurePosixPath], root: Path
+) -> dict[PurePosixPath, Remote]:
+    """Find files by name, at any depth below an OSF folder. Those that it lacks are left out.
+
+    ``folder`` is an id between slashes. Each file will go to its wanted path under ``root``.
+    """
+    remotes = {}
     try:
-        found = dict(_walk(storage, folder, (), on_the_way))
-        if missing := [path for path in wanted if path.parts[-DEPTH:] not in found]:
-            raise InputError(
-                f"{storage}{folder} lacks {len(missing)} of {len(wanted)} files, such as "
-                f"{missing[0]}. {BY_HAND}"
-            )
-        entries = {path: found[path.parts[-DEPTH:]] for path in wanted}
-        return [_remote(storage, entry, root / path) for path, entry in entries.items()]
-    except (KeyError, TypeError, requests.JSONDecodeError):
+        files = list(_walk(storage, folder, root))
+        for path in wanted:
+            if entry := find_by_name(path, files, f"{storage}{folder}", BY_HAND, same=_same):
+                remotes[path] = Remote(
+                    url=f"{storage}{entry['path']}",
+                    path=root / path,
+                    size=int(entry["size"]),
+                    sha256=_sha256(entry),
+                )
+    except (KeyError, TypeError, AttributeError, json.JSONDecodeError):
         raise InputError(f"{storage}{folder} sent no list of files. {BY_HAND}") from None
+    return remotes
 
 
-def _walk(
-    storage: str, folder: str, parts: tuple[str, ...], on_the_way: set[str]
-) -> Iterator[tuple[tuple[str, ...], Any]]:
-    for item in persist(lambda: _list(f"{storage}{folder}?meta="), LABEL):
-        entry = item["attributes"]
-        path = (*parts, entry["name"])
-        if entry["kind"] == "file":
-            yield path[-DEPTH:], entry
-        elif entry["name"] in on_the_way and entry["name"] not in parts:
-            yield from _walk(storage, entry["path"], path, on_the_way)
+def _walk(storage: str, top: str, root: Path) -> Iterator[tuple[PurePosixPath, Entry]]:
+    """Yield each file's path by names. An entry's own ``path`` is an id, and holds no name."""
+    waiting, seen = [(top, PurePosixPath())], {top}
+    while waiting:
+        folder, folder_path = waiting.pop()
+        with fetched(Remote(f"{storage}{folder}?meta=", root / "list of files")) as file:
+            listed = json.loads(file.read_text("utf-8", errors="replace"))["data"]
+        for entry in (child["attributes"] for child in listed):
+            if entry["kind"] == "file":
+                yield folder_path / entry["name"], entry
+            elif entry["path"] not in seen:
+                seen.add(entry["path"])
+                waiting.append((entry["path"], folder_path / entry["name"]))
 
 
-def _list(url: str) -> Any:
-    with get(url, LABEL) as response:
-        try:
-            return response.json()["data"]
-        except (requests.ConnectionError, requests.exceptions.ChunkedEncodingError):
-            raise Setback("the connection was cut") from None
+def _sha256(entry: Entry) -> str | None:
+    sha256: str | None = entry.get("extra", {}).get("hashes", {}).get("sha256")
+    return sha256
 
 
-def _remote(storage: str, entry: Any, path: Path) -> Remote:
-    hashes = entry.get("extra", {}).get("hashes", {})
-    return Remote(f"{storage}{entry['path']}", path, int(entry["size"]), hashes.get("sha256"))
+def _same(first: Entry, second: Entry) -> bool:
+    return _sha256(first) is not None and _sha256(first) == _sha256(second)

@@ -6,8 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from taskgeom.errors import InputError
-from taskgeom.io.downloads import Remote, checksum, fetch, fetch_all, unpack
-from taskgeom.io.osf import locate
+from taskgeom.io.archives import read_members
+from taskgeom.io.downloads import (
+    Remote,
+    checksum,
+    fetch,
+    fetch_all,
+    fetched,
+    remove_parts,
+    require_room,
+    save,
+)
+from taskgeom.io.namesakes import find_by_name
+from taskgeom.io.osf import BY_HAND, locate
+from taskgeom.logs import progress
 from taskgeom.pfc.sources import MARKS, series_files
 
 GITHUB = "https://api.github.com/"
@@ -21,41 +33,63 @@ def download_records(blobs: str, records: Iterable[Mapping[str, str]], folder: P
     headers = RAW | ({"Authorization": f"Bearer {token}"} if token else {})
     remotes = [
         Remote(
-            f"{blobs}/{row['git_blob']}",
-            folder / f"sub-{row['subject']}_fmri_info.mat",
-            int(row["bytes"]),
-            row["sha256"],
-            headers,
+            url=f"{blobs}/{row['git_blob']}",
+            path=folder / f"sub-{row['subject']}_fmri_info.mat",
+            size=int(row["bytes"]),
+            sha256=row["sha256"],
+            headers=headers,
         )
         for row in records
         if row.get("kind") != "pre"
     ]
-    if wanted := [r for r in remotes if not r.path.exists() or checksum(r.path) != r.sha256]:
+    remove_parts(folder)
+    if wanted := [remote for remote in remotes if not _is_there(remote)]:
         fetch_all(wanted, "the authors' records", folder)
     return [remote.path for remote in remotes]
+
+
+def _is_there(remote: Remote) -> bool:
+    return remote.path.exists() and checksum(remote.path) == remote.sha256
 
 
 def download_bold(
     source: Mapping[str, Any], subjects: Iterable[str], rois: list[str], root: Path
 ) -> list[Path]:
-    """Fetch some participants' ROI files and the session marks. ``source`` as in sources.yaml."""
+    """Fetch some participants' ROI files and the session marks. ``source`` as in sources.yaml.
+
+    Wherever they lie on OSF, they take the authors' layout under ``root``.
+    """
     files = [file for subject in subjects for file in series_files(subject, rois).values()]
-    wanted = [file for file in files if not (root / file).exists()]
-    remotes = locate(source["storage"], source["folder"], wanted, root) if wanted else []
-    if not (root / MARKS).exists():  # first, as the large files are of no use without it
-        _download_marks(source["support"], root)
+    remove_parts(root)
+    wanted = [file for file in (MARKS, *files) if not (root / file).exists()]
+    remotes = locate(source["storage"], source["folder"], wanted, root) if wanted else {}
+    wanted_series = [file for file in wanted if file != MARKS]
+    if missing := [file for file in wanted_series if file not in remotes]:
+        raise InputError(
+            f"{source['storage']}{source['folder']} lacks {len(missing)} of {len(wanted_series)} "
+            f"files, such as {missing[0].name}. {BY_HAND}"
+        )
+    # The marks come first, as the series are of no use without them.
+    if MARKS in remotes:
+        fetch(remotes.pop(MARKS))
+    elif MARKS in wanted:
+        require_room([*remotes.values()], "the authors' BOLD", root)  # the archive may be large
+        _unpack_marks(source["support"], root)
     if remotes:
-        fetch_all(remotes, "the authors' BOLD", root)
+        fetch_all([*remotes.values()], "the authors' BOLD", root)
     return [root / file for file in (MARKS, *files)]
 
 
-def _download_marks(url: str, root: Path) -> None:
-    archive = root / "support.zip"
-    if not archive.exists():
-        fetch(Remote(url, archive))
-    try:
-        unpack(archive, MARKS, 1, root, url)
-    except InputError as error:
-        kept = archive.replace(root / "support.failed.zip")  # so that the next run fetches anew
-        raise InputError(f"{error} The archive is kept as {kept}.") from None
-    archive.unlink()  # it also holds records that bear participants' names
+def _unpack_marks(url: str, root: Path) -> None:
+    progress.info("Downloading the authors' support archive, for its session marks.")
+    by_hand = f"Then copy the authors' {MARKS.name} to {root / MARKS}."
+    # The archive is never kept, since it also holds records that bear participants' names.
+    with fetched(Remote(url, root / "support.zip")) as archive:
+        members = read_members(archive, MARKS.name, url, by_hand)
+    marks = find_by_name(MARKS, members, url, f"Fetch it by hand, and choose one. {by_hand}")
+    if marks is None:
+        raise InputError(
+            f"Neither the OSF folder nor {url} holds {MARKS.name}. Look for it in the OSF project, "
+            f"or ask its authors. {by_hand}"
+        )
+    save(marks, root / MARKS)

@@ -5,20 +5,23 @@ else by a sub-NN in its name, and no other part of a name ever leaves this modul
 """
 
 import csv
+import filecmp
 import hashlib
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any
 
 from taskgeom.errors import InputError
+from taskgeom.io.namesakes import find_by_name
 from taskgeom.resources import RESOURCES, read_yaml
 
 MAX_MEGABYTES = 20  # a real record takes 0.1
 
 SERIES = "subj_masked_EPI"
+PREFIX = "subj_EPI_Lee2014"  # of each file of series
 MARKS = PurePosixPath("fmri_supp/sess_mark_Lee2014.mat")
 
 
@@ -67,9 +70,11 @@ def find_records(folder: Path) -> list[RecordFile]:
         if row := known.get(sha256):
             if row["kind"] == "pre":
                 continue
-            record = RecordFile(row["subject"], sha256, True, row["cohort"] == "yes", path)
+            record = RecordFile(
+                row["subject"], sha256, published=True, in_cohort=row["cohort"] == "yes", path=path
+            )
         elif subject:
-            record = RecordFile(subject, sha256, False, True, path)
+            record = RecordFile(subject, sha256, published=False, in_cohort=True, path=path)
         else:
             strays.append(path)
             continue
@@ -85,7 +90,7 @@ def find_records(folder: Path) -> list[RecordFile]:
             "sub-07_fmri_info.mat, or move it away."
         )
     if not records:
-        below = [f", such as {own.parent}" for own in folder.glob("*/sub-*.mat")]
+        below = [f", such as {path.parent}" for path in folder.glob("*/sub-*.mat")]
         raise InputError(
             f"{folder} holds no scanning records. Give the folder that holds files "
             f"like sub-07_fmri_info.mat{min(below, default='')}."
@@ -138,22 +143,48 @@ def series_files(subject: str, rois: Iterable[str]) -> dict[str, PurePosixPath]:
     for roi in rois:
         atlas, sides = (published_bold()["rois"][roi][key] for key in ("atlas", "sides"))
         for side, name in sides.items():
-            file = f"subj_EPI_Lee2014_{name}_{int(subject)}.mat"
+            file = f"{PREFIX}_{name}_{int(subject)}.mat"
             files[f"{roi}_{side}"] = PurePosixPath(SERIES, "Lee2014", atlas, "wra", name, file)
     return files
 
 
 def find_root(path: Path) -> Path:
-    """Return the folder that holds the series and the marks, given it or a folder near it."""
-    for root in (path, path / "data", path.absolute().parent if path.name == SERIES else path):
-        if (root / SERIES).is_dir():
-            if not (root / MARKS).is_file():
-                raise InputError(
-                    f"bold: {root / MARKS} is missing. It is in {published_bold()['support']}."
-                )
+    """Return a folder that holds the series and the marks, at any depth.
+
+    ``path`` is that folder, or the series' folder in it.
+    """
+    for root in (path, path / "data"):  # the authors' scripts unpack into data
+        if (root / SERIES).is_dir() and (root / MARKS).is_file():
             return root
-    fix = "Unzip it first." if path.suffix.lower() == ".zip" else "docs/study2.md shows the layout."
-    raise InputError(
-        f"bold: {path} has no folder {SERIES}, as the authors' files do, or sub-*, as BIDS "
-        f"does. {fix}"
+    root = path.absolute().parent if path.name == SERIES else path
+    if not ((root / SERIES).is_dir() or any(root.rglob(f"{PREFIX}_*.mat"))):
+        zipped = path.suffix.lower() == ".zip"
+        fix = "Unzip it first." if zipped else "docs/study2.md shows the layout."
+        raise InputError(
+            f"bold: {path} has no folder {SERIES} or file {PREFIX}_*.mat, as the authors' data "
+            f"does, and no sub-*, as BIDS does. {fix}"
+        )
+    if not find_file(root, MARKS).is_file():
+        raise InputError(
+            f"bold: {MARKS.name} is missing from {root} and its folders. Unzip "
+            f"{published_bold()['support']} there."
+        )
+    return root
+
+
+def find_file(root: Path, file: PurePosixPath) -> Path:
+    """Return one of the authors' files: at its place in their layout, or else by its name.
+
+    ``file`` is MARKS or one of `series_files`. If it is nowhere below ``root``, that place is
+    returned, where nothing exists.
+    """
+    if (root / file).is_file():
+        return root / file
+    found = find_by_name(
+        file,
+        [(path, path) for path in sorted(root.rglob(file.name)) if path.is_file()],
+        source=f"bold: {root}",
+        fix=f"Keep one, or move the right one to {root / file}.",
+        same=partial(filecmp.cmp, shallow=False),
     )
+    return found or root / file

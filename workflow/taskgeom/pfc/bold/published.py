@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from taskgeom.errors import InputError
 from taskgeom.imaging.series import RoiSeries, usable_voxels
 from taskgeom.io.matlab import list_variables, read_matrix, read_pattern
-from taskgeom.pfc.sources import MARKS, series_files
+from taskgeom.pfc.sources import MARKS, find_file, series_files
 
 PATTERN = "epi_z"
 SIMULATED = "taskgeom_simulated"  # beside the session marks, it declares the whole folder so
@@ -17,16 +17,18 @@ SIMULATED = "taskgeom_simulated"  # beside the session marks, it declares the wh
 
 def read_series(root: Path, subject: str, rois: Iterable[str], sessions: int) -> RoiSeries:
     """Read a participant's files one at a time. They are already detrended and z-scored."""
-    files = {mask: root / file for mask, file in series_files(subject, rois).items()}
-    if missing := [path for path in (root / MARKS, *files.values()) if not path.is_file()]:
+    marks_file = find_file(root, MARKS)
+    files = {mask: find_file(root, file) for mask, file in series_files(subject, rois).items()}
+    if missing := [path for path in (marks_file, *files.values()) if not path.is_file()]:
         raise InputError(
             f"sub-{subject} lacks {len(missing)} of {len(files) + 1} BOLD files, such as "
             f"{missing[0]}. Fetch them again (with bold: published, add --forcerun "
             "pfc_download_bold), or leave the ROI out with fmri.omit_rois."
         )
-    marks = session_marks(root / MARKS, subject, sessions)
+    marks = session_marks(marks_file, subject, sessions)
     series = {mask: _read_mask(path, mask, subject, marks) for mask, path in files.items()}
-    return RoiSeries(series, np.diff(marks).tolist(), SIMULATED in list_variables(root / MARKS))
+    simulated = SIMULATED in list_variables(marks_file)
+    return RoiSeries(series, lengths=np.diff(marks).tolist(), simulated=simulated)
 
 
 def session_marks(path: Path, subject: str, sessions: int) -> NDArray[np.int64]:
