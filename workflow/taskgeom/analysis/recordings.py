@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing
 from taskgeom.geometry import cautions
-from taskgeom.geometry.centroids import stratified_folds
 from taskgeom.geometry.dataset import Column, Dataset
+from taskgeom.geometry.folds import stratified_folds
 from taskgeom.geometry.pseudo import Sessions
 from taskgeom.io.arrays import check_shape, load_patterns, times_of
 from taskgeom.io.labels import (
