@@ -6,9 +6,10 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import cdist
 from sklearn.model_selection import StratifiedKFold
 
-from taskgeom.geometry.centroids import NearestCentroid, stratified_folds
+from taskgeom.geometry.centroids import NearestCentroid
 from taskgeom.geometry.dataset import class_means
 from taskgeom.geometry.decoding import ccgp, decoding
+from taskgeom.geometry.folds import stratified_folds
 from tests.plain.designs import dataset
 
 

@@ -27,10 +27,11 @@ from taskgeom.cpro.task import (
     encode,
     feature_values,
 )
-from taskgeom.geometry.centroids import NearestCentroid, stratified_folds
+from taskgeom.geometry.centroids import NearestCentroid
 from taskgeom.geometry.dataset import Dataset, Design, Labels, Patterns
 from taskgeom.geometry.decoding import decoding
 from taskgeom.geometry.dimensionality import smallest_angle, spectrum
+from taskgeom.geometry.folds import grouped_folds, stratified_folds
 from taskgeom.geometry.parallelism import parallelism
 from taskgeom.geometry.rsa import SimilarityRegression
 
@@ -119,13 +120,13 @@ def _matrices(states: States, trials: pd.DataFrame) -> Iterator[tuple[str, str, 
 
 def copy_free_folds(
     trials: pd.DataFrame, target: str, n_folds: int, rng: np.random.Generator
-) -> NDArray[np.int64]:
+) -> Labels:
     """Keep trials that have seen the same inputs in one fold. Returns a fold number per trial.
 
     To decode a stimulus, a fold has whole contexts. For anything else, it has whole first stimuli.
     """
-    units, names = pd.factorize(trials["context" if target.startswith("stim") else "stim1"])
-    return np.asarray((rng.permutation(len(names)) % n_folds)[units])
+    groups, _ = pd.factorize(trials["context" if target.startswith("stim") else "stim1"])
+    return grouped_folds(groups, n_folds, rng)
 
 
 def measure_decoding(

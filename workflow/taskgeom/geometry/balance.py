@@ -21,20 +21,53 @@ def count_classes(labels: Labels, n_classes: int) -> NDArray[np.int64]:
     return counts.reshape(*labels.shape[:-1], n_classes + 1)[..., 1:]
 
 
+def random_order(labels: Labels, rounds: int, rng: np.random.Generator) -> Labels:
+    """List the trials class by class, and within each class in a new random order in each round.
+
+    ``labels`` is (trials,). Returns trial numbers (rounds, trials).
+    """
+    return _random_keys(labels, rounds, rng).argsort()
+
+
+def sample_quotas(
+    labels: Labels, quotas: Labels, rounds: int, rng: np.random.Generator
+) -> NDArray[np.bool_]:
+    """Choose, in each round, a given number of each class's trials at random.
+
+    ``labels`` is (rows, trials), and ``quotas`` is (rows, classes). A class with fewer trials than
+    its quota is chosen whole. Returns (rows, rounds, trials).
+
+    Example:
+        >>> labels, quotas = np.array([[0, 0, 0, 1, -1]]), np.array([[2, 0]])
+        >>> sample_quotas(labels, quotas, 3, np.random.default_rng(0)).sum(axis=-1)
+        array([[2, 2, 2]])
+    """
+    labels, trials = np.maximum(labels, -1), labels.shape[1]
+    counts = count_classes(labels, quotas.shape[1])
+    # In the order of their keys, a class's first trials are the chosen ones.
+    keys = _random_keys(labels, rounds, rng)
+    starts = trials - counts[:, ::-1].cumsum(axis=-1)[:, ::-1]
+    row = np.arange(len(labels))[:, None]
+    cutoffs = np.sort(keys)[row, :, np.minimum(starts + quotas, trials) - 1]
+    cutoffs[quotas == 0] = -np.inf
+    return np.asarray((keys <= cutoffs[row, labels].swapaxes(1, 2)) & (keys >= 0))
+
+
+def _random_keys(labels: Labels, rounds: int, rng: np.random.Generator) -> NDArray[np.float64]:
+    """Give (..., trials) keys that sort by class and then at random: (..., rounds, trials)."""
+    return labels[..., None, :] + rng.random((*labels.shape[:-1], rounds, labels.shape[-1]))
+
+
 def undersample(labels: Labels, rounds: int, rng: np.random.Generator) -> NDArray[np.bool_]:
     """Choose, in each round, as many trials of every class that occurs as the rarest has.
 
     ``labels`` is (..., trials), and each row is balanced apart. Returns (..., rounds, trials).
     """
-    trials, rows = labels.shape[-1], np.maximum(labels, -1).reshape(-1, labels.shape[-1])
+    trials = labels.shape[-1]
+    rows = labels.reshape(-1, trials)
     counts = count_classes(rows, int(rows.max(initial=0)) + 1)
     rarest = np.where(counts > 0, counts, trials).min(axis=-1, keepdims=True)
-    # In order of class and then of a random key, a class's first trials are the chosen ones.
-    keys = rows[:, None] + rng.random((len(rows), rounds, trials))
-    last = np.minimum(trials - counts[:, ::-1].cumsum(axis=-1)[:, ::-1] + rarest, trials) - 1
-    row = np.arange(len(rows))[:, None]
-    cutoffs = np.sort(keys)[row, :, last][row, rows].swapaxes(1, 2)
-    chosen: NDArray[np.bool_] = (keys <= cutoffs) & (keys >= 0)
+    chosen = sample_quotas(rows, np.minimum(counts, rarest), rounds, rng)
     return chosen.reshape(*labels.shape[:-1], rounds, trials)
 
 

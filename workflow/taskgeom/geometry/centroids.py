@@ -1,4 +1,4 @@
-"""The classifier of study 1, which takes the class whose mean is nearest, and its folds."""
+"""The classifier of study 1, which takes the class whose mean is nearest."""
 
 from dataclasses import dataclass
 
@@ -22,12 +22,17 @@ class NearestCentroid:
     ) -> Values:
         """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
         fitting, testing = (
-            (labels >= 0) * 1.0
+            (labels >= 0).astype(np.float64)
             if strata is None
             else balancing_weights(labels, np.broadcast_to(strata, labels.shape))
             for labels in (train, tests)
         )
-        guesses = np.array([self._guess(data, *own) for own in zip(train, fitting, strict=True)])
+        guesses = np.array(
+            [
+                self._guess(data, labels, weights)
+                for labels, weights in zip(train, fitting, strict=True)
+            ]
+        )
         total = testing.sum(axis=-1)
         right = (testing * (guesses == tests)).sum(axis=-1)
         return np.asarray(right / np.where(total > 0, total, np.nan))
@@ -55,16 +60,3 @@ class NearestCentroid:
             scores += offsets[fold]
             guesses[held_out] = scores.argmax(axis=1)
         return guesses
-
-
-def stratified_folds(labels: Labels, n_folds: int, rng: np.random.Generator | None) -> Labels:
-    """Deal each class's trials into folds at random, or without ``rng`` in consecutive runs.
-
-    Returns a fold number per trial.
-    """
-    folds, dealt = np.empty(len(labels), dtype=np.int64), np.arange(len(labels)) % n_folds
-    if rng is None:
-        folds[np.argsort(labels, kind="stable")] = dealt[np.lexsort((dealt, np.sort(labels)))]
-    else:
-        folds[np.lexsort((rng.random(len(labels)), labels))] = dealt
-    return folds

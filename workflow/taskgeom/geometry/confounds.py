@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taskgeom.geometry.balance import combine, mean_of_known
+from taskgeom.geometry.balance import combine, mean_of_known, sample_quotas
 from taskgeom.geometry.dataset import Dataset, Labels, Values
-from taskgeom.geometry.decoding import Classifier, accuracy
+from taskgeom.geometry.decoding import Classifier, accuracy, against_the_rest
 
 
 class Audit(NamedTuple):
@@ -28,9 +28,14 @@ def predictability(labels: Labels, confound: Labels, groups: Labels) -> float:
         np.add.at(counts, (groups, side, confound), 1)
         for test, train in zip(counts, counts.sum(axis=0) - counts, strict=True):
             if test.sum(axis=1).all() and train.sum(axis=1).all():
-                learnt, met = (np.diff(c / c.sum(axis=1)[:, None], axis=0) for c in (train, test))
+                learnt, met = _leaning(train), _leaning(test)
                 scores.append(0.5 + (np.sign(learnt.round(12)) * met).sum() / 4)
     return float(np.mean(scores)) if scores else np.nan
+
+
+def _leaning(counts: Values) -> Values:
+    """Say how much more often side 1 than side 0 has each level, given counts (sides, levels)."""
+    return np.diff(counts / counts.sum(axis=1, keepdims=True), axis=0)
 
 
 def matched_share(labels: Labels, confound: Labels, strata: Labels) -> float:
@@ -66,16 +71,18 @@ def audit(
         fine = combine(strata, confound)
         for side in _sides(labels):
             quota = _quota(side, fine)
-            total = np.bincount(strata, quota / _sizes(side, fine)).round()[strata] // 2
+            total = np.bincount(strata, quota / _sizes(side, fine)).round().astype(int)[strata] // 2
             rows.append(_draw(side, fine, quota, draws, rng))
             rows.append(_draw(side, strata, total, draws, rng))
     scores = accuracy(data, classifier, np.concatenate(rows))
-    return Audit(*mean_of_known(scores.reshape(len(confounds), -1, 2, draws), (1, 3)).T)
+    balanced, thinned = mean_of_known(scores.reshape(len(confounds), -1, 2, draws), (1, 3)).T
+    return Audit(balanced, thinned)
 
 
 def _sides(labels: Labels) -> Labels:
-    levels = np.unique(labels)
-    return np.asarray(labels == (levels if len(levels) > 2 else levels[-1:])[:, None], np.int64)
+    """Set each level that occurs against the rest: (levels, trials)."""
+    levels, codes = np.unique(labels, return_inverse=True)
+    return against_the_rest(codes, len(levels))
 
 
 def _sizes(side: Labels, strata: Labels) -> Labels:
@@ -85,8 +92,8 @@ def _sizes(side: Labels, strata: Labels) -> Labels:
 
 def _quota(side: Labels, strata: Labels) -> Labels:
     """For each trial, count those of its stratum's rarer side."""
-    own = _sizes(side, strata)
-    return np.asarray(np.minimum(own, np.bincount(strata)[strata] - own))
+    same_side = _sizes(side, strata)
+    return np.asarray(np.minimum(same_side, np.bincount(strata)[strata] - same_side))
 
 
 def _draw(
@@ -94,5 +101,7 @@ def _draw(
 ) -> Labels:
     """Keep a quota of each stratum's two sides. Returns (draws, trials), with -1 for the rest."""
     cells = 2 * strata + side
-    places = (cells + rng.random((draws, len(cells)))).argsort().argsort()
-    return np.where(places - np.searchsorted(np.sort(cells), cells) < quota, side, -1)
+    quotas = np.zeros(cells.max() + 1, dtype=np.int64)
+    quotas[cells] = quota
+    (chosen,) = sample_quotas(cells[None], quotas[None], draws, rng)
+    return np.where(chosen, side, -1)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.linalg import null_space
 from scipy.special import gammaln
 
-from taskgeom.geometry.balance import combine, count_classes
+from taskgeom.geometry.balance import combine, count_classes, random_order
 from taskgeom.geometry.dataset import ROUNDING, Dataset, Design, Labels, Values, class_means
 from taskgeom.geometry.dichotomies import additive_code
 
@@ -73,7 +73,7 @@ def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Gen
     for factors, units, strata in exchanges:
         firsts = _firsts(units)
         donors = np.empty((n, len(firsts)), dtype=np.int64)
-        order = (strata[firsts] + rng.random(donors.shape)).argsort()
+        order = random_order(strata[firsts], n, rng)
         donors[:, strata[firsts].argsort()] = firsts[order]
         shuffled[factors] = codes[factors][:, donors[:, units]]
     return shuffled

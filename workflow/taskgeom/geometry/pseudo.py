@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from taskgeom.geometry.dataset import Dataset, Design, Labels, Patterns
+from taskgeom.geometry.folds import draw_from_folds
 
 
 @dataclass(frozen=True)
@@ -32,9 +33,8 @@ class Sessions:
     def _layout(self) -> tuple[Labels, Labels, Labels]:
         """The cell, the fold and the place within those of each pseudo-trial."""
         cells = np.unique(self.design.cells)
-        counts = np.unique(
-            self.session * (cells.max() + 1) + self.design.cells, return_counts=True
-        )[1]
+        piles = self.session * (cells.max() + 1) + self.design.cells
+        _, counts = np.unique(piles, return_counts=True)
         # Enough that one draw uses about all the trials of a typical session.
         places = int(np.ceil(np.median(counts) / self.folds))
         cell, fold, place = np.indices((len(cells), self.folds, places)).reshape(3, -1)
@@ -48,22 +48,20 @@ class Sessions:
     @cached_property
     def _flat(self) -> tuple[Patterns, Labels, Labels, Labels]:
         """All values (times, values), each trial's start there, each neuron's session and step."""
-        sizes = np.array([own.shape[1] for own in self.patterns])
-        values = np.concatenate([own.reshape(-1, *own.shape[2:]) for own in self.patterns])
+        sizes = np.array([recording.shape[1] for recording in self.patterns])
+        values = np.concatenate(
+            [recording.reshape(-1, *recording.shape[2:]) for recording in self.patterns]
+        )
         starts = np.append(0, sizes[self.session].cumsum()[:-1])
         steps = np.concatenate([np.arange(size) for size in sizes])
-        return (
-            np.ascontiguousarray(values.T),
-            starts,
-            np.repeat(np.arange(len(sizes)), sizes),
-            steps,
-        )
+        sessions = np.repeat(np.arange(len(sizes)), sizes)
+        return np.ascontiguousarray(values.T), starts, sessions, steps
 
     def each(self) -> Iterator[Dataset]:
         """Yield each session's real trials, with any times as further features."""
-        for number, own in enumerate(self.patterns):
+        for number, recording in enumerate(self.patterns):
             design = self.design.where(self.session == number)
-            yield Dataset(own.reshape(len(own), -1), design, np.arange(len(own)))
+            yield Dataset(recording.reshape(len(recording), -1), design, np.arange(len(recording)))
 
     def draw(self, rng: np.random.Generator, codes: Labels | None = None) -> Dataset:
         """Build pseudo-trials, from the true labels or from other ``codes`` (factors, trials).
@@ -74,16 +72,18 @@ class Sessions:
         """
         shape, (cell, fold, place) = self.design.shape, self._layout
         cells = self.design.cells if codes is None else np.ravel_multi_index(tuple(codes), shape)
-        piles = self.session * np.prod(shape) + cells
-        order = (piles + rng.random(len(piles))).argsort()
-        counts = np.bincount(piles, minlength=len(self.patterns) * np.prod(shape))
-        pile = np.arange(len(self.patterns))[:, None] * np.prod(shape) + cell
-        in_fold = np.ceil((counts[pile] - fold) / self.folds).astype(int).clip(1)
-        # Only a shuffle of unequal blocks can leave a pile too small. Its trials then repeat.
-        rank = (fold + self.folds * (place % in_fold)) % counts[pile].clip(1)
-        trials = order.take((counts.cumsum() - counts)[pile] + rank, mode="wrap")
+        first_piles = np.arange(len(self.patterns)) * np.prod(shape)  # a pile per session and cell
+        # Only a shuffle of unequal blocks can leave a pile with fewer trials than folds.
+        trials = draw_from_folds(
+            first_piles[self.session] + cells,
+            self.folds,
+            rng,
+            label=first_piles[:, None] + cell,
+            fold=fold,
+            place=place,
+        )
         values, starts, session, step = self._flat
         patterns = values.take(starts[trials].T[:, session] + step, axis=-1)
-        first = np.unique(self.design.cells, return_index=True)
-        design = self.design.where(first[1][np.searchsorted(first[0], cell)])
+        occurring, first_trials = np.unique(self.design.cells, return_index=True)
+        design = self.design.where(first_trials[np.searchsorted(occurring, cell)])
         return Dataset(patterns, design, fold)

@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
+from taskgeom.geometry.balance import random_order
 from taskgeom.geometry.dataset import Dataset
 from taskgeom.geometry.dimensionality import dimensionality
 from taskgeom.pfc.bold.scans import Row, Sample, Scan, tabulate
@@ -102,7 +103,7 @@ def _measure(
 
 
 def _mean_rank(cell: Dataset, n: int, rng: np.random.Generator) -> float:
-    chosen = rng.random((REPEATS, len(cell.folds))).argsort()[:, :n]
+    chosen = random_order(np.zeros_like(cell.folds), REPEATS, rng)[:, :n]
     return float(dimensionality(cell.compact(), subsets=chosen).effective_rank.mean())
 
 
