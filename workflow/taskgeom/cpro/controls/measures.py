@@ -10,10 +10,9 @@ from torch.nn.utils import parameters_to_vector
 from taskgeom.cpro.measures import States, dimensionalities, measure_decoding, over_time
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import N_RULE_INPUTS, RULES, SHOWN, TIMEPOINTS, encode
+from taskgeom.geometry.battery import generalisation_scores, shattering_scores
 from taskgeom.geometry.dataset import Column, Design
-from taskgeom.geometry.decoding import ccgp, shattering
 from taskgeom.geometry.dichotomies import list_dichotomies
-from taskgeom.geometry.parallelism import parallelism
 from taskgeom.geometry.svm.classifier import LinearSVM
 from taskgeom.networks.rnn import Recurrent, hidden_states
 from taskgeom.seeds import stream
@@ -114,19 +113,17 @@ def network_geometry(
     drawn = labels.groupby([*labels.columns]).sample(PER_CELL, random_state=rng)
     goal, uncertainty, session = drawn.to_numpy().T
     design = Design([Column("goal", goal, goals), Column("uncertainty", uncertainty, levels)])
-    (sides, types), svm, rows = list_dichotomies(design.sizes), LinearSVM(1, rng, c), []
+    dichotomies, svm, rows = list_dichotomies(design.sizes), LinearSVM(1, rng, c), []
     for timepoint, data in over_time(states[:, drawn.index], design):
         data, patterns = replace(data, folds=session), data.patterns
         for own in session == np.unique(session)[:, None]:
             centred, spread = patterns[own] - patterns[own].mean(axis=0), patterns[own].std(axis=0)
             patterns[own] = centred / np.where(spread > STILL, spread, np.inf)
-        scores = [*zip(types, shattering(data, sides, svm, balance_cells=False), strict=True)]
-        across, within = ccgp(data, "goal", svm, balance_cells=False)
-        scores += [("ccgp", across), ("within", within.mean())]
-        scores += [(f"within_{name}", own) for name, own in zip(levels, within, strict=True)]
-        rows += [(target, timepoint, 0.5, score.item()) for target, score in scores]
-        cosine = parallelism(data, "goal", vectors="within_folds", undersampling=(1, rng)).score
-        rows.append(("parallelism", timepoint, 0.0, cosine.item()))
+        for target, value, chance in (
+            *shattering_scores(data, dichotomies, svm),
+            *generalisation_scores(data, "goal", svm),
+        ):
+            rows.append((target, timepoint, chance, value.item()))
     keys = ["target", "timepoint", "chance"]
     table = pd.DataFrame(rows, columns=[*keys, "value"])
     return table.groupby(keys, sort=False)["value"].mean().reset_index()

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 from itertools import islice
 
 import numpy as np
 import pandas as pd
 
 from taskgeom.errors import InputError
+from taskgeom.geometry.battery import generalisation_scores, shattering_scores
 from taskgeom.geometry.dataset import Dataset
-from taskgeom.geometry.decoding import ccgp, decoding, shattering
-from taskgeom.geometry.dichotomies import list_dichotomies
-from taskgeom.geometry.parallelism import parallelism
+from taskgeom.geometry.decoding import decoding
+from taskgeom.geometry.dichotomies import Dichotomies, list_dichotomies
 from taskgeom.geometry.svm.classifier import LinearSVM
 from taskgeom.pfc.bold.scans import Row, Sample, Scan, tabulate
 from taskgeom.pfc.task import CARRIERS, COINS, LIKELY, SUMMARY_EVENTS
@@ -49,21 +49,16 @@ def decoding_rows(svm: LinearSVM, specific: Sample, nonspecific: Sample) -> Iter
 def shattering_rows(svm: LinearSVM, specific: Dataset, _: Dataset) -> Iterable[Row]:
     """Accuracy for each of the 31 dichotomies of goal by uncertainty. Its type is the target."""
     table = dichotomies()
-    accuracies = shattering(specific, table[CELLS].to_numpy(), svm, balance_cells=False)[:, 0]
-    for name, kind, accuracy in zip(table["dichotomy"], table["type"], accuracies, strict=True):
-        yield {"target": kind, "dichotomy": name, "value": accuracy, "chance": 0.5}
+    splits = Dichotomies(sides=table[CELLS].to_numpy(), types=table["type"].tolist())
+    scores = shattering_scores(specific, splits, svm)
+    for name, (kind, accuracy, chance) in zip(table["dichotomy"], scores, strict=True):
+        yield {"target": kind, "dichotomy": name, "value": accuracy, "chance": chance}
 
 
 def generalisation_rows(svm: LinearSVM, specific: Sample, _: Sample) -> Iterable[Row]:
     """The goal's CCGP across uncertainty, its accuracy within each level, and its parallelism."""
-    across, within = ccgp(specific, "goal", svm, balance_cells=False)
-    levels = {f"within_{level}": value for level, value in zip(LIKELY, within, strict=True)}
-    for target, value in {"ccgp": across, "within": within.mean(axis=0), **levels}.items():
-        yield {"target": target, "value": value[0], "chance": 0.5}
-    rounds = (svm.rounds, svm.rng)
-    measure = partial(parallelism, factor="goal", vectors="within_folds", undersampling=rounds)
-    cosine = specific.by_layer(lambda event: measure(event.compact()).score[0])
-    yield {"target": "parallelism", "value": cosine, "chance": 0.0}
+    for score in generalisation_scores(specific, "goal", svm, compact=True):
+        yield score._asdict()
 
 
 ANALYSES: dict[str, Callable[[LinearSVM, Sample, Sample], Iterable[Row]]] = {
