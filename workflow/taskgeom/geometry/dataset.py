@@ -221,6 +221,26 @@ def class_means(
     return sums / np.where(sizes > 0, sizes, np.nan)[..., None]
 
 
+def z_scores_per_session(
+    patterns: Patterns, sessions: Labels, ddof: int = 0, constant: float = 0.0
+) -> Values:
+    """Z-score each feature of (trials, features) within each of the ``sessions`` (trials,).
+
+    ``ddof`` is NumPy's. A feature becomes 0 in a session where its SD is at most ``constant``.
+
+    Example:
+        >>> z_scores_per_session(np.array([[1.0], [3.0], [7.0], [7.0]]), np.array([1, 1, 2, 2])).T
+        array([[-1.,  1.,  0.,  0.]])
+    """
+    scores = np.empty(patterns.shape)
+    for session in np.unique(sessions):
+        trials = patterns[sessions == session]
+        sd = trials.std(axis=0, ddof=ddof)
+        deviations = trials - trials.mean(axis=0)
+        scores[sessions == session] = deviations / np.where(sd > constant, sd, np.inf)
+    return scores
+
+
 def centred(patterns: Patterns, centre: bool) -> tuple[Values, np.ndarray]:
     """Centre (..., rows, features) on request, and say if more than rounding noise is left."""
     given = np.asarray(patterns, dtype=np.float64)

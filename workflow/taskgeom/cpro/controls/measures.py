@@ -1,7 +1,5 @@
 """The controls that look at one network."""
 
-from dataclasses import replace
-
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
@@ -11,7 +9,7 @@ from taskgeom.cpro.measures import States, dimensionalities, measure_decoding, o
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import N_RULE_INPUTS, RULES, SHOWN, TIMEPOINTS, encode
 from taskgeom.geometry.battery import generalisation_scores, shattering_scores
-from taskgeom.geometry.dataset import Column, Design
+from taskgeom.geometry.dataset import Column, Dataset, Design, z_scores_per_session
 from taskgeom.geometry.dichotomies import list_dichotomies
 from taskgeom.geometry.svm.classifier import LinearSVM
 from taskgeom.networks.rnn import Recurrent, hidden_states
@@ -114,11 +112,8 @@ def network_geometry(
     goal, uncertainty, session = drawn.to_numpy().T
     design = Design([Column("goal", goal, goals), Column("uncertainty", uncertainty, levels)])
     dichotomies, svm, rows = list_dichotomies(design.sizes), LinearSVM(1, rng, c), []
-    for timepoint, data in over_time(states[:, drawn.index], design):
-        data, patterns = replace(data, folds=session), data.patterns
-        for own in session == np.unique(session)[:, None]:
-            centred, spread = patterns[own] - patterns[own].mean(axis=0), patterns[own].std(axis=0)
-            patterns[own] = centred / np.where(spread > STILL, spread, np.inf)
+    for timepoint, raw in over_time(states[:, drawn.index], design):
+        data = Dataset(z_scores_per_session(raw.patterns, session, constant=STILL), design, session)
         for target, value, chance in (
             *shattering_scores(data, dichotomies, svm),
             *generalisation_scores(data, "goal", svm),

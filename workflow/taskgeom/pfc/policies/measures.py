@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import torch
 
+from taskgeom.geometry.dataset import z_scores_per_session
 from taskgeom.geometry.svm.classifier import LinearSVM
 from taskgeom.pfc.behaviour.scores import Choices, score_choices
 from taskgeom.pfc.bold.measures import ANALYSES
@@ -83,10 +84,7 @@ def geometry(
     """Measure hidden states (trials, units) as a brain region is measured."""
     noisy = states + NOISE * states.var(axis=0).mean() ** 0.5 * rng.standard_normal(states.shape)
     session, design = schedule["session"].to_numpy(), design_of(schedule)
-    sessions, goal = pd.DataFrame(noisy).groupby(session), design.codes[0]
-    patterns = (noisy - sessions.transform("mean").to_numpy()) / sessions.transform(
-        "std"
-    ).to_numpy()
+    patterns, goal = z_scores_per_session(noisy, session, ddof=1), design.codes[0]
     specific, nonspecific = (
         Sample(patterns[kept], design.where(kept), session[kept], rows=kept)
         for kept in map(np.flatnonzero, (goal >= 0, goal < 0))
