@@ -3,9 +3,11 @@
 import numpy as np
 import pytest
 
-from taskgeom.cpro.measures import MEASURES, dimensionalities, measure_decoding, task_similarity
+from taskgeom.cpro.decoding import measure_decoding
+from taskgeom.cpro.dimensionality import dimensionalities
+from taskgeom.cpro.measures import MEASURES, measure_network
 from taskgeom.cpro.sweeps import Analysis
-from taskgeom.cpro.task import RULES, encode, feature_values, make_trials
+from taskgeom.cpro.task import RULES, encode, feature_values, make_trials, task_similarity
 
 TRIALS = make_trials()
 INPUTS = encode(TRIALS).transpose(1, 0, 2)
@@ -13,7 +15,7 @@ UNCENTRED = (9 + 3**0.5) ** 2 / 12  # the ratio of the 64 contexts
 
 
 def measure(name, states, **settings):
-    return MEASURES[name](states, TRIALS, Analysis(**settings), np.random.default_rng(0))
+    return measure_network(name, states, TRIALS, Analysis(**settings), np.random.default_rng(0))
 
 
 def by_key(table):
@@ -185,3 +187,12 @@ def test_similarity_counts_shared_features_and_rules():
     assert table["stimulus", 0, 0b0001_0011] == pytest.approx(5 / 8)
     assert table["context", 0, 1] == pytest.approx(2 / 3)
     assert table["response", 0, 1] == 0
+
+
+@pytest.mark.parametrize("analysis", [Analysis(), [Analysis(), Analysis(folds=2)]])
+@pytest.mark.parametrize("name", MEASURES)
+def test_a_network_that_diverged_has_no_rows(name, analysis):
+    states = np.full((10, len(TRIALS), 2), np.nan)
+    table = measure_network(name, states, TRIALS, analysis, np.random.default_rng(0))
+    assert table.empty
+    assert table.columns.tolist() == ["feature", "trials", "timepoint", "value"]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from taskgeom.cpro.measures import MEASURES, under_analyses
+from taskgeom.cpro.measures import MEASURES, measure_network
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.readings.choice import claim_shares, closest_settings, list_readings
 from taskgeom.cpro.readings.design import analyses_of, crossings, decoded, training_readings
@@ -58,7 +58,7 @@ def test_each_analysis_gives_what_the_ordinary_measure_gives():
     noise = np.random.default_rng(0).normal(size=(10, len(trials), 20))
     states = (encode(trials).swapaxes(0, 1) + noise).astype(np.float32)
     analyses = [own for own in analyses_of("decoding", CPRO, DESIGN) if "held" in own.suffix][::3]
-    table = under_analyses(
+    table = measure_network(
         "decoding", states, trials, analyses, np.random.default_rng(1), decoded(CLAIMS)
     )
     assert {"stim1", "stimulus", "context", "response", "contingency"} <= set(table["feature"])

@@ -5,7 +5,9 @@ import pandas as pd
 from numpy.typing import NDArray
 from torch.nn.utils import parameters_to_vector
 
-from taskgeom.cpro.measures import States, dimensionalities, measure_decoding, over_time
+from taskgeom.cpro.decoding import measure_decoding
+from taskgeom.cpro.dimensionality import dimensionalities
+from taskgeom.cpro.states import States, over_time
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import N_RULE_INPUTS, RULES, SHOWN, TIMEPOINTS, encode
 from taskgeom.geometry.battery import generalisation_scores, shattering_scores
