@@ -13,7 +13,9 @@ SENSORY = {
     "CONSTANT": ("continuity", "constant", "alarm"),
 }
 MOTOR = ["*LEFT*INDEX*", "LEFT*MIDDLE*", "RIGHT*INDEX*", "RIGHT*MIDDLE"]
-FINGERS = [f"{hand}_{own}_finger" for hand in ("left", "right") for own in ("index", "middle")]
+FINGERS = [
+    f"{hand}_{finger}_finger" for hand in ("left", "right") for finger in ("index", "middle")
+]
 
 
 def make_events(seed):
@@ -26,7 +28,9 @@ def make_events(seed):
             row[f"stimulus{n + 1}_{feature}"] = values[value]
         right = motor if sum(has) in LOGIC[logic] else motor ^ 1
         settled = (has[0] in LOGIC[logic]) == (has[0] + 1 in LOGIC[logic])
-        slip = (2 if sensory == "CONSTANT" else 1) * (logic == "NOT*BOTH" and motor > 1)
+        slip = 0
+        if logic == "NOT*BOTH" and motor > 1:
+            slip = 2 if sensory == "CONSTANT" else 1
         practised = motor == 0 and [*LOGIC].index(logic) == [*SENSORY].index(sensory) != 1
         row |= {"motor_rule": MOTOR[motor], "motor_response": FINGERS[right ^ slip]}
         row |= {"performance": ["Correct", "Wrong", "Wrong Hand"][slip]}

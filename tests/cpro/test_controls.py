@@ -42,7 +42,7 @@ def decoded(states, untrained):
 def test_copy_free_folds_remove_memorised_states_and_keep_a_code():
     # One arbitrary pattern per history holds no code for the context.
     memorised, coded = states_of(("context", "stim1"), units=100), states_of(("context",))
-    scores = [decoded(own, coded)["context", "all", "Dly1_l"] for own in (memorised, coded)]
+    scores = [decoded(states, coded)["context", "all", "Dly1_l"] for states in (memorised, coded)]
     assert scores[0]["random folds"] > 0.7
     assert scores[0]["copy-free"] < 0.4
     assert scores[1]["random folds"] == scores[1]["copy-free"] == 1
@@ -65,8 +65,8 @@ def test_an_offset_lowers_only_the_uncentred_ratios_and_a_lost_dimension_all():
     def ratios(patterns):
         states = np.broadcast_to(patterns.astype(np.float32), (len(TIMEPOINTS), *patterns.shape))
         table = dimensionality_by_convention(states, TRIALS[::16])
-        own = table.query("feature == 'global' and trials == 'all' and timepoint == 'Resp'")
-        return own.set_index("convention")["value"]
+        at_response = table.query("feature == 'global' and trials == 'all' and timepoint == 'Resp'")
+        return at_response.set_index("convention")["value"]
 
     signs = 2.0 * (np.arange(1024)[:, None] >> np.arange(4) & 1) - 1  # four equal, orthogonal axes
     assert ratios(signs).tolist() == pytest.approx([4] * 4)
@@ -90,7 +90,7 @@ def test_study_2s_measures_tell_a_networks_planted_geometry(terms, abstract):
 def test_kernel_alignment_is_the_cosine_between_centred_gram_matrices():
     x, y = np.random.default_rng(0).normal(3, 1, (2, 30, 5))
     centre = np.eye(30) - 1 / 30
-    a, b = (centre @ own @ own.T @ centre for own in (x, y))
+    a, b = (centre @ states @ states.T @ centre for states in (x, y))
     assert kernel_alignment(x, y) == pytest.approx(
         (a * b).sum() / np.sqrt((a**2).sum() * (b**2).sum())
     )
@@ -119,9 +119,9 @@ def test_a_slope_within_scales_is_found_only_if_it_is_planted(slope):
     rng = np.random.default_rng(0)
     index = pd.MultiIndex.from_product([[1, 2, 3, 4, 5], range(10)], names=["scale", "seed"])
     networks = index.to_frame(index=False)
-    own = rng.normal(0, 0.3, 50)
-    accuracy = 1 - 0.1 * networks["scale"] + slope * own + rng.normal(0, 0.005, 50)
-    ratios = networks["scale"] + own
+    deviation = rng.normal(0, 0.3, 50)
+    accuracy = 1 - 0.1 * networks["scale"] + slope * deviation + rng.normal(0, 0.005, 50)
+    ratios = networks["scale"] + deviation
     dimensionality = pd.concat(
         networks.assign(trials="all", timepoint=timepoint, feature=feature, value=value)
         for timepoint in TIMEPOINTS

@@ -67,7 +67,8 @@ def test_decoding_only_some_rows_leaves_their_values():
     setup = states, TRIALS, Analysis(contexts_analysed="held_out")
     only = {("stim1", "Stim1_l"), ("response", "Resp")}
     whole, some = (
-        by_key(measure_decoding(*setup, np.random.default_rng(0), only=own)) for own in (None, only)
+        by_key(measure_decoding(*setup, np.random.default_rng(0), only=wanted))
+        for wanted in (None, only)
     )
     assert {(feature.split("_")[0], time) for feature, _, time in some.index} == only
     assert some.equals(whole[some.index])

@@ -49,7 +49,10 @@ def test_a_second_bias_is_a_recurrent_layers_and_adds_to_the_first():
 
 def test_a_random_first_state_differs_by_trial_step_and_seed_but_not_by_scale():
     recipe = Recipe(units=16, first_state="random")
-    rich, lazy, other = (starting_network(recipe, *own, 0) for own in ((0.01, 0), (3, 0), (3, 1)))
+    rich, lazy, other = (
+        starting_network(recipe, scale, seed, run_seed=0)
+        for scale, seed in ((0.01, 0), (3, 0), (3, 1))
+    )
     first = lazy.first_states(1200)
     assert first.std().item() == pytest.approx(0.1, rel=0.03)
     assert torch.equal(first, rich.first_states(1200))

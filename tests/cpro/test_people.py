@@ -82,7 +82,11 @@ def test_a_network_that_always_presses_one_finger_decides_at_once():
 
 
 def test_the_rule_that_is_learnt_first_has_the_largest_area():
-    rows = [(t, own, t > at) for t in range(5) for at, own in enumerate(EASIEST_FIRST[::-1])]
+    rows = [
+        (epoch, rule, epoch > at)
+        for epoch in range(5)
+        for at, rule in enumerate(EASIEST_FIRST[::-1])
+    ]
     found = by_name(learning_order(pd.DataFrame(rows, columns=["epoch", "split", "accuracy"])))
     assert found["learning"][["AND - NAND", "order"]].tolist() == pytest.approx([-0.75, -1])
 

@@ -28,7 +28,7 @@ CLAIMS = in_scope(read_yaml(RESOURCES / "claims.yaml"), "networks")
 def test_the_halves_are_dealt_in_turn_and_so_share_each_figure():
     ids = [claim["id"] for claim in CLAIMS]
     assert DESIGN["halves"] == {"choosing": ids[::2], "judging": ids[1::2]}
-    first, second = (Counter(own["figure"][0] for own in CLAIMS[at::2]) for at in (0, 1))
+    first, second = (Counter(claim["figure"][0] for claim in CLAIMS[at::2]) for at in (0, 1))
     assert all(abs(first[figure] - second[figure]) <= 1 for figure in "1234A")
 
 
@@ -57,7 +57,9 @@ def test_each_analysis_gives_what_the_ordinary_measure_gives():
     trials = make_trials()
     noise = np.random.default_rng(0).normal(size=(10, len(trials), 20))
     states = (encode(trials).swapaxes(0, 1) + noise).astype(np.float32)
-    analyses = [own for own in analyses_of("decoding", CPRO, DESIGN) if "held" in own.suffix][::3]
+    analyses = [
+        analysis for analysis in analyses_of("decoding", CPRO, DESIGN) if "held" in analysis.suffix
+    ][::3]
     table = measure_network(
         "decoding", states, trials, analyses, np.random.default_rng(1), decoded(CLAIMS)
     )
@@ -76,7 +78,7 @@ SMALL = DESIGN | {
 
 def claim(name, *checks):
     whole = {"label": "x", "where": {"timepoint": "Resp"}}
-    return {"id": name, "figure": "1", "claim": name, "checks": [whole | own for own in checks]}
+    return {"id": name, "figure": "1", "claim": name, "checks": [whole | check for check in checks]}
 
 
 MEAN, TESTS = {"table": "cpro_angles", "column": "mean"}, {"table": "cpro_angles_tests"}
@@ -96,13 +98,14 @@ def searched(rich_is_lower, significance):
     """Uncentred angles are small. If rich ones are lower, then by too little for significance."""
     networks = [(scale, seed) for scale in (0.01, 3.0) for seed in (0, 1)]
     rows = pd.DataFrame({"feature": "angle", "trials": "all", "timepoint": TIMEPOINTS})
+    lead = -1 if rich_is_lower else 1
     tables = [
         pd.concat(
             rows.assign(
-                value=5 + 40 * own.centre_angles + (1 - 2 * rich_is_lower) * (scale < 1) * 3**seed,
-                analysis=own.suffix,
+                value=(45 if analysis.centre_angles else 5) + (lead * 3**seed if scale < 1 else 0),
+                analysis=analysis.suffix,
             )
-            for own in analyses_of("angles", CPRO, SMALL)
+            for analysis in analyses_of("angles", CPRO, SMALL)
         )
         for scale, seed in networks
     ]

@@ -118,7 +118,7 @@ def test_fewer_contexts_are_balanced_over_the_rules_and_their_pairs(held_out):
     for start in range(0, 60, 4):
         assert len({rule for context in order[start : start + 4] for rule in context}) == 12
     for start in (0, 16, 32):
-        pairs = {pair for own in order[start : start + 16] for pair in combinations(own, 2)}
+        pairs = {pair for rules in order[start : start + 16] for pair in combinations(rules, 2)}
         assert len(pairs) == 3 * 16
     counts = make_trials(held_out, 16)["split"].value_counts() // 256
     assert counts.to_dict() == {"unused": 44, "train": 16, "test": 4}

@@ -67,6 +67,7 @@ def test_a_labelling_scores_the_same_alone_and_among_others():
     codes = data.design.codes
     batch = replace(data, labellings=np.stack([codes, codes[::-1]], axis=1))
     alone, among = (
-        ccgp(own, "factor", LinearSVM(1, rng, standardise=True)).ccgp[0] for own in (data, batch)
+        ccgp(given, "factor", LinearSVM(1, rng, standardise=True)).ccgp[0]
+        for given in (data, batch)
     )
     assert 0.5 < alone == among < 1

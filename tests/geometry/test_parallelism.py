@@ -53,7 +53,7 @@ def test_between_folds_no_cosine_takes_both_vectors_from_one_fold(seed):
     level, condition, fold = np.indices((2, 2, 3)).reshape(3, -1)
     patterns = np.random.default_rng(seed).normal(size=(12, 5))
     cosines = 1 - pdist(patterns[:6] - patterns[6:], "cosine")
-    same_condition, same_fold = (pdist(own[:6, None]) == 0 for own in (condition, fold))
+    same_condition, same_fold = (pdist(labels[:6, None]) == 0 for labels in (condition, fold))
     ours = parallelism(dataset(patterns, fold, level=level, condition=condition), "level")
     expected = [cosines[~same_fold & ~same_condition].mean(), cosines[same_condition].mean()]
     assert np.ravel(ours) == pytest.approx(expected)

@@ -56,7 +56,9 @@ def play(subject, rng, lapse=lambda trial: 0, repeat=0, stuck=False, trials=160)
 
 def group(settings):
     rng = np.random.default_rng(0)
-    return pd.concat([play(n, rng, **own) for n, own in enumerate(settings)], ignore_index=True)
+    return pd.concat(
+        [play(n, rng, **traits) for n, traits in enumerate(settings)], ignore_index=True
+    )
 
 
 def effect(trials, variant, measure):

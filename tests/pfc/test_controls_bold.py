@@ -64,8 +64,8 @@ def test_the_block_null_keeps_blocks_whole_and_labels_in_their_stratum(known_blo
 
 def test_noise_that_blocks_share_fools_the_trial_null_only():
     _, draws = group("nulls", ("session", "block"), people=30, effect=1.5)
-    own = draws[draws["target"] == "uncertainty_specific"]
-    wide = own.pivot(index=["null", "subject"], columns="draw", values="value")
+    specific = draws[draws["target"] == "uncertainty_specific"]
+    wide = specific.pivot(index=["null", "subject"], columns="draw", values="value")
     # A valid null is as wide as the true labels' scores vary between people, who have no effect.
     widths = wide.iloc[:, 1:].std(axis=1).groupby("null").mean() / wide[0]["blocks"].std()
     assert widths["trials"] < 0.6

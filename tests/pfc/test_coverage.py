@@ -54,7 +54,7 @@ def test_shuffling_keeps_each_sessions_cells_and_the_timing():
 
 def test_the_gaps_in_the_real_records_are_reported_and_analysed(real_data, caplog):
     _, trials = select_cohort(real_data / "two-stage/mat", 0.95, 0.5)
-    scans = {subject: scan_of(own) for subject, own in trials.groupby("subject")}
+    scans = {subject: scan_of(played) for subject, played in trials.groupby("subject")}
     assert remarks(pd.concat(map(describe_sessions, scans.values()))) == [
         "sub-11 has 4 sessions",
         "sub-16 has 3 sessions",

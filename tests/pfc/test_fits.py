@@ -30,9 +30,11 @@ def person():
 def test_likelihoods_are_the_plain_loops_and_no_search_finds_better(person):
     rows = [*person.itertuples()]
     for found in fit(person).itertuples():
-        own = tuple(getattr(found, name) for name in PARAMETERS)
-        assert plain.log_likelihood(rows, own, pretrained()) == pytest.approx(found.log_likelihood)
-        _, best = plain.maximise(rows, own, BOUNDS[: MODELS[found.model][0]], pretrained())
+        parameters = tuple(getattr(found, name) for name in PARAMETERS)
+        assert plain.log_likelihood(rows, parameters, pretrained()) == pytest.approx(
+            found.log_likelihood
+        )
+        _, best = plain.maximise(rows, parameters, BOUNDS[: MODELS[found.model][0]], pretrained())
         assert found.log_likelihood == pytest.approx(best, abs=0.01)
         assert found.choices == 2 * len(person) - person[["timeout1", "timeout2"]].sum(axis=None)
 
@@ -40,14 +42,16 @@ def test_likelihoods_are_the_plain_loops_and_no_search_finds_better(person):
 def test_a_held_out_session_is_scored_by_a_fit_to_the_others(person):
     rows, expected = [*person.itertuples()], 0
     for test in (1, 2):
-        own, _ = plain.maximise(
+        parameters, _ = plain.maximise(
             rows,
             Parameters(0.1, 0.1, 1),
             BOUNDS[:2],
             pretrained(),
             lambda t, n=test: t.session != n,
         )
-        expected += plain.log_likelihood(rows, own, pretrained(), lambda t, n=test: t.session == n)
+        expected += plain.log_likelihood(
+            rows, parameters, pretrained(), lambda t, n=test: t.session == n
+        )
     assert fit(person)["held_out_log_likelihood"][0] == pytest.approx(expected, abs=0.1)
     assert fit(person.assign(session=1))["held_out_log_likelihood"].isna().all()
 
@@ -64,7 +68,7 @@ def test_a_planted_agent_is_recovered(model, truth):
     rng = np.random.default_rng(0)
     schedule = pd.concat([make_schedule(rng) for _ in range(6)], ignore_index=True)
     choices = simulate(schedule, pd.DataFrame([truth]), rng)
-    played = {name: own[0] for name, own in choices._asdict().items()}
+    played = {name: steps[0] for name, steps in choices._asdict().items()}
     fits = fit(schedule.assign(**played, timeout1=False, timeout2=False), held_out=False)
     (best,) = fits[is_best(fits)].itertuples()
     assert best.model == model

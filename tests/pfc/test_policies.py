@@ -35,7 +35,7 @@ def test_regret_is_the_points_that_a_player_falls_short_by():
         *played(train_policy("nonlinear", 1, np.random.default_rng(0)), "nonlinear").steps
     )
     conditions = [*zip(SCHEDULE["goal"], SCHEDULE["uncertainty"], strict=True)]
-    best = np.mean([max(true_values(1, *own)) for own in conditions])
+    best = np.mean([max(true_values(1, *condition)) for condition in conditions])
     earned = np.mean(
         [rewards(goal)[s3] for (goal, _), s3 in zip(conditions, choices.s3.T, strict=True)]
     )
@@ -57,7 +57,7 @@ def test_a_combination_that_is_left_out_is_never_learnt_from():
         for n in (0, 5)
     )
     moved = (start != trained).any(dim=0)[: len(COMBINATIONS)]
-    assert moved.tolist() == [own != 3 for own in range(len(COMBINATIONS))]
+    assert moved.tolist() == [number != 3 for number in range(len(COMBINATIONS))]
 
 
 def test_only_the_recurrent_network_remembers_and_it_is_not_told_the_uncertainty():

@@ -58,7 +58,9 @@ def test_the_excess_is_free_of_when_in_a_session_a_condition_falls():
     bold = rng.normal(size=(sum(lengths), 100)) + shared
 
     found = ranks(Scan(RoiSeries({"V1_L": bold}, lengths, True), trials, 2.78, 6))
-    plain, excess = (rank_effects(found, own)["goal_type"].item() for own in ("value", "excess"))
+    plain, excess = (
+        rank_effects(found, column)["goal_type"].item() for column in ("value", "excess")
+    )
     assert plain > 2 > 0.3 > abs(excess)
 
 

@@ -69,8 +69,8 @@ def test_equal_voxels_remove_a_lead_that_size_gives_and_keep_one_that_signal_giv
     }
     scan = Scan(RoiSeries(rois, lengths, True), trials, 2, 0)
     whole, equal = (
-        own.query("target == 'goal'").groupby("roi")["value"].mean()
-        for own in (analyse("decoding", scan, 1, 1, rng), with_equal_voxels(scan, 2, 1, rng))
+        table.query("target == 'goal'").groupby("roi")["value"].mean()
+        for table in (analyse("decoding", scan, 1, 1, rng), with_equal_voxels(scan, 2, 1, rng))
     )
     assert whole["large"] - whole["small"] > 0.2
     assert equal["large"] == pytest.approx(equal["small"], abs=0.06)

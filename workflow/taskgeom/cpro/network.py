@@ -59,8 +59,9 @@ def initialise(recipe: Recipe, scale: float, rng: np.random.Generator) -> Recurr
         elif recipe.input_weights == "gaussian":
             for parameter in network.layers()["input"]:
                 nn.init.normal_(parameter)
-        for bias in biases if recipe.second_bias else []:
-            bias.data += torch.empty(units).uniform_(-bound, bound)
+        if recipe.second_bias:
+            for bias in biases:
+                bias.data += torch.empty(units).uniform_(-bound, bound)
     return network
 
 
@@ -104,7 +105,12 @@ def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
     if recipe.layer_norm == "plain":
         factors |= {"norm.weight": 0.0, "norm.bias": 0.0}
     return Schedule(
-        recipe.name, recipe.optimiser, recipe.learning_rate, recipe.epochs, evaluate_every, factors
+        name=recipe.name,
+        optimiser=recipe.optimiser,
+        learning_rate=recipe.learning_rate,
+        epochs=recipe.epochs,
+        evaluate_every=evaluate_every,
+        factors=factors,
     )
 
 
@@ -113,5 +119,6 @@ def held_out_accuracy(network: Recurrent, recipe: Recipe) -> pd.DataFrame:
     rows = []
     for rules, trials in make_trials(recipe.held_out).query("split == 'test'").groupby(list(RULES)):
         loss, accuracy = evaluate(network, *examples(trials, recipe.context))
-        rows += [] if np.isnan(loss) else [(" ".join(rules), accuracy)]
+        if not np.isnan(loss):
+            rows.append((" ".join(rules), accuracy))
     return pd.DataFrame(rows, columns=["context", "value"])

@@ -19,13 +19,14 @@ def gather(
 
     A diverged network's table is empty. It gets the rows of the others, with every value missing.
     """
-    own = dict(zip(networks, tables, strict=True))
-    whole = next((table for table in own.values() if len(table)), None)
+    by_network = dict(zip(networks, tables, strict=True))
+    whole = next((table for table in by_network.values() if len(table)), None)
     if whole is None:
         raise InputError(
             f"All rich and lazy networks of the sweep {sweep} diverged. Lower its learning_rate."
         )
-    filled = {key: t if len(t) else whole.assign(value=np.nan) for key, t in own.items()}
+    missing = whole.assign(value=np.nan)
+    filled = {key: table if len(table) else missing for key, table in by_network.items()}
     table = pd.concat(filled, names=["scale", "seed"]).droplevel(2).reset_index()
     ends = {table["scale"].min(): "rich", table["scale"].max(): "lazy"}
     table.insert(1, "regime", table["scale"].map(ends).fillna("between"))
@@ -50,9 +51,8 @@ def final_scores(learning: pd.DataFrame) -> pd.DataFrame:
 
 def summarise_learning(curves: pd.DataFrame) -> pd.DataFrame:
     """Average the loss and accuracy at each epoch, over the seeds that never diverged."""
-    sound = curves[
-        ~curves["loss"].isna().groupby([curves["scale"], curves["seed"]]).transform("any")
-    ]
+    diverged = curves["loss"].isna().groupby([curves["scale"], curves["seed"]]).transform("any")
+    sound = curves[~diverged]
     keys = ["sweep", "scale", "regime", "split", "epoch"]
     scores = sound.melt(keys, ["loss", "accuracy"], "score").groupby([*keys, "score"])["value"]
     return scores.agg(mean="mean", sd="std", n="count").reset_index()

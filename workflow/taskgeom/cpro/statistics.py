@@ -78,8 +78,9 @@ def changes(measure: pd.DataFrame) -> pd.DataFrame:
         difference=table["rich"] - table["lazy"], F=tests["t"] ** 2, p=tests["p"], n=tests["n"]
     )
     table["q"] = table.groupby("feature")["p"].transform(fdr)
-    for name, own in {**{r: describe(pairs, keys, r) for r in REGIMES}, "difference": gaps}.items():
-        table[[f"{name}_low", f"{name}_high"]] = with_interval(own)[["low", "high"]]
+    means = {regime: describe(pairs, keys, regime) for regime in REGIMES} | {"difference": gaps}
+    for name, mean in means.items():
+        table[[f"{name}_low", f"{name}_high"]] = with_interval(mean)[["low", "high"]]
     return table
 
 

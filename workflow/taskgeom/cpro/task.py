@@ -142,12 +142,12 @@ def best_accuracies(trials: pd.DataFrame) -> pd.DataFrame:
     """Return ``feature trials timepoint value``: the most that the inputs so far allow (0-1)."""
     closure, rows = trials["closure"], []
     subsets = {"all": trials, "closure": trials[closure], "integration": trials[~closure]}
-    for feature, (name, own), time in product(
+    for feature, (name, subset), time in product(
         ("response", "contingency"), subsets.items(), range(len(TIMEPOINTS))
     ):
         known = ["context", *(stimulus for stimulus, shown in SHOWN.items() if time >= shown.start)]
-        likeliest = own.groupby([*known, feature]).size().groupby(known).max()
-        rows.append((feature, name, TIMEPOINTS[time], likeliest.sum() / len(own)))
+        likeliest = subset.groupby([*known, feature]).size().groupby(known).max()
+        rows.append((feature, name, TIMEPOINTS[time], likeliest.sum() / len(subset)))
     return pd.DataFrame(rows, columns=["feature", "trials", "timepoint", "value"])
 
 

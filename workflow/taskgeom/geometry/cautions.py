@@ -28,28 +28,35 @@ def warn_of_gaps(design: Design, groups: Column) -> None:
             log.warning(
                 "%s is confounded: only %d of the %d combinations of the other factors have all "
                 "its levels. Decoding uses those alone, but shattering may reflect the others.",
-                *(factor.name, complete.sum(), len(complete)),
+                factor.name,
+                complete.sum(),
+                len(complete),
             )
     within = Design(design.varying_within(groups.codes))
     for name in (name for name in design.sizes if name not in within.sizes):
         log.warning(
             "%s never changes within a %s, so its own code cannot be told from their baselines and "
             "is n/a. It still serves as a context for the other factors.",
-            *(name, groups.name),
+            name,
+            groups.name,
         )
     if gaps := _gaps(within, groups):
         group, cells = next(iter(gaps.items()))
         log.warning(
             "%s %s lacks %s. Groups with a gap: %s. Each is left out of the scores that it lacks "
             "a class for.",
-            *(groups.name, group, listing(cells, 4), listing(gaps)),
+            groups.name,
+            group,
+            listing(cells, 4),
+            listing(gaps),
         )
     counts = np.unique(design.cells, return_counts=True)[1]
     if 3 * counts.min() < np.median(counts):
         log.warning(
             "The rarest cell has %d trials and the typical one %d. Decoders learn from equally "
             "many of each, so consider leaving the rare level out.",
-            *(counts.min(), np.median(counts)),
+            counts.min(),
+            np.median(counts),
         )
 
 
@@ -59,7 +66,7 @@ def _gaps(design: Design, groups: Column) -> dict[str, list[str]]:
     occurs = np.zeros((len(groups.levels), len(names)), dtype=bool)
     occurs[groups.codes, design.cells] = True
     rows = zip(groups.levels, occurs, strict=True)
-    return {group: names[~own].tolist() for group, own in rows if not own.all()}
+    return {group: names[~present].tolist() for group, present in rows if not present.all()}
 
 
 def warn_of_null(design: Design, groups: Labels, exchanges: list[Exchange]) -> None:
@@ -70,12 +77,14 @@ def warn_of_null(design: Design, groups: Labels, exchanges: list[Exchange]) -> N
             log.warning(
                 "%s comes in %d blocks, which the null keeps whole. If the rows are only sorted, "
                 "and not in order of time, set blocks to none.",
-                *(factor.name, exchange.units.max() + 1),
+                factor.name,
+                exchange.units.max() + 1,
             )
         if (floor := smallest_p(factor.codes, exchange)) > 0.01:
             log.warning(
                 "%s has so few orders that its decoding cannot reach a p much under %.2g.",
-                *(factor.name, floor),
+                factor.name,
+                floor,
             )
 
 
@@ -91,7 +100,11 @@ def warn_of_copies(data: Dataset, groups: Column, source: str) -> None:
         log.warning(
             "%s: %d trials have exact copies in another %s, such as the trials %s. A decoder is "
             "then tested on what it was trained on. If you resampled, do so within each %s.",
-            *(source, len(shared), groups.name, listing(copies.astype(str), 4), groups.name),
+            source,
+            len(shared),
+            groups.name,
+            listing(copies.astype(str), 4),
+            groups.name,
         )
 
 
@@ -104,7 +117,9 @@ def warn_of_correlation(design: Design, source: str) -> None:
         if min(counts.shape) > 1 and chdtrc(counts[1:, 1:].size, chi_square) < CORRELATED:
             log.warning(
                 "%s: %s goes with %s, so a code for either can pass for one of the other.",
-                *(source, first.name, second.name),
+                source,
+                first.name,
+                second.name,
             )
 
 
@@ -115,8 +130,8 @@ def warn_of_unequal_noise(data: Dataset, source: str) -> None:
     noise = _noise(data)
     variances = np.vecdot(noise, noise)[size > 1] * (size / (size - 1).clip(1))[size > 1]
     for name, codes, levels in data.design.factors:
-        own = pd.Series(variances).groupby(codes[size > 1])
-        means, errors = own.mean(), own.sem()
+        by_level = pd.Series(variances).groupby(codes[size > 1])
+        means, errors = by_level.mean(), by_level.sem()
         if means.empty:
             return
         noisy, quiet = int(means.idxmax()), int(means.idxmin())
@@ -125,17 +140,24 @@ def warn_of_unequal_noise(data: Dataset, source: str) -> None:
             log.warning(
                 "%s: the noise's SD is %.1f times as large where %s is %s as where it is %s. "
                 "Decoding, CCGP and shattering can beat chance on that alone.",
-                *(source, ratio, name, levels[noisy], levels[quiet]),
+                source,
+                ratio,
+                name,
+                levels[noisy],
+                levels[quiet],
             )
 
 
 def warn_of_dependence(sessions: Sequence[Dataset], fix: str) -> bool:
     """Say if trials share noise. Random folds suit only trials that are independent."""
-    if dependent := (slow := sum(map(_is_slow, sessions))) > len(sessions) / 10:
+    slow = sum(map(_is_slow, sessions))
+    dependent = slow > len(sessions) / 10
+    if dependent:
         log.warning(
             "Neighbouring trials share noise%s. If a level comes in runs, or early or late, random "
             "folds take that for a code. %s",
-            *(f" in {slow} of {len(sessions)} sessions" * (len(sessions) > 1), fix),
+            f" in {slow} of {len(sessions)} sessions" if len(sessions) > 1 else "",
+            fix,
         )
     return dependent
 
@@ -156,9 +178,10 @@ def _is_slow(data: Dataset) -> bool:
     squares = np.vecdot(noise, noise)
     # Taking a cell's mean away makes its trials slightly opposed.
     opposed = squares / (np.bincount(cells)[cells] - 1).clip(1)
-    neighbours = np.vecdot(noise[1:], noise[:-1]) + (np.diff(cells) == 0) * opposed[1:]
+    neighbours = np.vecdot(noise[1:], noise[:-1]) + np.where(np.diff(cells) == 0, opposed[1:], 0)
     sums, sizes = class_sums(noise, folds, folds.max() + 1)
-    fellows = np.bincount(own := combine(cells, folds))[own] - 1
+    cell_in_fold = combine(cells, folds)
+    fellows = np.bincount(cell_in_fold)[cell_in_fold] - 1
     in_folds = (np.vdot(sums, sums) - squares.sum() + opposed @ fellows) / 2
     pairs = np.array([len(neighbours), sizes @ (sizes - 1) / 2])
     limits = SLOW * neighbours.std() * np.sqrt(pairs)

@@ -40,8 +40,11 @@ class Design:
     @classmethod
     def of(cls, columns: Mapping[str, Any]) -> Self:
         """Make a factor of each column (trials,), with its levels in order of appearance."""
-        coded = {name: pd.factorize(pd.Series(values)) for name, values in columns.items()}
-        return cls([Column(name, codes, [*map(str, own)]) for name, (codes, own) in coded.items()])
+        factors = []
+        for name, values in columns.items():
+            codes, levels = pd.factorize(pd.Series(values))
+            factors.append(Column(name, codes, [*map(str, levels)]))
+        return cls(factors)
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -69,7 +72,7 @@ class Design:
 
     def variable(self, name: str) -> Column:
         """Return a factor or a derived variable."""
-        return next(own for own in (*self.factors, *self.derived) if own.name == name)
+        return next(column for column in (*self.factors, *self.derived) if column.name == name)
 
     def others(self, factor: str) -> list[str]:
         """Name all factors but one."""
@@ -78,7 +81,8 @@ class Design:
     def varying_within(self, groups: Labels) -> list[Column]:
         """Return the factors that have several levels in at least one of the groups (trials,)."""
         _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
-        return [own for own in self.factors if (own.codes != own.codes[firsts[group]]).any()]
+        first = firsts[group]  # of each trial's group
+        return [factor for factor in self.factors if (factor.codes != factor.codes[first]).any()]
 
     def complete(self, factor: str) -> NDArray[np.bool_]:
         """Say in which combinations of the other factors every level of ``factor`` occurs.
@@ -153,16 +157,21 @@ class Dataset:
         """Return the mean pattern of each true level of a factor, or without one, every trial."""
         if factor is None:
             return self.patterns
-        column = next(own for own in self.design.factors if own.name == factor)
+        column = next(column for column in self.design.factors if column.name == factor)
         return class_means(self.patterns, column.codes, len(column.levels))
 
     def where(self, chosen: NDArray[Any]) -> "Dataset":
         """Keep some trials, given by a mask or by their numbers."""
         labellings = None if self.labellings is None else self.labellings[..., chosen]
-        design = self.design.where(chosen)
-        patterns, folds = self.patterns[..., chosen, :], self.folds[chosen]
-        options = self.weights, labellings, self.across_layers, self.by_fold
-        return Dataset(patterns, design, folds, *options)
+        return Dataset(
+            patterns=self.patterns[..., chosen, :],
+            design=self.design.where(chosen),
+            folds=self.folds[chosen],
+            weights=self.weights,
+            labellings=labellings,
+            across_layers=self.across_layers,
+            by_fold=self.by_fold,
+        )
 
     def layers(self) -> Iterator[Self]:
         """Yield each layer of a stack in double precision, or else the only one."""
@@ -171,7 +180,7 @@ class Dataset:
 
     def by_layer(self, measure: Callable[[Self], Any]) -> Values:
         """Apply a measure that takes no stack. A stack's layers become the result's last axis."""
-        values = np.stack([np.asarray(measure(own)) for own in self.layers()], axis=-1)
+        values = np.stack([np.asarray(measure(layer)) for layer in self.layers()], axis=-1)
         return values if self.patterns.ndim == 3 else values[..., 0]
 
     def residuals(self) -> Values:
@@ -245,5 +254,5 @@ def centred(patterns: Patterns, centre: bool) -> tuple[Values, np.ndarray]:
     """Centre (..., rows, features) on request, and say if more than rounding noise is left."""
     given = np.asarray(patterns, dtype=np.float64)
     matrix = given - given.mean(axis=-2, keepdims=True) if centre else given
-    size, left = (np.vecdot(own, own).sum(axis=-1) for own in (given, matrix))
+    size, left = (np.vecdot(rows, rows).sum(axis=-1) for rows in (given, matrix))
     return matrix, left > ROUNDING**2 * size

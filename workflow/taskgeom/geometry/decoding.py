@@ -20,7 +20,7 @@ MAX_CONTEXTS = 64
 
 
 class Classifier(Protocol):
-    """`svm.LinearSVM` or `centroids.NearestCentroid`."""
+    """`svm.classifier.LinearSVM` or `centroids.NearestCentroid`."""
 
     def transfer(
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
@@ -78,12 +78,12 @@ def contexts_of(data: Dataset, variable: str) -> NDArray[np.bool_]:
         context = data.cells(data.design.others(variable))
         return np.asarray(context == np.arange(max(2, context.max() + 1))[:, None, None])
     sides = cells_by_level(data.design, variable)
-    sizes, rng = [*map(len, sides)], np.random.default_rng(0)
-    if prod(sizes) <= MAX_CONTEXTS:
+    if prod(map(len, sides)) <= MAX_CONTEXTS:
         chosen = np.array([*product(*sides)])
     else:
-        chosen = np.transpose([rng.permutation(np.resize(own, MAX_CONTEXTS)) for own in sides])
-    return np.array([np.isin(data.cells(), own) for own in chosen])
+        rng = np.random.default_rng(0)
+        chosen = np.transpose([rng.permutation(np.resize(side, MAX_CONTEXTS)) for side in sides])
+    return np.array([np.isin(data.cells(), context) for context in chosen])
 
 
 def cells_by_level(design: Design, variable: str) -> list[Labels]:
@@ -106,7 +106,7 @@ def _by_context(
         cells = labels * len(contexts) + contexts.argmax(axis=0)
     else:
         cells = data.cells()
-    tests = np.array([rows(np.where(own[:, None], sides, -1)) for own in contexts])
+    tests = np.array([rows(np.where(context[:, None], sides, -1)) for context in contexts])
     return rows(sides), tests, rows(cells[:, None]) if balance_cells else None
 
 
@@ -125,30 +125,28 @@ def ccgp(
     """
     sides, tests, strata = _by_context(data, variable, balance_cells)
     apart = within and variable in data.design.sizes
-    scores = np.array(
-        [
-            classifier.transfer(
-                data, np.where(own < 0, sides, -1), tests if apart else own[None], strata
-            )
-            for own in tests
-        ]
-    )
+    transfers = []
+    for left_out in tests:
+        train = np.where(left_out < 0, sides, -1)
+        transfers.append(
+            classifier.transfer(data, train, tests if apart else left_out[None], strata)
+        )
+    scores = np.array(transfers)
     # Left out, tested, labellings, levels, and any further axes.
     scores = scores.reshape(*scores.shape[:2], len(data.labels(variable)), -1, *scores.shape[3:])
     new = np.eye(len(tests), dtype=bool) if apart else np.ones((len(tests), 1), dtype=bool)
     new = np.expand_dims(new, [*range(2, scores.ndim)])
     return Generalisation(
-        mean_of_known(np.where(new, scores, np.nan), axis=(0, 1, 3)),
-        mean_of_known(np.where(new, np.nan, scores), axis=(0, 3)),
+        ccgp=mean_of_known(np.where(new, scores, np.nan), axis=(0, 1, 3)),
+        within=mean_of_known(np.where(new, np.nan, scores), axis=(0, 3)),
     )
 
 
 def between_contexts(data: Dataset, factor: str, classifier: Classifier) -> Values:
     """Train as `ccgp` does, but in one context alone. Returns (trained in, tested in)."""
-    _, tests, strata = _by_context(data, factor, True)
-    return mean_of_known(
-        np.array([classifier.transfer(data, own, tests, strata) for own in tests]), 2
-    )
+    _, tests, strata = _by_context(data, factor, balance_cells=True)
+    scores = np.array([classifier.transfer(data, train, tests, strata) for train in tests])
+    return mean_of_known(scores, axis=2)
 
 
 def shattering(

@@ -41,10 +41,8 @@ def list_dichotomies(
     """
     shape = tuple(levels.values())
     occurs = np.ones(np.prod(shape), dtype=bool) if occurs is None else occurs
-    cells, points = (
-        np.indices(shape).reshape(len(shape), -1)[:, occurs],
-        additive_code(shape)[occurs],
-    )
+    cells = np.indices(shape).reshape(len(shape), -1)[:, occurs]
+    points = additive_code(shape)[occurs]
     # The first cell stays on side 0, since swapping the sides gives the same split.
     if 2 ** (len(points) - 1) - 1 <= MAX_DICHOTOMIES:
         splits = [(0, *rest) for rest in product((0, 1), repeat=len(points) - 1)][1:]
@@ -79,25 +77,22 @@ def balanced_dichotomies(design: Design, derived: list[Column]) -> list[Column]:
             "ones that you want as derived columns."
         )
     levels = np.unravel_index(cells, design.shape)
-    names = [np.array(own.levels)[at] for own, at in zip(design.factors, levels, strict=True)]
+    names = [np.array(factor.levels)[at] for factor, at in zip(design.factors, levels, strict=True)]
     cells = cells[np.lexsort(names[::-1])]
     occurs, found = np.isin(np.arange(np.prod(design.shape)), cells), []
     for sides, kind in zip(*list_dichotomies(design.sizes, occurs), strict=True):
-        if 2 * sides[cells].sum() == len(cells):
-            same = [
-                own.name
-                for own in derived
-                if len({*zip(sides[cells], own.codes[cells], strict=True)}) == 2
-            ]
-            letters = "".join("AB"[int(side != sides[cells[0]])] for side in sides[cells])
-            found.append(
-                Column(
-                    f"{letters} ({[*same, kind][0]})",
-                    np.where(occurs, sides ^ sides[cells[0]], -1),
-                    ["A", "B"],
-                )
-            )
-    return sorted(found, key=lambda own: own.name)
+        if 2 * sides[cells].sum() != len(cells):
+            continue
+        codes = np.where(occurs, sides ^ sides[cells[0]], -1)  # the first cell is on side A
+        letters = "".join("AB"[code] for code in codes[cells])
+        # A variable makes this split if it has one level on each side.
+        same = (
+            variable.name
+            for variable in derived
+            if len({*zip(codes[cells], variable.codes[cells], strict=True)}) == 2
+        )
+        found.append(Column(f"{letters} ({next(same, kind)})", codes, ["A", "B"]))
+    return sorted(found, key=lambda dichotomy: dichotomy.name)
 
 
 def _sample(

@@ -12,22 +12,18 @@ def crossnobis(data: Dataset) -> Values:
     Each is the product of two folds' differences between the cells, averaged over all pairs of
     folds that have both. Noise alone gives 0 on average, so a distance can be negative.
     """
-    n_cells, (names, folds) = (
-        int(np.prod(data.design.shape)),
-        np.unique(data.folds, return_inverse=True),
-    )
-    cells = folds * n_cells + data.design.cells
-    means = class_means(whitened(data), cells, len(names) * n_cells).reshape(
-        len(names), n_cells, -1
-    )
+    n_cells = int(np.prod(data.design.shape))
+    names, folds = np.unique(data.folds, return_inverse=True)
+    means = class_means(whitened(data), folds * n_cells + data.design.cells, len(names) * n_cells)
+    means = means.reshape(len(names), n_cells, -1)
     distances = np.empty((n_cells, n_cells))
     for cell in range(n_cells):
         differences = means - means[:, [cell]]
         known = (~np.isnan(differences[..., 0])).sum(axis=0)
-        total, own = np.nansum(differences, axis=0), np.nansum(differences**2, axis=(0, 2))
-        distances[cell] = (np.vecdot(total, total) - own) / np.where(
-            known > 1, known * (known - 1), np.nan
-        )
+        total = np.nansum(differences, axis=0)
+        within_folds = np.nansum(differences**2, axis=(0, 2))
+        pairs = np.where(known > 1, known * (known - 1), np.nan)
+        distances[cell] = (np.vecdot(total, total) - within_folds) / pairs
     return np.asarray(distances / data.patterns.shape[1])
 
 

@@ -41,11 +41,11 @@ def interaction(data: Dataset) -> Interaction:
     for at, labelling in enumerate(cells):
         remainders, informations, noises = _CrossSum(), _CrossSum(), _CrossSum()
         for rows, basis, residuals, noise in folds:
-            own = contrasts[labelling[rows]]
-            own -= basis @ (basis.T @ own)
-            remainders.add(own.T @ residuals)
-            informations.add(own.T @ own)
-            noises.add(own.T @ (noise * own))
+            regressors = contrasts[labelling[rows]]
+            regressors -= basis @ (basis.T @ regressors)
+            remainders.add(regressors.T @ residuals)
+            informations.add(regressors.T @ regressors)
+            noises.add(regressors.T @ (noise * regressors))
         products[at], overlaps[at] = remainders.between(), informations.between()
         variances[at] = noises.between()
     products[overlaps < 1e-6] = np.nan
@@ -56,7 +56,9 @@ def interaction(data: Dataset) -> Interaction:
     mirrored = spread + 2 * (1 - 1 / len(folds)) * np.maximum(-mixed, 0)
     # An additive code without noise leaves only rounding, which is no evidence.
     variances[variances <= (ROUNDING**2 * spread) ** 2] = np.inf
-    return Interaction(mixed / (mirrored if spread else np.nan), products / np.sqrt(variances))
+    return Interaction(
+        share=mixed / (mirrored if spread else np.nan), statistic=products / np.sqrt(variances)
+    )
 
 
 class _CrossSum:

@@ -40,17 +40,22 @@ def plan_exchanges(design: Design, groups: Labels, detect_blocks: bool = True) -
     exchanges = []
     if design.blocks is not None:
         blocks = combine(groups, design.blocks)
-        constant = [f for f, own in enumerate(codes) if combine(blocks, own).max() == blocks.max()]
+        constant = [f for f, labels in enumerate(codes) if _constant_in(labels, blocks)]
         exchanges = [Exchange(constant, blocks, groups)] if constant else []
     elif detect_blocks:
-        runs = {f: _runs(own, groups) for f, own in enumerate(codes) if _in_blocks(own, groups)}
+        runs = {
+            f: _runs(labels, groups) for f, labels in enumerate(codes) if _in_blocks(labels, groups)
+        }
         for f in sorted(runs, key=lambda f: runs[f].max()):
             varies = np.bincount(blocks[_firsts(combine(blocks, codes[f]))]) > 1
             strata = blocks if varies.mean() >= NESTED_SHARE else groups
             exchanges.append(Exchange([f], combine(strata, runs[f]), strata))
             blocks = combine(blocks, runs[f])
-    rest = [f for f in range(len(codes)) if not any(f in each.factors for each in exchanges)]
-    return exchanges + ([Exchange(rest, np.arange(len(groups)), blocks)] if rest else [])
+    in_blocks = {f for exchange in exchanges for f in exchange.factors}
+    rest = [f for f in range(len(codes)) if f not in in_blocks]
+    if rest:
+        exchanges.append(Exchange(rest, np.arange(len(groups)), blocks))
+    return exchanges
 
 
 def moving(factors: Collection[int], codes: Labels, exchanges: list[Exchange]) -> list[Exchange]:
@@ -59,11 +64,11 @@ def moving(factors: Collection[int], codes: Labels, exchanges: list[Exchange]) -
     The others' codes then stay in the null, and so does their correlation with these.
     """
     kept = []
-    for own, units, strata in exchanges:
+    for exchanged, units, strata in exchanges:
         for other in np.delete(codes, [*factors], axis=0):
-            if combine(units, other).max() == units.max():
+            if _constant_in(other, units):
                 strata = combine(strata, other)
-        kept.append(Exchange([f for f in own if f in factors], units, strata))
+        kept.append(Exchange([f for f in exchanged if f in factors], units, strata))
     return [exchange for exchange in kept if exchange.factors]
 
 
@@ -122,14 +127,15 @@ def random_places(data: Dataset, per_feature: bool, rng: np.random.Generator) ->
     in its own noise's SD. The places of a stack's layers are as alike as its means are.
     """
     cells = np.unique(data.design.cells, return_inverse=True)[1]
-    means, movers = zip(*(_mover(own, cells, per_feature) for own in data.layers()), strict=True)
+    prepared = [_mover(layer, cells, per_feature) for layer in data.layers()]
+    means, movers = zip(*prepared, strict=True)
     flat = np.reshape(means, (len(means), -1))
     flat = flat / np.linalg.norm(flat, axis=1, keepdims=True).clip(1e-300)
     sizes, axes = np.linalg.eigh(flat @ flat.T)
     mixing = axes * np.sqrt(sizes.clip(0)) @ axes.T
     while True:
         drawn = np.tensordot(mixing, rng.standard_normal(np.shape(means)), axes=1)
-        layers = [move(own - own.mean(axis=0)) for move, own in zip(movers, drawn, strict=True)]
+        layers = [move(draw - draw.mean(axis=0)) for move, draw in zip(movers, drawn, strict=True)]
         yield replace(data, patterns=np.reshape(layers, data.patterns.shape))
 
 
@@ -170,7 +176,7 @@ def simpler_models(sizes: Mapping[str, int]) -> dict[str, Values]:
     """Return the codes (cells, terms) ``additive`` and ``FACTOR only``, given numbers of levels."""
     code, ends = additive_code(list(sizes.values())), np.cumsum(list(sizes.values()))
     alone = zip(sizes, np.split(code, ends[:-1], axis=1), strict=True)
-    return {"additive": code} | {f"{name} only": own for name, own in alone}
+    return {"additive": code} | {f"{name} only": terms for name, terms in alone}
 
 
 def surrogate(data: Dataset, model: Values, rng: np.random.Generator) -> Dataset:
@@ -208,6 +214,10 @@ def _runs(labels: Labels, groups: Labels) -> Labels:
     runs = np.empty(len(labels), dtype=np.int64)
     runs[order] = np.append(0, starts.cumsum())
     return runs
+
+
+def _constant_in(labels: Labels, units: Labels) -> bool:
+    return bool(combine(units, labels).max() == units.max())
 
 
 def _firsts(units: Labels) -> Labels:

@@ -51,20 +51,22 @@ def parallelism(
             a fold and context. Without it, every trial counts.
     """
     across = data.design.others(factor) if across is None else across
-    names, folds = np.unique(data.folds * (vectors != "pooled"), return_inverse=True)
+    given = np.zeros_like(data.folds) if vectors == "pooled" else data.folds
+    names, folds = np.unique(given, return_inverse=True)
     sizes = data.design.sizes
     shape = (sizes[factor], len(names), prod(sizes[name] for name in across))
     halved = vectors == "between_halves"
     fold, context = np.indices((2 if halved else len(names), shape[2])).reshape(2, -1)
-    compared = (fold[:, None] == fold) != vectors.startswith("between")
-    same = context[:, None] == context
-    pairs = np.array([compared & ~same, compared & same & (fold[:, None] != fold)])
+    same_fold, same_context = fold[:, None] == fold, context[:, None] == context
+    compared = ~same_fold if vectors.startswith("between") else same_fold
+    # The pairs of vectors behind the score, and those behind the ceiling.
+    pairs = np.array([compared & ~same_context, compared & same_context & ~same_fold])
     if vectors == "within_folds":
         pairs = pairs * np.array([data.weight(name) for name in names])[fold]
 
     results = []
-    for level, own in zip(data.labels(factor), data.cells(across), strict=True):
-        cells = np.ravel_multi_index((level, folds, own), shape)
+    for level, contexts in zip(data.labels(factor), data.cells(across), strict=True):
+        cells = np.ravel_multi_index((level, folds, contexts), shape)
         if vectors == "within_folds":
             counts = np.bincount(cells, minlength=prod(shape)).reshape(shape)
             whole = counts.min(axis=(0, 2)) > 0
@@ -111,8 +113,8 @@ def _even(cells: Labels, shape: tuple[int, ...], rounds: int, rng: np.random.Gen
     """Undersample the levels within each fold and context. Returns cells (rounds, trials)."""
     level, fold, context = np.unravel_index(cells.clip(0), shape)
     chosen = np.zeros((rounds, len(cells)), dtype=bool)
-    for own in np.unique(fold[cells >= 0]):
-        here = (fold == own) & (cells >= 0)
+    for number in np.unique(fold[cells >= 0]):
+        here = (fold == number) & (cells >= 0)
         by_context = np.where(context[here] == np.arange(shape[2])[:, None], level[here], -1)
         chosen[:, here] = undersample(by_context, rounds, rng).max(axis=0)
     return np.where(chosen, cells, -1)
@@ -142,24 +144,23 @@ def best_pairing(data: Dataset, variable: str) -> Values:
     The vectors are `parallelism`'s ``between_halves``. Returns (labellings,), with NaN if there are
     over MAX_PAIRINGS.
     """
-    shape = (prod(data.design.shape), len(names := np.unique(data.folds)), 1)
-    folds, scores = np.searchsorted(names, data.folds), []
-    for cells in data.cells():
-        best = []
-        for fewer, more in (
-            sorted(own, key=len) for own in combinations(cells_by_level(data.design, variable), 2)
-        ):
-            if perm(len(more), len(fewer)) > MAX_PAIRINGS:
-                return np.full(len(data.cells()), np.nan)
-            rounds = np.ravel_multi_index((cells, folds, 0), shape)[None]
-            ends = _ends_by_half(data.patterns, rounds, shape, product(fewer, more))
-            first, second = (np.concatenate(own, axis=1) for own in zip(*ends, strict=True))
-            cosines = _cosines(first, second)[0, ::2, 1::2]  # of one half with the other
-            vectors = np.array([*permutations(range(len(more)), len(fewer))]) + len(
-                more
-            ) * np.arange(len(fewer))
-            one, other = np.nonzero(~np.eye(len(fewer), dtype=bool))
-            means = mean_of_known(cosines[vectors[:, one], vectors[:, other]], 1)
-            best.append(np.fmax.reduce(means))
-        scores.append(mean_of_known(np.array(best), 0))
-    return np.array(scores)
+    levels = cells_by_level(data.design, variable)
+    pairs = [sorted(pair, key=len) for pair in combinations(levels, 2)]
+    if any(perm(len(more), len(fewer)) > MAX_PAIRINGS for fewer, more in pairs):
+        return np.full(len(data.cells()), np.nan)
+    scores = [[_best_cosine(data, cells, *pair) for pair in pairs] for cells in data.cells()]
+    return np.array([mean_of_known(np.array(by_pair), 0) for by_pair in scores])
+
+
+def _best_cosine(data: Dataset, cells: Labels, fewer: Labels, more: Labels) -> float:
+    """Return the highest mean cosine over all ways to pair the cells ``fewer`` with ``more``."""
+    names, folds = np.unique(data.folds, return_inverse=True)
+    shape = (prod(data.design.shape), len(names), 1)
+    rounds = np.ravel_multi_index((cells, folds, 0), shape)[None]
+    ends = _ends_by_half(data.patterns, rounds, shape, product(fewer, more))
+    first, second = (np.concatenate(end, axis=1) for end in zip(*ends, strict=True))
+    cosines = _cosines(first, second)[0, ::2, 1::2]  # of one half with the other
+    partners = np.array([*permutations(range(len(more)), len(fewer))])
+    vectors = partners + len(more) * np.arange(len(fewer))  # their places in the product
+    one, other = np.nonzero(~np.eye(len(fewer), dtype=bool))
+    return float(np.fmax.reduce(mean_of_known(cosines[vectors[:, one], vectors[:, other]], 1)))

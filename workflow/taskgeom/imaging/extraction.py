@@ -40,25 +40,29 @@ def mask_runs(paths: Sequence[Path], masks: Mapping[str, Image]) -> MaskedRuns:
     runs = [read_voxels(path, image, union) for path, image in zip(paths, images, strict=True)]
     rois, voxels = {}, {}
     for name, inside in grids.items():
-        own = [run[:, inside[union]] for run in runs]
-        usable = usable_voxels(own, name, paths[0].parent)
-        rois[name], inside[inside] = [run[:, usable] for run in own], usable
+        masked = [run[:, inside[union]] for run in runs]
+        usable = usable_voxels(masked, name, paths[0].parent)
+        rois[name] = [run[:, usable] for run in masked]
+        inside[inside] = usable
         voxels[name] = Image(inside.astype(np.uint8), affine)
-    headers = [image.header for image in images]
     simulated = any(map(is_simulated, images))
-    for image in voxels.values() if simulated else []:
-        image.header["descrip"] = SIMULATED
-    trs = [
-        float(f"{own.get_zooms()[3]:.7g}") * SECONDS.get(own.get_xyzt_units()[1], 0)
-        for own in headers
-    ]
-    return MaskedRuns(rois, voxels, [*map(len, runs)], trs, simulated)
+    if simulated:
+        for image in voxels.values():
+            image.header["descrip"] = SIMULATED
+    trs = [_tr(image.header) for image in images]
+    return MaskedRuns(rois, voxels, lengths=[*map(len, runs)], trs=trs, simulated=simulated)
+
+
+def _tr(header: Any) -> float:
+    """Return a header's TR in seconds, or 0 if its fourth axis is not time."""
+    return float(f"{header.get_zooms()[3]:.7g}") * SECONDS.get(header.get_xyzt_units()[1], 0)
 
 
 def extract_rois(sessions: Sequence[Path], masks: Mapping[str, Image]) -> RoiSeries:
     """Mask one image per session, and `standardise` the result."""
-    rois, _, lengths, _, simulated = mask_runs(sessions, masks)
-    return RoiSeries({name: standardise(runs) for name, runs in rois.items()}, lengths, simulated)
+    masked = mask_runs(sessions, masks)
+    rois = {name: standardise(runs) for name, runs in masked.rois.items()}
+    return RoiSeries(rois, masked.lengths, masked.simulated)
 
 
 def standardise(sessions: Sequence[NDArray[np.floating]]) -> NDArray[np.float32]:

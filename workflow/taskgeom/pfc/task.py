@@ -59,7 +59,9 @@ CARRIERS = {
 @cache
 def rewards(goal: int) -> NDArray[np.float64]:
     """Return the points that each state pays under a goal, shape (10,)."""
-    pays = [COINS.get(state, 0) * (goal in (state, ANY_COIN)) for state in range(N_STATES + 1)]
+    pays = [
+        COINS.get(state, 0) if goal in (state, ANY_COIN) else 0 for state in range(N_STATES + 1)
+    ]
     return np.array(pays, dtype=np.float64)
 
 

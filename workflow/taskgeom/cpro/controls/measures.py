@@ -50,12 +50,12 @@ def decoding_with_baselines(
         "untrained": untrained,
         "inputs": inputs_so_far(trials),
     }
-    return pd.concat(
-        measure_decoding(own, trials, analysis, stream(seed, "folds"), name == "copy-free").assign(
-            decoder=name
-        )
-        for name, own in sources.items()
-    )
+    tables = []
+    for name, source in sources.items():
+        rng = stream(seed, "folds")
+        table = measure_decoding(source, trials, analysis, rng, copy_free=name == "copy-free")
+        tables.append(table.assign(decoder=name))
+    return pd.concat(tables)
 
 
 def dimensionality_by_convention(states: States, trials: pd.DataFrame) -> pd.DataFrame:
@@ -65,12 +65,12 @@ def dimensionality_by_convention(states: States, trials: pd.DataFrame) -> pd.Dat
         for name, (centre, square) in CONVENTIONS.items()
     }
     tables = dimensionalities(states, trials, [*analyses.values()])
-    return pd.concat(tables[own].assign(convention=name) for name, own in analyses.items())
+    return pd.concat(tables[analyses[name]].assign(convention=name) for name in CONVENTIONS)
 
 
 def kernel_alignment(x: NDArray[np.floating], y: NDArray[np.floating]) -> float:
     """Return the centred alignment (linear CKA) of two (trials, units). 1 is the same kernel."""
-    x, y = (own - own.mean(axis=0, dtype=np.float64) for own in (x, y))
+    x, y = (states - states.mean(axis=0, dtype=np.float64) for states in (x, y))
     norms = [np.linalg.norm(a.T @ b) for a, b in ((x, y), (x, x), (y, y))]
     return float(norms[0] ** 2 / (norms[1] * norms[2]))
 
@@ -83,7 +83,8 @@ def laziness(before: Recurrent, after: Recurrent, inputs: NDArray[np.float32]) -
     """
     rows = []
     for layer in before.layers():
-        start, end = (parameters_to_vector(own.layers()[layer]).detach() for own in (before, after))
+        start = parameters_to_vector(before.layers()[layer]).detach()
+        end = parameters_to_vector(after.layers()[layer]).detach()
         change = float((end - start).norm())
         rows += [("absolute", layer, change), ("relative", layer, change / float(start.norm()))]
     states = (hidden_states(network, inputs) for network in (before, after))

@@ -58,7 +58,7 @@ def accuracy_gaps(variants: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     by_variant = dict(iter(leads.groupby("variant", sort=False)["value"]))
     default = by_variant.get(next(iter(variants)), pd.Series(dtype=float))
     shares = pd.DataFrame(
-        [{"variant": name} | share_of(own, default) for name, own in by_variant.items()],
+        [{"variant": name} | share_of(lead, default) for name, lead in by_variant.items()],
         columns=["variant", *SHARE],
     )
     table = table.merge(shares.assign(split="test", regime="rich - lazy"), how="left")
@@ -76,10 +76,10 @@ def slopes(dimensionality: pd.DataFrame, accuracy: pd.DataFrame) -> pd.DataFrame
     outcome, wide = regressors(dimensionality, accuracy)
     standard = ((wide - wide.mean()) / wide.std()).loc[:, wide.nunique() > 1]
     scale = outcome.index.get_level_values("scale")
-    each = pd.get_dummies(scale, dtype=float).set_axis(outcome.index)
+    per_scale = pd.get_dummies(scale, dtype=float).set_axis(outcome.index)
     common = pd.DataFrame({"intercept": 1.0}, outcome.index)
-    scopes = {"across": common, "within": each}
-    scopes |= {f"scale {value:g}": common[scale == value] for value in each}
+    scopes = {"across": common, "within": per_scale}
+    scopes |= {f"scale {value:g}": common[scale == value] for value in per_scale}
     fits = {
         (scope, model, timepoint): _fit(
             outcome[intercepts.index],
@@ -103,5 +103,6 @@ def _fit(outcome: pd.Series, features: pd.DataFrame, intercepts: pd.DataFrame) -
     if enough and outcome.nunique() > 1 and np.linalg.matrix_rank(design) == design.shape[1]:
         fit = least_squares(outcome, pd.DataFrame(design, outcome.index), robust=True)
         found = fit.rename(columns={"coefficient": "mean"})[STATISTICS].to_numpy()
-        table.loc[used, STATISTICS], table["r_squared"] = found[: len(used)], fit["r_squared"][0]
+        table.loc[used, STATISTICS] = found[: len(used)]
+        table["r_squared"] = fit["r_squared"][0]
     return table.assign(n=len(outcome))

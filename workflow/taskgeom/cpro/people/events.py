@@ -29,7 +29,7 @@ FEATURE_WORDS = {
 WORDS = {
     **{f"{domain}_rule": words for domain, words in RULE_WORDS.items()},
     **{f"stimulus{n}_{name}": words for n in (1, 2) for name, words in FEATURE_WORDS.items()},
-    "motor_response": (*(f"{own} finger" for own in RULE_WORDS["motor"]), "no response"),
+    "motor_response": (*(f"{finger} finger" for finger in RULE_WORDS["motor"]), "no response"),
     "task_novelty": ("prac", "novel"),
 }
 
@@ -38,7 +38,7 @@ def find_events(folder: Path) -> list[Path]:
     """List the events of a BIDS dataset's C-PRO runs, each participant's in their order."""
     files = sorted(folder.glob("sub-*/**/sub-*_task-cpro_*events.tsv"), key=_in_order)
     if not files:
-        archives = [own.name for kind in ("*.zip", "*.tar*") for own in folder.glob(kind)]
+        archives = [file.name for kind in ("*.zip", "*.tar*") for file in folder.glob(kind)]
         fix = f"Unpack {archives[0]} there" if archives else "Give the folder that holds sub-*"
         raise InputError(
             f"people.data: {folder} has no sub-*/.../sub-*_task-cpro_*events.tsv. {fix}, or "

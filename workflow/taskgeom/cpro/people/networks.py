@@ -40,7 +40,7 @@ def play(network: Recurrent, recipe: Recipe) -> pd.DataFrame:
 def task_by_logic(recipe: Recipe, run_seed: int) -> Task:
     """Return the recipe's task, scored on each logic rule's training contexts."""
     taught = make_trials(recipe.held_out, recipe.training_contexts).query("split == 'train'")
-    splits = {own: examples(taught[taught["logic"] == own], recipe.context) for own in LOGIC}
+    splits = {logic: examples(taught[taught["logic"] == logic], recipe.context) for logic in LOGIC}
     return task_of(recipe, run_seed)._replace(splits=splits)
 
 

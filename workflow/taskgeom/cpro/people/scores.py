@@ -50,8 +50,9 @@ def score(trials: pd.DataFrame) -> pd.DataFrame:
 def _benefit(measure: str, trials: pd.DataFrame) -> Iterator[Row]:
     """Yield how much sooner closure trials are decided than integration trials."""
 
-    def sooner(own: pd.DataFrame) -> float:
-        return float(own["time"][~own["closure"]].mean() - own["time"][own["closure"]].mean())
+    def sooner(chosen: pd.DataFrame) -> float:
+        time, closure = chosen["time"], chosen["closure"]
+        return float(time[~closure].mean() - time[closure].mean())
 
     within = {logic: sooner(trials[trials["logic"] == logic]) for logic in LOGIC}
     yield from ((measure, logic, value) for logic, value in within.items())
@@ -71,12 +72,12 @@ def difficulty(measure: str, accuracy: pd.Series) -> Iterator[Row]:
 def score_people(trials: pd.DataFrame) -> pd.DataFrame:
     """Return ``subject`` and COLUMNS. ``agreement`` is the share of trials scored as logged."""
     tables = {}
-    for subject, own in trials.groupby("subject"):
-        practised = own.loc[own["practised"], "context"].nunique()
-        table = score(own)
+    for subject, played in trials.groupby("subject"):
+        practised = played.loc[played["practised"], "context"].nunique()
+        table = score(played)
         on_new = table.query("measure == 'accuracy' and part == 'all'")["value"].item()
         table.loc[len(table)] = "practice", str(practised), on_new
-        table.loc[len(table)] = "agreement", "all", (outcomes(own) == own["logged"]).mean()
+        table.loc[len(table)] = "agreement", "all", (outcomes(played) == played["logged"]).mean()
         tables[subject] = table
     return pd.concat(tables, names=["subject"]).reset_index(0)
 
@@ -86,8 +87,8 @@ def with_networks(
 ) -> pd.DataFrame:
     """Return ``who individual`` and COLUMNS. ``practice`` has accuracies by training contexts."""
     held_out = [
-        own.query("split == 'test'").assign(measure="practice", part=str(contexts))
-        for contexts, own in practice.items()
+        accuracy.query("split == 'test'").assign(measure="practice", part=str(contexts))
+        for contexts, accuracy in practice.items()
     ]
     networks = pd.concat([networks, pd.concat(held_out).rename(columns={"accuracy": "value"})])
     networks = networks[networks["regime"].isin(REGIMES)]

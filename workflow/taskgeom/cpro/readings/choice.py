@@ -19,13 +19,15 @@ def list_readings(runs: Tables, cpro: Settings, design: Spec) -> pd.DataFrame:
     """
     training, tables = training_readings(design), []
     for run, table in runs.items():
-        own = {key: cpro[key] for key in training[0]} if run == MAIN else training[int(run) - 1]
+        settings = (
+            {key: cpro[key] for key in training[0]} if run == MAIN else training[int(run) - 1]
+        )
         changes = _changed(table, design).sum(axis=1)
-        changes += sum(value != training[0][key] for key, value in own.items())
+        changes += sum(value != training[0][key] for key, value in settings.items())
         held = {half: (table[ids] == 1).sum(axis=1) for half, ids in design["halves"].items()}
         first = {"run": run if run == MAIN else SHORT + run, **held, "changes": changes}
-        contexts = ", ".join(map(" ".join, own["held_out"]))
-        columns = first | {"closest": False} | own | {"held_out": contexts}
+        contexts = ", ".join(map(" ".join, settings["held_out"]))
+        columns = first | {"closest": False} | settings | {"held_out": contexts}
         tables.append(pd.DataFrame(columns).join(table))
     readings = pd.concat(tables, ignore_index=True)
     short = readings[readings["run"] != MAIN]
@@ -58,7 +60,7 @@ def claim_shares(readings: pd.DataFrame, claims: list[Spec], design: Spec) -> pd
         by_default = holds[steps.idxmin()]
         turned = steps[holds[main] != by_default]
         fewest = changed.loc[turned.index[turned == turned.min()]].rename(columns=names)
-        ways = [" and ".join(fewest.columns[own]) for own in fewest.to_numpy()[::-1]]
+        ways = [" and ".join(fewest.columns[marks]) for marks in fewest.to_numpy()[::-1]]
         found = {
             "the default": by_default,
             "another analysis": holds[main].any(),

@@ -54,16 +54,16 @@ def judge_analyses(
     variants: dict[str | None, list[str]] = {None: [""] * len(analyses)}
     for name, measure in measures.items():
         rows = measure.drop(columns="analysis").groupby(measure["analysis"])
-        tables[name] = {str(suffix): Derived(own, given) for suffix, own in rows}
+        tables[name] = {str(suffix): Derived(table, given) for suffix, table in rows}
         variants[name] = [Analysis.of(cpro | settings, name).suffix for settings in analyses]
 
     def meets(check: Spec) -> list[bool]:
-        (name,) = {measure_behind(own["table"]) for own in operands(check)}
-        outcomes = {suffix: by_value(check, own)[1] for suffix, own in tables[name].items()}
+        (name,) = {measure_behind(operand["table"]) for operand in operands(check)}
+        outcomes = {suffix: by_value(check, derived)[1] for suffix, derived in tables[name].items()}
         return [outcomes[suffix] == "passed" for suffix in variants[name]]
 
     table = pd.DataFrame(analyses)
     for claim in claims:
-        checks = [own for own in claim["checks"] if significance or not is_significance(own)]
+        checks = [check for check in claim["checks"] if significance or not is_significance(check)]
         table[claim["id"]] = np.mean([*map(meets, checks)], axis=0)
     return table

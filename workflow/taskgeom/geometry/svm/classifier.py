@@ -42,22 +42,22 @@ class LinearSVM:
     ) -> Values:
         """Fit to ``train`` (problems, trials), and score on ``tests`` (tests, problems, trials)."""
         n_classes = max(2, int(train.max(initial=0)) + 1, int(tests.max(initial=0)) + 1)
-        layers, names = data.patterns.shape[:-2] * (1 + data.across_layers), np.unique(data.folds)
+        names, layers = np.unique(data.folds), data.patterns.shape[:-2]
+        if data.across_layers:
+            layers = (*layers, *layers)  # trained at, and tested at
         # The sums of all folds, and on request those of each.
-        total = np.zeros((1 + len(names) * data.by_fold, *tests.shape[:2], int(np.prod(layers))))
+        n_sums = 1 + len(names) if data.by_fold else 1
+        total = np.zeros((n_sums, *tests.shape[:2], int(np.prod(layers))))
         weight = np.zeros((*total.shape[:-1], 1))
         for fold, rows, scored, guesses in self._folds(data, train, tests, strata, n_classes):
-            held_out, share = (
-                data.folds == names[fold],
-                data.weight(names[fold]) * scored[..., None],
-            )
+            held_out = data.folds == names[fold]
+            share = np.where(scored, data.weight(names[fold]), 0)[..., None]
             for test, truth in enumerate(tests[:, rows][..., held_out]):
-                even = balancing_weights(
-                    truth, truth if strata is None else strata[rows][:, held_out]
-                )
+                parts = truth if strata is None else strata[rows][:, held_out]
+                even = balancing_weights(truth, parts)
                 hits = guesses == truth[:, None, None]
                 right = np.einsum("prlt,pt->pl", hits, even) / hits.shape[1]
-                for at in (0, 1 + fold)[: 1 + data.by_fold]:
+                for at in (0, 1 + fold) if data.by_fold else (0,):
                     total[at, test, rows] += share[test] * right
                     weight[at, test, rows] += share[test]
         scores = (total / np.where(weight > 0, weight, np.nan)).reshape(*total.shape[:-1], *layers)
@@ -70,7 +70,8 @@ class LinearSVM:
         """
         classes, shares, weights = np.arange(labels.max() + 1), [], []
         for fold, _, _, guesses in self._folds(data, labels, labels[None], strata, len(classes)):
-            held_out = data.folds == (name := np.unique(data.folds)[fold])
+            name = np.unique(data.folds)[fold]
+            held_out = data.folds == name
             truth = labels[0, held_out]
             even = balancing_weights(truth, truth if strata is None else strata[0, held_out])
             guessed = (guesses[0, ..., None] == classes).mean(axis=0)
@@ -93,26 +94,23 @@ class LinearSVM:
             alike[used.tobytes() if self.standardise else b""].append(problem)
         size = max(1, BATCH // (self.rounds * n_classes * len(data.folds)))
         for batch in map(np.array, alike.values()):
-            own, own_tests = train[batch], tests[:, batch]
-            trained = (own >= 0).any(axis=0)
+            labels, truths = train[batch], tests[:, batch]
+            trained = (labels >= 0).any(axis=0)
             for fold, name in enumerate(np.unique(data.folds)):
                 held_out = data.folds == name
                 fitted = trained & ~held_out
-                trainable = count_classes(own[:, fitted], n_classes).all(axis=-1)
-                scored = trainable & count_classes(own_tests[..., held_out], n_classes).all(axis=-1)
+                trainable = count_classes(labels[:, fitted], n_classes).all(axis=-1)
+                scored = trainable & count_classes(truths[..., held_out], n_classes).all(axis=-1)
                 if not (self.quiet or scored.all()):
                     log.warning("Fold %s lacks a class: %d scores omit it.", name, (~scored).sum())
                 problems = np.flatnonzero(scored.any(axis=0))
                 for start in range(0, len(problems), size):
-                    rows = batch[chosen := problems[start : start + size]]
+                    chosen = problems[start : start + size]
+                    rows = batch[chosen]
                     parts = None if strata is None else strata[rows]
                     signs = self._signs(train[rows], parts, fitted, n_classes)
-                    yield (
-                        fold,
-                        rows,
-                        np.take(scored, chosen, 1),
-                        self._guess(data, fitted, held_out, signs),
-                    )
+                    guesses = self._guess(data, fitted, held_out, signs)
+                    yield fold, rows, np.take(scored, chosen, 1), guesses
 
     def _guess(
         self, data: Dataset, fitted: NDArray[np.bool_], held_out: NDArray[np.bool_], signs: Signs
@@ -141,7 +139,8 @@ class LinearSVM:
         z = None
         if self.standardise:
             constant = (train == train[:, :1]).all(axis=1, keepdims=True)
-            train -= (mean := train.mean(axis=1, keepdims=True))  # it is a copy
+            mean = train.mean(axis=1, keepdims=True)
+            train -= mean  # it is a copy
             sd = np.sqrt(np.einsum("ltf,ltf->lf", train, train)[:, None] / train.shape[1])
             z = ZScores(mean, np.where(constant, np.inf, sd))
             train /= z.sd
@@ -176,17 +175,11 @@ def _predict(estimator: Any, train: Patterns, test: Patterns, signs: Signs) -> L
     """Do what the SVM does, with a scikit-learn classifier and its own way with several classes."""
     from sklearn.base import clone
 
-    used, classes = (
-        signs[:, 0] != 0,
-        signs.argmax(axis=1) if signs.shape[1] > 1 else signs[:, 0] > 0,
-    )
-    guesses = [
-        [
-            clone(estimator).fit(own[rows], 1 * y[rows]).predict(new)
-            for rows, y in zip(used, classes, strict=True)
-        ]
-        for own, new in zip(
-            train, np.broadcast_to(test, (len(train), *test.shape[1:])), strict=True
-        )
-    ]
-    return np.array(guesses, dtype=np.uint8)
+    used = signs[:, 0] != 0
+    classes = signs.argmax(axis=1) if signs.shape[1] > 1 else np.where(signs[:, 0] > 0, 1, 0)
+    test = np.broadcast_to(test, (len(train), *test.shape[1:]))
+    guesses = np.empty((len(train), len(signs), test.shape[1]), dtype=np.uint8)
+    for layer, fit in np.ndindex(guesses.shape[:2]):
+        model = clone(estimator).fit(train[layer, used[fit]], classes[fit, used[fit]])
+        guesses[layer, fit] = model.predict(test[layer])
+    return guesses

@@ -34,7 +34,10 @@ def list_participants(source: Path) -> list[Participant]:
         return [Participant(s, partial(read_trials, rows, s, source)) for s, rows in tables]
     return [
         Participant(
-            record.subject, partial(read_record, record), record.published, record.in_cohort
+            record.subject,
+            partial(read_record, record),
+            published=record.published,
+            in_cohort=record.in_cohort,
         )
         for record in find_records(source)
     ]

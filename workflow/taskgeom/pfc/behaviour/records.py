@@ -195,8 +195,9 @@ def read_trials(rows: pd.DataFrame, subject: str, path: Path) -> pd.DataFrame:
             require(given.isna() | (given == coded["condition"]), "the condition is contradicted")
     else:
         coded["condition"] = read("condition")
-    for name, own in coded.items():
-        require((own == own.round()) & (own.abs() < 1e9), f"{name} is missing or no whole number")
+    for name, values in coded.items():
+        whole = (values == values.round()) & (values.abs() < 1e9)
+        require(whole, f"{name} is missing or no whole number")
     trials = decode_choices(coded.astype(np.int64), require).assign(
         trial=read("trial", range(len(rows))),
         **{name: read(name, np.nan) for name in ("block", "reward", *ONSETS)},

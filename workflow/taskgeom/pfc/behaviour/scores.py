@@ -83,15 +83,15 @@ def score_players(schedule: pd.DataFrame, choices: Choices) -> pd.DataFrame:
 
 
 def _mean(scores: NDArray[np.float32]) -> NDArray[np.float64]:
-    hits, counts = (own.reshape(len(own), -1).sum(axis=1) for own in (scores == 1, scores >= 0))
+    hits, counts = (scores == 1).sum(axis=(1, 2)), (scores >= 0).sum(axis=(1, 2))
     return np.asarray(hits / np.where(counts, counts, np.nan))
 
 
 def score_participants(trials: pd.DataFrame) -> pd.DataFrame:
     """Like `score_players`, by ``subject``. A participant's sessions run on as one."""
     tables = []
-    for subject, own in trials.groupby("subject", sort=False):
-        tables.append(score_players(own, choices_of(own)).assign(player=subject))
+    for subject, played in trials.groupby("subject", sort=False):
+        tables.append(score_players(played, choices_of(played)).assign(player=subject))
     return pd.concat(tables, ignore_index=True).rename(columns={"player": "subject"})
 
 

@@ -50,7 +50,9 @@ def condition_ranks(
     """
 
     def ranks(trials: pd.DataFrame, equalise: str) -> pd.DataFrame:
-        measure = partial(_measure, scan.weights, equalise, trials is not scan.trials)
+        measure = partial(
+            _measure, weights=scan.weights, equalise=equalise, quiet=trials is not scan.trials
+        )
         return tabulate(measure, replace(scan, trials=trials), events, rng)
 
     table = ranks(scan.trials, equalise)
@@ -73,12 +75,12 @@ def _borrowed(trials: pd.DataFrame, by: int) -> pd.DataFrame:
 
 
 def _measure(
-    weights: Mapping[int, float],
-    equalise: str,
-    quiet: bool,
     specific: Sample,
     nonspecific: Sample,
     rng: np.random.Generator,
+    weights: Mapping[int, float],
+    equalise: str,
+    quiet: bool,
 ) -> Iterable[Row]:
     results = {}
     for session in sorted(weights):
@@ -127,14 +129,11 @@ def rank_anova(participants: pd.DataFrame) -> pd.DataFrame:
 
     def anova(column: str) -> pd.DataFrame:
         differences = rank_effects(participants, column).groupby("roi").mean()
-        tables = {
-            roi: two_way(own.assign(value=own[column]), FACTORS).assign(
-                difference=differences.loc[roi]
-            )
-            for roi, own in participants.groupby("roi", sort=False)
-        }
-        return pd.concat(tables, names=["roi", "effect"])[
-            ["difference", "F", "p", "partial_eta2", "n"]
-        ]
+        tables = {}
+        for roi, ranks in participants.groupby("roi", sort=False):
+            effects = two_way(ranks.assign(value=ranks[column]), FACTORS)
+            tables[roi] = effects.assign(difference=differences.loc[roi])
+        table = pd.concat(tables, names=["roi", "effect"])
+        return table[["difference", "F", "p", "partial_eta2", "n"]]
 
     return anova("value").join(anova("excess").add_prefix("excess_")).reset_index()

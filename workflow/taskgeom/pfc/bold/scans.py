@@ -36,8 +36,8 @@ def timed_trials(path: str, subject: str) -> pd.DataFrame:
     if trials.empty:
         raise InputError(f"sub-{subject} is not in {path}. pfc_participants.tsv says who is.")
     columns = list(dict.fromkeys(column for column, _ in EVENTS.values()))
-    for session, own in trials.groupby("session"):
-        if not (np.diff(own[columns].to_numpy().ravel(), prepend=0) >= 0).all():
+    for session, timed in trials.groupby("session"):
+        if not (np.diff(timed[columns].to_numpy().ravel(), prepend=0) >= 0).all():
             raise InputError(
                 f"sub-{subject}, session {session}: BOLD needs {', '.join(columns)} for every "
                 "trial, in order. Add them to the table, or build only pfc_fig1.pdf."
@@ -102,12 +102,12 @@ Measure = Callable[[Sample, Sample, np.random.Generator], Iterable[Row]]
 def design_of(trials: pd.DataFrame) -> Design:
     """Code goal and uncertainty. The goal is -1 where any coin pays."""
     levels: dict[str, list[object]] = {"goal": [*COINS], "uncertainty": [*LIKELY]}
-    return Design(
-        [
-            Column(name, pd.Index(own).get_indexer(trials[name]), [*map(str, own)])
-            for name, own in levels.items()
-        ]
-    )
+    factors = []
+    for name, values in levels.items():
+        factors.append(
+            Column(name, pd.Index(values).get_indexer(trials[name]), [*map(str, values)])
+        )
+    return Design(factors)
 
 
 def labellings(trials: pd.DataFrame, null: str, n: int, rng: np.random.Generator) -> Labels:
@@ -117,13 +117,13 @@ def labellings(trials: pd.DataFrame, null: str, n: int, rng: np.random.Generator
     block of trials, and neighbouring trials share noise, which makes that null too narrow. So
     ``blocks`` moves uncertainty in whole blocks, and the goals within them.
     """
-    codes, each = design_of(trials).codes, np.arange(len(trials))
+    codes, singly = design_of(trials).codes, np.arange(len(trials))
     strata = combine(pd.factorize(trials["session"])[0], (codes[0] < 0).astype(int))
     marks = [strata, codes[1], pd.factorize(trials["block"])[0]]  # a table may have no blocks
     blocks = np.append(0, np.diff(marks).any(axis=0).cumsum())
     plans = {
-        "trials": [Exchange([0, 1], each, strata)],
-        "blocks": [Exchange([1], blocks, strata), Exchange([0], each, blocks)],
+        "trials": [Exchange([0, 1], singly, strata)],
+        "blocks": [Exchange([1], blocks, strata), Exchange([0], singly, blocks)],
     }
     return shuffle(codes, plans[null], n, rng)
 
@@ -145,8 +145,10 @@ def tabulate(
     design, session, weights = design_of(trials), trials["session"].to_numpy(), scan.weights
     goal = design.codes[0]
     rows, seed = [], int(rng.integers(2**63))
+    # Events that are read equally many trials later have the same trials.
     runs = groupby(events, lambda event: EVENTS[event][1] if stacked else event)
-    for (name, bold), together in product(scan.series.rois.items(), [[*own] for _, own in runs]):
+    stacks = [list(run) for _, run in runs]
+    for (name, bold), together in product(scan.series.rois.items(), stacks):
         roi, hemisphere = name.rsplit("_", 1)
         volume = volumes[together if stacked else together[0]].to_numpy().T
         timed = volumes[together[0]].to_numpy() != NO_VOLUME
@@ -155,12 +157,11 @@ def tabulate(
             for kept in map(np.flatnonzero, timed & [goal >= 0, goal < 0])
         ]
         place = {"roi": roi, "hemisphere": hemisphere, "voxels": bold.shape[1]}
-        own = stream(seed, name, together[0])  # so that no ROI's result depends on the others
-        found = [*measure(specific, nonspecific, own)]
-        for (at, event), row in product(enumerate(together), found):
-            rows.append(
-                {**place, "event": event, **row} | ({"value": row["value"][at]} if stacked else {})
-            )
+        mask_rng = stream(seed, name, together[0])  # so that no ROI's result depends on the others
+        found = [*measure(specific, nonspecific, mask_rng)]
+        for (layer, event), row in product(enumerate(together), found):
+            value = row["value"][layer] if stacked else row["value"]
+            rows.append({**place, "event": event, **row, "value": value})
     return pd.DataFrame(rows).assign(subject=scan.subject, **scan.provenance)
 
 

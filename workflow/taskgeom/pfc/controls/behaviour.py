@@ -23,13 +23,12 @@ SURROGATES = 1000
 def score_each_choice(trials: pd.DataFrame) -> pd.DataFrame:
     """Return ``subject goal goal_type uncertainty state action`` and the paper's three scores."""
     tables = []
-    for _, own in trials.groupby("subject", sort=False):
-        scores = score_choices(own, choices_of(own))
-        stages = own[["subject", "goal", "goal_type", "uncertainty"]].iloc[
-            np.repeat(range(len(own)), 2)
-        ]
-        states = np.column_stack([np.full(len(own), START), own["s2"]])
-        columns = {"state": states, "action": own[["a1", "a2"]].to_numpy(), **scores}
+    for _, played in trials.groupby("subject", sort=False):
+        scores = score_choices(played, choices_of(played))
+        conditions = played[["subject", "goal", "goal_type", "uncertainty"]]
+        stages = conditions.iloc[np.repeat(range(len(played)), 2)]
+        states = np.column_stack([np.full(len(played), START), played["s2"]])
+        columns = {"state": states, "action": played[["a1", "a2"]].to_numpy(), **scores}
         tables.append(stages.assign(**{name: values.ravel() for name, values in columns.items()}))
     return pd.concat(tables, ignore_index=True).astype(dict.fromkeys(MEASURES, float))
 
@@ -110,7 +109,9 @@ def uncertainty_effects(variants: Variants) -> pd.DataFrame:
     effects = pd.concat(effects_of(rows).assign(variant=name) for name, rows in variants.items())
     keys = ["variant", "measure", "goal_type"]
     values = dict(iter(effects.set_index("subject").groupby(keys, sort=False)["value"]))
-    shares = pd.DataFrame(share_of(own, values[("paper", *key[1:])]) for key, own in values.items())
+    shares = pd.DataFrame(
+        share_of(effect, values[("paper", *key[1:])]) for key, effect in values.items()
+    )
     return estimate(effects, keys).join(shares)
 
 
@@ -184,8 +185,9 @@ def surrogate_correlations(trials: pd.DataFrame, rng: np.random.Generator) -> pd
     found = {}
     for name, play in PLAYERS.items():
         scores = []
-        for _, own in trials.groupby("subject", sort=False):
-            scored, specific = score_choices(own, play(own, rng)), own["goal_type"] == "specific"
+        for _, played in trials.groupby("subject", sort=False):
+            scored = score_choices(played, play(played, rng))
+            specific = played["goal_type"] == "specific"
             pair = np.array([scored["versatility"], scored["consistency"]], dtype=float)
             scores.append(np.nanmean(pair[:, :, specific], axis=(2, 3)))
         found[name] = pd.Series(pearson(*np.stack(scores, axis=-1)))

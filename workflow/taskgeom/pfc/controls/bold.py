@@ -82,8 +82,8 @@ def permutation_tests(draws: pd.DataFrame, rng: np.random.Generator) -> pd.DataF
     true = describe(draws[draws["draw"] == 0], NULL_KEYS)
     table = t_test(true, true["chance"]).rename(columns={"mean": "accuracy", "p": "t_p"})
     rows = []
-    for _, own in draws.groupby(NULL_KEYS, sort=False):
-        scores = own.pivot(index="subject", columns="draw", values="value").dropna(subset=0)
+    for _, test in draws.groupby(NULL_KEYS, sort=False):
+        scores = test.pivot(index="subject", columns="draw", values="value").dropna(subset=0)
         rows.append(_against_null(scores.to_numpy(), rng) if len(scores) else {})
     return table.join(pd.DataFrame(rows))
 
@@ -97,7 +97,7 @@ def _against_null(scores: np.ndarray, rng: np.random.Generator) -> dict[str, flo
     return {
         **estimate(excess, ["group"]).loc[0, ["mean", "low", "high"]],
         "p": p_value(scores[:, 0].mean(), group_means),
-    } | prevalence([p_value(own[0], own[1:]) for own in scores])
+    } | prevalence([p_value(participant[0], participant[1:]) for participant in scores])
 
 
 def with_surrogates(rounds: int, c: float) -> Measure:
@@ -108,7 +108,8 @@ def with_surrogates(rounds: int, c: float) -> Measure:
     """
 
     def measure(specific: Sample, _: Sample, rng: np.random.Generator) -> Iterable[Row]:
-        svm, sources = LinearSVM(rounds, rng, c, quiet=True), dict[str, Dataset](data=specific)
+        svm = LinearSVM(rounds, rng, c, quiet=True)
+        sources: dict[str, Dataset] = {"data": specific}
         sources |= {name: surrogate(specific, model, rng) for name, model in MODELS.items()}
         for source, data in sources.items():
             yield from (row | {"source": source} for row in shattering_rows(svm, data, data))
@@ -139,8 +140,8 @@ def equivalences(participants: pd.DataFrame) -> pd.DataFrame:
     """
     excess = participants.set_index(["roi", "target", "subject"]).eval("value - chance")
     return pd.DataFrame(
-        {"roi": roi, "comparison": f"{x} / {y}"} | equivalence(own[roi][x], own[roi][y])
-        for roi, own in excess.groupby("roi", sort=False)
+        {"roi": roi, "comparison": f"{x} / {y}"} | equivalence(values[roi][x], values[roi][y])
+        for roi, values in excess.groupby("roi", sort=False)
         for x, y in COMPARISONS
     ).assign(margin_low=EQUIVALENT[0], margin_high=EQUIVALENT[1])
 
@@ -159,20 +160,20 @@ def confound_codes(trials: pd.DataFrame) -> dict[str, Labels]:
 def label_confounds(trials: pd.DataFrame) -> pd.DataFrame:
     """Estimate, under specific goals, each label's `predictability` and `matched_share`."""
     rows = []
-    for _, own in trials.groupby("subject"):
-        labels = design_of(own).codes
+    for _, played in trials.groupby("subject"):
+        labels = design_of(played).codes
         kept = labels[0] >= 0
-        session = pd.factorize(own["session"][kept])[0]
-        for confound, codes in confound_codes(own).items() if kept.any() else ():
-            for target, label, other in zip(
-                TARGETS, labels[:, kept], labels[::-1, kept], strict=True
-            ):
+        if not kept.any():
+            continue
+        goal, uncertainty = labels[:, kept]
+        session = pd.factorize(played["session"][kept])[0]
+        targets = [("goal", goal, uncertainty), ("uncertainty", uncertainty, goal)]
+        for confound, codes in confound_codes(played).items():
+            for target, label, other in targets:
                 guess = predictability(label, codes[kept], session)
                 share = matched_share(label, codes[kept], combine(session, other))
-                rows += [
-                    ("predictability", target, confound, guess),
-                    ("matched", target, confound, share),
-                ]
+                rows.append(("predictability", target, confound, guess))
+                rows.append(("matched", target, confound, share))
     keys = ["measure", "target", "confound"]
     return estimate(pd.DataFrame(rows, columns=[*keys, "value"]), keys).drop(columns=["t", "p"])
 
@@ -180,9 +181,9 @@ def label_confounds(trials: pd.DataFrame) -> pd.DataFrame:
 def shared_volumes(trials: pd.DataFrame, tr: float, lag: float) -> pd.DataFrame:
     """Estimate the share of trials in which neighbouring ``events`` are read from one volume."""
     rows = []
-    for _, own in trials.groupby("subject"):
-        last = own.groupby("session")[EVENTS["S3"][0]].max()
-        volumes = event_volumes(own, [*((last + lag) // tr + 2).astype(int)], tr, lag)
+    for _, played in trials.groupby("subject"):
+        last = played.groupby("session")[EVENTS["S3"][0]].max()
+        volumes = event_volumes(played, [*((last + lag) // tr + 2).astype(int)], tr, lag)
         for a, b in pairwise(SUMMARY_EVENTS):
             rows.append((f"{a} and {b}", (volumes[a] == volumes[b]).mean()))
     table = estimate(pd.DataFrame(rows, columns=["events", "value"]), ["events"])
@@ -194,7 +195,7 @@ def with_balance(confounds: dict[str, Labels], draws: int, c: float) -> Measure:
 
     def measure(specific: Sample, _: Sample, rng: np.random.Generator) -> Iterable[Row]:
         svm = LinearSVM(1, rng, c, quiet=True)
-        codes = [own[specific.rows] for own in confounds.values()]
+        codes = [confound[specific.rows] for confound in confounds.values()]
         for target in TARGETS:
             for sample, values in audit(specific, target, codes, svm, draws, rng)._asdict().items():
                 for confound, value in zip(confounds, values, strict=True):
@@ -210,8 +211,8 @@ def retained(participants: pd.DataFrame) -> pd.DataFrame:
     wide = excess.pivot(index=[*AUDIT_KEYS[:3], "subject"], columns="sample", values="value")
     shares = pd.DataFrame.from_dict(
         {
-            (*key, "balanced"): share_of(own["balanced"], own["thinned"])
-            for key, own in wide.groupby(AUDIT_KEYS[:3])
+            (*key, "balanced"): share_of(samples["balanced"], samples["thinned"])
+            for key, samples in wide.groupby(AUDIT_KEYS[:3])
         },
         orient="index",
     )

@@ -18,7 +18,7 @@ PLAYERS = 50  # per person and model
 
 def is_best(fits: pd.DataFrame) -> pd.Series:
     """Mark the model that has the lowest BIC, among one player's fits."""
-    free = fits["model"].map({model: own[0] for model, own in MODELS.items()})
+    free = fits["model"].map({model: n_free for model, (n_free, _) in MODELS.items()})
     bic = free * np.log(fits["choices"]) - 2 * fits["log_likelihood"]
     return pd.Series(fits.index == bic.idxmin(), fits.index)
 
@@ -34,7 +34,7 @@ def check_fits(trials: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     scores = under_specific_goals(score_players(trials, choices))
     predicted = scores.groupby(scores["player"] // PLAYERS)[list(MEASURES)].mean()
     for number, model in enumerate(MODELS):
-        played = {name: own[number * PLAYERS] for name, own in choices._asdict().items()}
+        played = {name: steps[number * PLAYERS] for name, steps in choices._asdict().items()}
         again = fit(trials.assign(**played), held_out=False).set_index("model", drop=False)
         rows.append({**again[PARAMETERS].loc[model], "model": is_best(again).idxmax()})
     observed = under_specific_goals(score_participants(trials)).iloc[0]
@@ -51,8 +51,8 @@ def summarise_fits(fits: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame
     observed.
     """
     values = {
-        **{("chosen", own): fits["recovered_model"] == own for own in MODELS},
-        **{("bias", own): fits[f"predicted_{own}"] - fits[own] for own in MEASURES},
+        **{("chosen", model): fits["recovered_model"] == model for model in MODELS},
+        **{("bias", name): fits[f"predicted_{name}"] - fits[name] for name in MEASURES},
     }
     keys = fits[["model", "cohort", "subject"]]
     held_out = keys.assign(value=fits["held_out_log_likelihood"] / fits["choices"])
@@ -62,8 +62,8 @@ def summarise_fits(fits: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame
             held_out.assign(statistic="held_out", part=held_out["cohort"]),
             keys.assign(statistic="best", part=keys["cohort"], value=fits["best"].astype(float)),
             *(
-                keys.assign(statistic=s, part=p, value=v.astype(float))
-                for (s, p), v in values.items()
+                keys.assign(statistic=statistic, part=part, value=value.astype(float))
+                for (statistic, part), value in values.items()
             ),
         ]
     )
@@ -72,8 +72,8 @@ def summarise_fits(fits: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame
     means.loc[means["statistic"].isin(["best", "chosen"]), ["low", "high"]] = np.nan
     correlations = pd.DataFrame(
         {"model": model, "statistic": statistic, "part": name}
-        | robust_correlation(own[name], own[prefix + name], rng)
-        for model, own in fits.groupby("model", sort=False)
+        | robust_correlation(model_fits[name], model_fits[prefix + name], rng)
+        for model, model_fits in fits.groupby("model", sort=False)
         for statistic, prefix, names in (
             ("recovery", "recovered_", PARAMETERS[: MODELS[str(model)][0]]),
             ("prediction", "predicted_", MEASURES),

@@ -30,7 +30,12 @@ class Parameters(NamedTuple):
 
 
 PARAMETERS = list(Parameters._fields)
-LOWEST, HIGHEST = Parameters(0.001, 0.001, 0, -40, 0), Parameters(5, 1, 1, 40, 0.9)
+LOWEST = Parameters(
+    inverse_temperature=0.001, learning_rate=0.001, model_based_weight=0, repetition=-40, lapse=0
+)
+HIGHEST = Parameters(
+    inverse_temperature=5, learning_rate=1, model_based_weight=1, repetition=40, lapse=0.9
+)
 # Each model's number of free parameters, and the weight that it starts with.
 MODELS = {"model_based": (2, 1.0), "model_free": (2, 0.0), "mixture": (5, 0.5)}
 STARTING_RATES = (0.01, 0.1, 0.5)
@@ -71,9 +76,9 @@ def advantages(trials: pd.DataFrame, rates: Floats) -> Floats:
     return np.asarray((values[1] - values[0]) * (2 * steps[:, ::2].ravel() - 1))
 
 
-def log_probabilities(leads: Floats, own: Sequence[float]) -> Floats:
+def log_probabilities(leads: Floats, parameters: Sequence[float]) -> Floats:
     """Return each choice's log probability, given one rate's `advantages` and PARAMETERS."""
-    tau, _, weight, repetition, lapse = own
+    tau, _, weight, repetition, lapse = parameters
     based, free, last = leads
     return np.log(choice_probability(mix(based, free, last, weight, repetition), tau, lapse))
 
@@ -83,7 +88,7 @@ def _cost(x: Floats, fixed: Floats, leads: CubicSpline, counted: Floats) -> tupl
     log_tau, log_rate, weight, repetition, lapse = np.append(x, fixed)
     tau, (based, free, last) = np.exp(log_tau), leads(log_rate)
     lead = mix(based, free, last, weight, repetition)
-    softmax, p = (choice_probability(lead, tau, own) for own in (0, lapse))
+    softmax, p = choice_probability(lead, tau, lapse=0), choice_probability(lead, tau, lapse)
     by_lead = counted * tau * (1 - lapse) * softmax * (1 - softmax) / p
     by_rate = leads(log_rate, 1)
     slopes = [lead, weight * by_rate[0] + (1 - weight) * by_rate[1], based - free, last]
@@ -91,13 +96,14 @@ def _cost(x: Floats, fixed: Floats, leads: CubicSpline, counted: Floats) -> tupl
     return -float(counted @ np.log(p)), -gradient[: len(x)]
 
 
-def _logged(own: Sequence[float]) -> Floats:
-    return np.append(np.log(own[:2]), own[2:])
+def _logged(parameters: Sequence[float]) -> Floats:
+    return np.append(np.log(parameters[:2]), parameters[2:])
 
 
 def _maximise(leads: CubicSpline, counted: NDArray[np.bool_]) -> dict[str, Parameters]:
     """Fit each model to the ``counted`` choices."""
-    bounds, best = np.column_stack([_logged(LOWEST), _logged(HIGHEST)]), dict[str, Parameters]()
+    bounds = np.column_stack([_logged(LOWEST), _logged(HIGHEST)])
+    best: dict[str, Parameters] = {}
     for model, (free, weight) in MODELS.items():
         starts = [Parameters(0.1, rate, weight) for rate in STARTING_RATES]
         if model == "mixture":  # so that it never ends below the agents that it contains
@@ -105,8 +111,15 @@ def _maximise(leads: CubicSpline, counted: NDArray[np.bool_]) -> dict[str, Param
         fixed = np.array(starts[0][free:])
         given = (fixed, leads, counted.astype(float))
         results = (
-            minimize(_cost, _logged(own)[:free], given, "L-BFGS-B", True, bounds=bounds[:free])
-            for own in starts
+            minimize(
+                _cost,
+                _logged(start)[:free],
+                args=given,
+                method="L-BFGS-B",
+                jac=True,
+                bounds=bounds[:free],
+            )
+            for start in starts
         )
         x = min(results, key=lambda result: result.fun).x
         best[model] = Parameters(*np.exp(x[:2]), *x[2:], *fixed)
@@ -125,21 +138,21 @@ def fit(trials: pd.DataFrame, held_out: bool = True) -> pd.DataFrame:
     names = np.unique(session)
     tests = [session == name for name in names] if held_out and len(names) > 1 else []
     leads = CubicSpline(np.log(RATES), advantages(trials, RATES), axis=1)
-    fits = [_maximise(leads, own) for own in (counted, *(counted & ~test for test in tests))]
+    fits = [_maximise(leads, counted), *(_maximise(leads, counted & ~test) for test in tests)]
 
     rows = []
     for model in MODELS:
-        own = [found[model] for found in fits]
+        found = [by_model[model] for by_model in fits]
         # What is reported is exact, and not interpolated.
-        exact = advantages(trials, np.array([each.learning_rate for each in own])).swapaxes(0, 1)
-        whole, *rest = map(log_probabilities, exact, own)
-        tested = [each[counted & test].sum() for each, test in zip(rest, tests, strict=True)]
-        rows.append((model, whole[counted].sum(), sum(tested) if tests else np.nan, *own[0]))
+        rates = np.array([parameters.learning_rate for parameters in found])
+        whole, *rest = map(log_probabilities, advantages(trials, rates).swapaxes(0, 1), found)
+        tested = [logs[counted & test].sum() for logs, test in zip(rest, tests, strict=True)]
+        rows.append((model, whole[counted].sum(), sum(tested) if tests else np.nan, *found[0]))
     columns = ["model", "log_likelihood", "held_out_log_likelihood", *PARAMETERS]
     return pd.DataFrame(rows, columns=columns).assign(choices=counted.sum())
 
 
 def fit_participants(trials: pd.DataFrame) -> pd.DataFrame:
     """Like `fit`, by ``subject``."""
-    fits = {subject: fit(own) for subject, own in trials.groupby("subject", sort=False)}
+    fits = {subject: fit(played) for subject, played in trials.groupby("subject", sort=False)}
     return pd.concat(fits, names=["subject"]).reset_index(0).reset_index(drop=True)

@@ -31,13 +31,11 @@ def measure_policy(
     The seeds take the combinations in turn. One seed gives every family the same draws.
     """
     left_out, rng = seed % len(COMBINATIONS), stream(run_seed, "policy tests", seed)
-    whole, twin = (
-        train_policy(family, updates, stream(run_seed, "policy", seed), own)
-        for own in (None, left_out)
-    )
-    schedules = [own for _, own in trials.groupby("subject")]
+    whole = train_policy(family, updates, stream(run_seed, "policy", seed))
+    twin = train_policy(family, updates, stream(run_seed, "policy", seed), left_out)
+    schedules = [schedule for _, schedule in trials.groupby("subject")]
     longest = max(map(len, schedules))
-    true = np.array([np.resize(combinations_of(own), longest) for own in schedules])
+    true = np.array([np.resize(combinations_of(schedule), longest) for schedule in schedules])
     with torch.no_grad():
         plays = {
             test: play(whole, family, true, rng, true ^ (rng.random(true.shape) < share))
@@ -54,28 +52,28 @@ def measure_policy(
 def regret(schedule: pd.DataFrame, choices: Choices) -> np.ndarray:
     """Return the points that a trial's choices lose to the best policy: (players, trials, 1)."""
     conditions = zip(schedule["goal"], schedule["uncertainty"], strict=True)
-    values = np.array([true_values(*own) for own in conditions])
+    values = np.array([true_values(*condition) for condition in conditions])
     lost, trial = values.max(axis=-1, keepdims=True) - values, np.arange(len(schedule))
-    return np.asarray(lost[trial, START, choices.a1] + lost[trial, choices.s2, choices.a2])[
-        ..., None
-    ]
+    first, second = lost[trial, START, choices.a1], lost[trial, choices.s2, choices.a2]
+    return np.asarray(first + second)[..., None]
 
 
 def _behaviour(
     plays: dict[str, Play], schedules: Sequence[pd.DataFrame], left_out: int
 ) -> Iterator[tuple[str, str, str, float]]:
     for number, schedule in enumerate(schedules):
-        steps = np.stack([own.steps[:, number, : len(schedule)] for own in plays.values()], axis=1)
-        choices = Choices(*steps)
+        steps = [played.steps[:, number, : len(schedule)] for played in plays.values()]
+        choices = Choices(*np.stack(steps, axis=1))
         scores = score_choices(schedule, choices) | {"regret": regret(schedule, choices)}
-        subsets = {own: schedule["goal_type"] == own for own in ("specific", "nonspecific")}
+        subsets = {kind: schedule["goal_type"] == kind for kind in ("specific", "nonspecific")}
         subsets["left_out"] = pd.Series(combinations_of(schedule) == left_out)
         for (name, chosen), measure, (at, test) in product(
             subsets.items(), scores, enumerate(plays)
         ):
-            own = scores[measure][at, chosen.to_numpy()]
-            if (own := own[~np.isnan(own)]).size:
-                yield test, name, measure, own.mean()
+            values = scores[measure][at, chosen.to_numpy()]
+            scored = values[~np.isnan(values)]
+            if scored.size:
+                yield test, name, measure, scored.mean()
 
 
 def geometry(

@@ -74,25 +74,28 @@ def play(
     """
     players, codes = len(true), CODES[family][true if told is None else told]
     start = np.full(players, START)
-    hidden, action, outcome = memory or Memory(None, 0 * start, 0 * start)
+    hidden, action, outcome = memory or Memory(None, np.zeros_like(start), np.zeros_like(start))
     choices, steps, states = [], [], []
     for trial, draws in enumerate(rng.random((true.shape[1], 2, 2, players))):
         state = start
         for stage, (choice_draw, transition_draw) in enumerate(draws):
-            seen = [codes[:, trial], STATES[state]]
-            if actor.recurrent:
-                seen[1] = seen[1] + STATES[outcome] * (stage == 0)
-            seen.append(ACTIONS[action] * actor.recurrent)
+            seen_state = STATES[state]
+            if actor.recurrent and stage == 0:
+                seen_state = seen_state + STATES[outcome]
+            seen_action = ACTIONS[action] if actor.recurrent else np.zeros_like(ACTIONS[action])
+            seen = [codes[:, trial], seen_state, seen_action]
             hidden, logits, value = actor(torch.from_numpy(np.hstack(seen)), hidden)
             action = (choice_draw < logits.detach().softmax(dim=1)[:, 1].numpy()).astype(np.int64)
-            state = SUCCESSORS[state, action, (transition_draw >= ODDS[true[:, trial]]) * 1]
+            unlikely = (transition_draw >= ODDS[true[:, trial]]).astype(np.int64)
+            state = SUCCESSORS[state, action, unlikely]
             choices.append((logits, value))
             steps += [action, state]
-            states += [hidden.detach()] if stage == 0 else []
+            if stage == 0:
+                states.append(hidden.detach())
         outcome = state
     played = np.reshape(steps, (-1, 4, players)).transpose(1, 2, 0)
     logits, values = (
-        torch.stack(own, 1).unflatten(1, (-1, 2)) for own in zip(*choices, strict=True)
+        torch.stack(outputs, 1).unflatten(1, (-1, 2)) for outputs in zip(*choices, strict=True)
     )
     actions, paid = np.dstack([played[0], played[2]]), PAYS[true, played[-1]][..., None]
     experience = Experience(logits, values, torch.from_numpy(actions), torch.from_numpy(paid))

@@ -19,7 +19,7 @@ def blind_regret(trials: pd.DataFrame) -> float:
     """Return the least regret under the non-specific goal of a policy that ignores uncertainty."""
     levels = trials.query("goal_type == 'nonspecific'").groupby("subject")["uncertainty"]
     shares = levels.value_counts(normalize=True).unstack(fill_value=0).mean()
-    policies = np.array([(0, *own) for own in product((0, 1), repeat=N_CHOICE_STATES)])
+    policies = np.array([(0, *actions) for actions in product((0, 1), repeat=N_CHOICE_STATES)])
     regrets = []
     for level, likely in LIKELY.items():
         values = true_values(ANY_COIN, level)
@@ -45,9 +45,9 @@ def summarise_policies(
     scores = per_network(networks)
     centred = scores - scores.groupby("family").transform("mean")
     correlations = pd.DataFrame(
-        dict(zip(KEYS, (name, "correlation", "specific", measure), strict=True))
-        | robust_correlation(own["ccgp"], own[measure], rng)
-        for name, own in {"all": scores, "within families": centred}.items()
+        {"family": name, "test": "correlation", "trials": "specific", "measure": measure}
+        | robust_correlation(sample["ccgp"], sample[measure], rng)
+        for name, sample in {"all": scores, "within families": centred}.items()
         for measure in MEASURES
     )
     table = pd.concat([means, correlations.rename(columns={"r": "mean"})], ignore_index=True)

@@ -24,14 +24,14 @@ def score_cohort(trials: pd.DataFrame, agents: pd.DataFrame, seed: int) -> pd.Da
     ``lead`` is the level less the mean of one kind of agent, on the same schedule.
     """
     choices = score_each_choice(trials)
-    own = levels(choices)
-    tables = {("level", "specific"): own}
+    people = levels(choices)
+    tables = {("level", "specific"): people}
     for model in MODELS:
         means = {
             subject: simulate_agents(model, schedule, agents, stream(seed, model, subject)).mean()
             for subject, schedule in trials.groupby("subject")
         }
-        tables["lead", model] = own - pd.DataFrame(means).T[list(MEASURES)]
+        tables["lead", model] = people - pd.DataFrame(means).T[list(MEASURES)]
     wide = pd.concat(tables, names=["statistic", "part", "subject"])
     long = wide.melt(var_name="measure", ignore_index=False).reset_index()
     return inherit(pd.concat([long, _effects(choices)]), trials)
@@ -49,17 +49,20 @@ def samples(
     By their cohort's name, ``everyone`` has `score_cohort`, and ``included`` the trials that the
     exclusion rules keep. Stuck transitions give further samples of the effect that they bear on.
     """
-    scores = {name: own.assign(source=name) for name, own in everyone.items()}
+    scores = {name: cohort.assign(source=name) for name, cohort in everyone.items()}
     kept = {
-        name: own[own["subject"].isin(included[name]["subject"])] for name, own in scores.items()
+        name: cohort[cohort["subject"].isin(included[name]["subject"])]
+        for name, cohort in scores.items()
     }
     tables = kept | {"pooled": pd.concat(kept.values())}
-    tables |= {f"{name}, nobody excluded": own for name, own in scores.items()}
+    tables |= {f"{name}, nobody excluded": cohort for name, cohort in scores.items()}
     for name, trials in included.items():
         for variant, choices in variants(trials).items():
             if variant in TRANSITIONS:
-                own = _effects(choices).query("measure == 'optimality' and part == 'nonspecific'")
-                tables[f"{name}, {variant}"] = inherit(own.assign(source=name), trials)
+                effects = _effects(choices).query(
+                    "measure == 'optimality' and part == 'nonspecific'"
+                )
+                tables[f"{name}, {variant}"] = inherit(effects.assign(source=name), trials)
     table = pd.concat(tables, names=["cohort"]).reset_index(0)
     return table[["cohort", "source", "subject", *KEYS, "value", "behaviour"]]
 
@@ -67,19 +70,19 @@ def samples(
 def summarise_samples(participants: pd.DataFrame, rng: np.random.Generator) -> pd.DataFrame:
     """Return ``cohort``, KEYS and ``mean low high n t p``. A ``correlation`` is of two levels."""
     tables = []
-    for cohort, own in participants.groupby("cohort", sort=False):
-        wide = own.query("statistic == 'level'").pivot(
+    for cohort, sample in participants.groupby("cohort", sort=False):
+        wide = sample.query("statistic == 'level'").pivot(
             index=["source", "subject"], columns="measure", values="value"
         )
         # Otherwise a difference between the cohorts would pass for a correlation among people.
         wide -= wide.groupby("source").transform("mean")
         correlations = pd.DataFrame(
-            dict(zip(KEYS, ("correlation", x, y), strict=True))
+            {"statistic": "correlation", "measure": x, "part": y}
             | robust_correlation(wide[x], wide[y], rng)
             for x, y in (PAIRS if len(wide) else [])
         )
-        table = pd.concat([estimate(own, KEYS), correlations.rename(columns={"r": "mean"})])
+        table = pd.concat([estimate(sample, KEYS), correlations.rename(columns={"r": "mean"})])
         table.loc[table["statistic"] == "level", ["t", "p"]] = np.nan
         columns = ["cohort", *KEYS, "mean", "low", "high", "n", "t", "p"]
-        tables.append(inherit(table.assign(cohort=cohort)[columns], own))
+        tables.append(inherit(table.assign(cohort=cohort)[columns], sample))
     return pd.concat(tables, ignore_index=True)
