@@ -12,12 +12,8 @@ from taskgeom.errors import InputError
 from taskgeom.pfc.behaviour.agents import MODELS, draw_parameters, simulate_agents
 from taskgeom.pfc.behaviour.cohort import select_cohort
 from taskgeom.pfc.behaviour.records import ONSETS, read_record
-from taskgeom.pfc.behaviour.scores import (
-    measure_correlations,
-    score_participants,
-    uncertainty_effects,
-    under_specific_goals,
-)
+from taskgeom.pfc.behaviour.scores import score_participants, under_specific_goals
+from taskgeom.pfc.behaviour.statistics import measure_correlations, uncertainty_effects
 from taskgeom.pfc.sources import find_records
 
 

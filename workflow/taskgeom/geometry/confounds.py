@@ -35,7 +35,8 @@ def predictability(labels: Labels, confound: Labels, groups: Labels) -> float:
 
 def _leaning(counts: Values) -> Values:
     """Say how much more often side 1 than side 0 has each level, given counts (sides, levels)."""
-    return np.diff(counts / counts.sum(axis=1, keepdims=True), axis=0)
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    return np.asarray(shares[1] - shares[0])
 
 
 def matched_share(labels: Labels, confound: Labels, strata: Labels) -> float:

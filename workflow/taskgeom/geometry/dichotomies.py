@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.optimize import linprog
 
 from taskgeom.errors import InputError
 from taskgeom.geometry.dataset import Column, Design
@@ -115,6 +114,8 @@ def _sample(
 
 def _separable(points: NDArray[np.float64], side: Sides) -> bool:
     """Is there a w with sign * (points @ w) >= 1? One-hot codes already span the bias."""
+    from scipy.optimize import linprog  # here, as most importers never type a dichotomy
+
     signed = (2 * side - 1)[:, None] * points
     no_cost = np.zeros(points.shape[1])
     return bool(linprog(no_cost, -signed, -np.ones(len(points)), bounds=(None, None)).success)

@@ -60,4 +60,4 @@ def draw_from_folds(
     starts = counts.cumsum() - counts
     in_fold = np.ceil((counts[label] - fold) / n_folds).astype(int).clip(1)
     in_class = (fold + n_folds * (place % in_fold)) % counts[label].clip(1)
-    return order.take(starts[label] + in_class, mode="wrap")
+    return np.asarray(order.take(starts[label] + in_class, mode="wrap"))

@@ -1,4 +1,4 @@
-"""Optimality, versatility and consistency of people and agents, and the statistics of Figure 1."""
+"""Optimality, versatility and consistency of people and agents."""
 
 from typing import NamedTuple
 
@@ -7,8 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from taskgeom.pfc.task import ANY_COIN, COINS, LIKELY, N_CHOICE_STATES, START, true_values
-from taskgeom.stats.correlation import correlate
-from taskgeom.stats.group import describe, paired_t
 
 MEASURES = ("optimality", "versatility", "consistency")
 NEVER = -9  # no action or goal: the state has not been visited
@@ -45,7 +43,8 @@ def score_choices(schedule: pd.DataFrame, choices: Choices) -> dict[str, NDArray
     n_players, n_trials = choices.a1.shape
     players, shape = np.arange(n_players), (n_players, N_CHOICE_STATES + 1)
     start = np.full(n_players, START, dtype=np.int8)
-    scores = {name: np.empty((n_players, n_trials, 2), np.float32) for name in MEASURES}
+    # The players lie side by side in memory, since each step fills in all of them.
+    scores = {name: np.empty((n_players, n_trials, 2), np.float32, order="F") for name in MEASURES}
     last_goal, last_action = np.full(shape, NEVER), np.full(shape, NEVER)
     last_action_under = {goal: np.full(shape, NEVER) for goal in (*COINS, ANY_COIN)}
     conditions = zip(schedule["goal"], schedule["uncertainty"], strict=True)
@@ -99,36 +98,3 @@ def under_specific_goals(scores: pd.DataFrame) -> pd.DataFrame:
     """Keep the one row per player that the paper correlates."""
     chosen = (scores["goal_type"] == "specific") & (scores["uncertainty"] == "all")
     return scores[chosen].drop(columns=["goal_type", "uncertainty"])
-
-
-def uncertainty_effects(scores: pd.DataFrame) -> pd.DataFrame:
-    """Low against high uncertainty, per ``measure`` and ``goal_type``: means, SEMs, a paired t."""
-    keys = ["measure", "goal_type"]
-    long = scores.melt(["subject", "goal_type", "uncertainty"], list(MEASURES), var_name="measure")
-    wide = long.pivot(index=[*keys, "subject"], columns="uncertainty", values="value")
-    pairs = wide[["low", "high"]].dropna().reset_index()
-    table = paired_t(pairs, "low", "high", keys)
-    for level in ("low", "high"):
-        table[[level, f"{level}_sem"]] = describe(pairs, keys, level)[["mean", "sem"]]
-    return table[[*keys, "low", "low_sem", "high", "high_sem", "t", "p", "n"]]
-
-
-def measure_correlations(players: pd.DataFrame) -> pd.DataFrame:
-    """Correlate the three measures within each kind of ``player``, who has one row each."""
-    return pd.DataFrame(
-        {"player": player, "x": x, "y": y, **correlate(scores[x], scores[y])}
-        for player, scores in players.groupby("player", sort=False)
-        for x, y in PAIRS
-    )
-
-
-def player_means(players: pd.DataFrame) -> pd.DataFrame:
-    """Describe each ``measure`` per kind of ``player``.
-
-    ``lead`` is the participants' mean less the player's, and ``sd_ratio`` its SD over theirs.
-    """
-    long = players.melt("player", list(MEASURES), var_name="measure")
-    means = describe(long, ["player", "measure"])
-    people = means[means["player"] == "participants"].set_index("measure")
-    mean, sd = (means["measure"].map(people[column]) for column in ("mean", "sd"))
-    return means.assign(lead=mean - means["mean"], sd_ratio=means["sd"] / sd)

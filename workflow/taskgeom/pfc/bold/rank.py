@@ -13,7 +13,6 @@ from taskgeom.geometry.dataset import Dataset
 from taskgeom.geometry.dimensionality import dimensionality
 from taskgeom.pfc.bold.scans import Row, Sample, Scan, tabulate
 from taskgeom.pfc.task import LIKELY, SUMMARY_EVENTS
-from taskgeom.stats.anova import two_way
 
 log = logging.getLogger(__name__)
 
@@ -126,6 +125,7 @@ def rank_anova(participants: pd.DataFrame) -> pd.DataFrame:
 
     The columns that start with ``excess_`` are the same for the ``excess`` of `condition_ranks`.
     """
+    from taskgeom.stats.anova import two_way  # here, as a participant's job needs no statistics
 
     def anova(column: str) -> pd.DataFrame:
         differences = rank_effects(participants, column).groupby("roi").mean()
