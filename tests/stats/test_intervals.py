@@ -49,13 +49,13 @@ def test_the_interval_of_r_squared_covers_the_planted_share(explained):
     signal = design[:, :1] * (50 * explained / (1 - explained)) ** 0.5
     outcomes = signal + rng.normal(size=(50, 1000))
     found = ((design.T @ outcomes) ** 2).sum(axis=0) / (50 * outcomes.var(axis=0))
-    low, high = np.array([r_squared_interval(own, 50, 3) for own in found]).T
+    low, high = np.array([r_squared_interval(r_squared, 50, 3) for r_squared in found]).T
     assert [(low > explained).mean(), (high < explained).mean()] == pytest.approx([0.025] * 2, 0.6)
 
 
 def test_the_interval_of_spearmans_rho_covers_that_of_a_normal_population():
     x, noise = np.random.default_rng(0).normal(size=(2, 2000, 15))
-    found = pearson(*(stats.rankdata(own, axis=1) for own in (x, 0.6 * x + 0.8 * noise)))
+    found = pearson(*(stats.rankdata(scores, axis=1) for scores in (x, 0.6 * x + 0.8 * noise)))
     low, high = spearman_interval(found, 15)
     true = 6 / np.pi * np.arcsin(0.6 / 2)
     assert ((low < true) & (true < high)).mean() == pytest.approx(0.95, abs=0.02)

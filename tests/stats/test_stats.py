@@ -7,7 +7,7 @@ from statsmodels.stats.multitest import multipletests
 
 from taskgeom.stats.anova import one_way
 from taskgeom.stats.correlation import correlate
-from taskgeom.stats.group import describe, fdr, paired_t, t_test
+from taskgeom.stats.group import describe, difference, fdr, paired_t, t_test
 from taskgeom.stats.regression import regress
 
 
@@ -16,6 +16,18 @@ def test_t_test_matches_scipy_and_skips_missing_values():
     row = t_test(describe(pd.DataFrame({"g": "a", "value": values}), ["g"]), 0.5).iloc[0]
     expected = stats.ttest_1samp(values, 0.5, nan_policy="omit")
     assert (row["t"], row["p"], row["n"]) == pytest.approx((*expected, 12))
+
+
+def test_a_difference_pairs_rows_by_their_other_columns_and_not_by_their_order():
+    table = pd.DataFrame(
+        {"subject": [1, 2, 3, 2, 1], "side": [*"LLLRR"], "value": [5, 7, 9, 3, 4], "null": 2.0}
+    )
+    found = difference(table, "side", ("L", "R"), ["value", "null"]).set_index("subject")
+    assert found.dropna().to_dict("index") == {
+        1: {"value": 1, "null": 0, "side": "L - R"},
+        2: {"value": 4, "null": 0, "side": "L - R"},
+    }
+    assert found.loc[3, ["value", "null"]].isna().all()
 
 
 def test_the_paired_t_test_matches_scipy_over_complete_pairs():

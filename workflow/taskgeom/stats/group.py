@@ -44,13 +44,25 @@ def estimate(table: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
     return with_interval(t_test(describe(table, by)))
 
 
+def difference(
+    table: pd.DataFrame, column: str, pair: tuple[str, str], values: Sequence[str] = ("value",)
+) -> pd.DataFrame:
+    """Subtract the ``values`` of rows that differ only in ``column``, which becomes ``A - B``.
+
+    A row without a partner gives NaN.
+    """
+    indexed = table.set_index([column, *table.columns.drop([column, *values])])
+    first, second = pair
+    rows = (indexed.xs(first) - indexed.xs(second)).reset_index()
+    return rows.assign(**{column: f"{first} - {second}"})
+
+
 def with_differences(table: pd.DataFrame, column: str, *pairs: tuple[str, str]) -> pd.DataFrame:
-    """Add rows whose ``column`` is ``A - B``, between the values that agree in all else."""
-    values = table.set_index([column, *table.columns.drop([column, "value"])])["value"]
+    """Add each known `difference` between two levels of a ``column`` that the table has."""
     differences = [
-        (values.xs(a) - values.xs(b)).dropna().reset_index().assign(**{column: f"{a} - {b}"})
-        for a, b in pairs
-        if {a, b} <= set(table[column])
+        difference(table, column, pair).dropna(subset="value")
+        for pair in pairs
+        if {*pair} <= set(table[column])
     ]
     return pd.concat([table, *differences], ignore_index=True)
 
@@ -72,6 +84,6 @@ def paired_t(pairs: pd.DataFrame, first: str, second: str, by: Sequence[str]) ->
 def welch_t(first: pd.DataFrame, second: pd.DataFrame) -> pd.DataFrame:
     """Return ``mean sem n t p low high`` of one `describe` less another, of other cases."""
     mean, sem = first["mean"] - second["mean"], np.hypot(first["sem"], second["sem"])
-    freedom = sem**4 / sum(own["sem"] ** 4 / (own["n"] - 1) for own in (first, second))
+    freedom = sem**4 / sum(side["sem"] ** 4 / (side["n"] - 1) for side in (first, second))
     tested = with_interval(t_test(pd.DataFrame({"mean": mean, "sem": sem, "n": freedom + 1})))
     return tested.assign(n=first["n"] + second["n"])

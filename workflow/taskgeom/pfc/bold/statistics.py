@@ -7,7 +7,7 @@ import pandas as pd
 from taskgeom.pfc.behaviour.scores import MEASURES, under_specific_goals
 from taskgeom.pfc.task import CARRIERS, CHOICE_EVENTS, SUMMARY_EVENTS
 from taskgeom.stats.correlation import correlate
-from taskgeom.stats.group import describe, fdr, t_test, with_differences, with_interval
+from taskgeom.stats.group import describe, difference, fdr, t_test, with_differences, with_interval
 
 CONTRASTS = (("linear", "nonlinear"), ("ccgp", "within"))
 BEHAVIOURAL_TARGETS = ("goal", "ccgp")
@@ -26,11 +26,11 @@ def _average(measure: pd.DataFrame, events: Sequence[str]) -> pd.DataFrame:
 def per_participant(measure: pd.DataFrame) -> pd.DataFrame:
     """Return a value per event, their ``mean`` from S1 to fix', and the planned contrasts."""
     table = pd.concat([_means(measure), _average(measure, SUMMARY_EVENTS)])
-    values = table.set_index(["target", "subject", "roi", "event"])
+    values = [*table.columns.intersection(["chance", "value", "shuffled"])]
     contrasts = [
-        (values.loc[a] - values.loc[b]).reset_index().assign(target=f"{a} - {b}")
-        for a, b in CONTRASTS
-        if a in values.index
+        difference(table, "target", pair, values)
+        for pair in CONTRASTS
+        if {*pair} <= set(table["target"])
     ]
     return pd.concat([table, *contrasts], ignore_index=True)
 
@@ -56,7 +56,8 @@ def carriers_against_the_rest(participants: pd.DataFrame) -> pd.DataFrame:
     pairs = zip(means["target"], means["roi"], strict=True)
     kinds = ["carriers" if roi in CARRIERS[target] else "others" for target, roi in pairs]
     grouped = means.assign(roi=kinds).groupby(["subject", "roi", "target"])["value"].mean()
-    gaps = with_differences(grouped.reset_index(), "roi", ("carriers", "others"))[len(grouped) :]
+    gaps = with_differences(grouped.reset_index(), "roi", ("carriers", "others"))
+    gaps = gaps[gaps["roi"] == "carriers - others"]
     summary = describe(pd.concat([means, gaps.assign(chance=0.0)]), ["roi", "target", "chance"])
     return with_interval(t_test(summary, summary["chance"]))
 
@@ -70,8 +71,10 @@ def behaviour_correlations(
     neural = _average(measure[measure["target"].isin(BEHAVIOURAL_TARGETS)], CHOICE_EVENTS)
     behaviour = under_specific_goals(scores).set_index("subject")
     table = pd.DataFrame(
-        {"roi": roi, "target": target, "measure": name, **statistic(own["value"], behaviour[name])}
-        for (roi, target), own in neural.set_index("subject").groupby(["roi", "target"], sort=False)
+        {"roi": roi, "target": target, "measure": name, **statistic(rows["value"], behaviour[name])}
+        for (roi, target), rows in neural.set_index("subject").groupby(
+            ["roi", "target"], sort=False
+        )
         for name in MEASURES
     )
     return table.assign(q=table.groupby(["target", "measure"])["p"].transform(fdr))
