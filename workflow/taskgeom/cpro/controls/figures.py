@@ -10,14 +10,8 @@ from matplotlib.typing import LineStyleType
 
 from taskgeom.cpro.figures.panels import REGIMES, sweep_canvas, time_axis
 from taskgeom.cpro.task import RULES, TIMEPOINTS
-from taskgeom.plotting.intervals import (
-    MARKERS,
-    analysed,
-    band,
-    footnotes,
-    interval_rows,
-    roi_labels,
-)
+from taskgeom.plotting.intervals import MARKERS, band, interval_rows, points
+from taskgeom.plotting.rois import analysed, footnotes, roi_labels
 from taskgeom.plotting.style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, chance_line, panel, pick
 
 LAYERS = {"input": (ORANGE, "s"), "recurrent": (BLUE, "o"), "readout": (GREEN, "^")}
@@ -83,8 +77,7 @@ def _gaps(area: SubFigure, gaps: pd.DataFrame) -> None:
     labels = {name: name for name in gaps["variant"]}
     for shift, (regime, (colour, marker)) in zip((-0.12, 0.12), REGIMES.items(), strict=True):
         rows = pick(gaps, regime=regime).set_index("variant").reindex(list(labels)).reset_index()
-        left.hlines(rows.index + shift, rows["low"], rows["high"], colour, lw=0.8)
-        left.plot(rows["mean"], rows.index + shift, marker, color=colour, label=regime)
+        points(left, rows.index + shift, rows, colour, marker, horizontal=True, label=regime)
     left.axvline(0.25, color=GREY, linestyle=(0, (1, 2)), linewidth=0.8)
     left.set(xlabel="Held-out accuracy", xlim=(0, 1.02))
     left.legend(
@@ -108,8 +101,7 @@ def _laziness(area: SubFigure, laziness: pd.DataFrame) -> None:
     ):
         for layer, (colour, marker) in LAYERS.items():
             rows = pick(laziness, measure=measure, part=layer)
-            ax.vlines(rows["scale"], rows["low"], rows["high"], colour, lw=0.8)
-            ax.plot(rows["scale"], rows["mean"], marker=marker, color=colour, label=layer)
+            points(ax, rows["scale"], rows, colour, f"{marker}-", label=layer)
         ax.set(xscale="log", xlabel="Initial scale", ylabel=unit)
         ax.set_xticks(rows["scale"], [f"{scale:g}" for scale in rows["scale"]])
         if measure == "relative":
@@ -146,8 +138,8 @@ def draw_controls_decoding(cpro_accuracy: pd.DataFrame, controls_decoding: pd.Da
         band(ax, pick(rows, regime="rich", decoder="inputs"), TIMEPOINTS, "black", linewidth=0.8)
         for regime, (colour, _) in REGIMES.items():
             for decoder, (line, width) in DECODERS.items():
-                own = pick(rows, regime=regime, decoder=decoder)
-                band(ax, own, TIMEPOINTS, colour, linestyle=line, linewidth=width)
+                curve = pick(rows, regime=regime, decoder=decoder)
+                band(ax, curve, TIMEPOINTS, colour, linestyle=line, linewidth=width)
         chance_line(ax, rows["chance"].iloc[0])
         time_axis(ax, "Decoding accuracy" if ax in axes[:, 0] else "")
         ax.set_ylim(-0.04, 1.04)
@@ -223,10 +215,10 @@ def draw_controls_geometry(
         time_axis(above, unit)
         panel(above, letter, f"{title}: networks")
         for i, (roi, label) in enumerate(roi_labels(rois).items()):
-            own = pick(brain, target=target, roi=roi).set_index("event")
+            curve = pick(brain, target=target, roi=roi).set_index("event")
             colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
             line = "-" if i < len(COLOURS) else "--"
-            band(below, own, events, colour, marker=marker, ls=line, lw=0.7, label=label)
+            band(below, curve, events, colour, marker=marker, ls=line, lw=0.7, label=label)
         below.set_xticks(range(len(events)), events)
         below.set_ylabel(unit)
         panel(below, "", f"{title}: regions", brain)

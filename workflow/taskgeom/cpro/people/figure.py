@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 
 from taskgeom.cpro.figures.panels import REGIMES, sweep_canvas
 from taskgeom.cpro.task import N_RESPONSES, SHOWN
-from taskgeom.plotting.intervals import side_by_side
+from taskgeom.plotting.intervals import points, side_by_side
 from taskgeom.plotting.style import GREY, chance_line, panel, pick
 
 WHO = {"people": ("black", "s"), **REGIMES}
@@ -31,8 +31,8 @@ def draw_people(people: pd.DataFrame) -> Figure:
         people.assign(sweep="the networks"),
     )
     a, b, c, d, e, f = figure.subplots(2, 3).flat
-    for ax, own, unit in ((a, ["people"], "ms"), (b, [*REGIMES], "timepoints")):
-        rows = people[people["who"].isin(own)]
+    for ax, shown, unit in ((a, ["people"], "ms"), (b, [*REGIMES], "timepoints")):
+        rows = people[people["who"].isin(shown)]
         _groups(ax, pick(rows, measure="benefit"), LOGIC, shift=-0.08)
         _groups(ax, pick(rows, measure="benefit_same_answer"), LOGIC, shift=0.08, mfc="white")
         ax.set_ylabel(f"Decided sooner ({unit})")
@@ -60,10 +60,8 @@ def _groups(ax: Axes, rows: pd.DataFrame, parts: Mapping[str, str], **style: flo
 def _practice(ax: Axes, rows: pd.DataFrame) -> None:
     rows = rows.assign(contexts=rows["part"].astype(int)).sort_values("contexts")
     for who, (colour, marker) in WHO.items():
-        own = pick(rows, who=who)
-        ax.vlines(own["contexts"], own["low"], own["high"], colour, lw=0.8)
-        line = "" if who == "people" else "-"
-        ax.plot(own["contexts"], own["mean"], marker + line, color=colour, label=who, ms=3.5)
+        curve, line = pick(rows, who=who), "" if who == "people" else "-"
+        points(ax, curve["contexts"], curve, colour, marker + line, label=who, ms=3.5)
     chance_line(ax, 1 / N_RESPONSES)
     ax.set_xticks(rows.loc[rows["who"] != "people", "contexts"].unique())
     ax.set(xlabel="Contexts practised", ylabel="Accuracy in new contexts", ylim=(0, 1.05))

@@ -3,13 +3,9 @@
 import pandas as pd
 from matplotlib.figure import Figure
 
-from taskgeom.plotting.intervals import (
-    analysed,
-    footnotes,
-    interval_rows,
-    legend_below,
-    roi_intervals,
-)
+from taskgeom.pfc.figures.panels import roi_intervals
+from taskgeom.plotting.intervals import interval_rows, legend_below
+from taskgeom.plotting.rois import analysed, footnotes
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,

@@ -1,6 +1,7 @@
 """Study 2, Figure 5: the ROIs on the MNI152 template."""
 
 from collections.abc import Mapping
+from math import ceil
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from nilearn.datasets import load_mni152_template
 from scipy.ndimage import map_coordinates
 
 from taskgeom.imaging.images import Image
-from taskgeom.plotting.intervals import footnotes, roi_labels
+from taskgeom.plotting.rois import footnotes, roi_labels
 from taskgeom.plotting.style import ORANGE, canvas
 
 VIEWS = {"coronal": 1, "sagittal": 0, "axial": 2}  # the axis that each cuts
@@ -22,7 +23,7 @@ COLUMNS = 2
 
 def draw_pfc_fig5(pfc_rois: pd.DataFrame, masks: Mapping[str, Image]) -> Figure:
     """Draw three cuts through each ROI."""
-    rows = -(-len(pfc_rois) // COLUMNS)
+    rows = ceil(len(pfc_rois) / COLUMNS)
     text = (
         "Masks on the MNI152 T1 template (ICBM 2009), cut near the centre of one side. Coordinates "
         "are in mm, and volumes are of both sides."
@@ -38,10 +39,10 @@ def draw_pfc_fig5(pfc_rois: pd.DataFrame, masks: Mapping[str, Image]) -> Figure:
         for cut in VIEWS.values()
     ]
     for area, roi in zip(areas, pfc_rois.itertuples(), strict=False):
-        own = [mask for name, mask in masks.items() if name.rsplit("_", 1)[0] == roi.roi]
+        sides = [mask for name, mask in masks.items() if name.rsplit("_", 1)[0] == roi.roi]
         axes = area.subplots(1, len(VIEWS), width_ratios=widths)
         for ax, (view, cut) in zip(axes, VIEWS.items(), strict=True):
-            _view(ax, view, (roi.x, roi.y, roi.z)[cut], template, own)
+            _view(ax, view, (roi.x, roi.y, roi.z)[cut], template, sides)
         title = f"{labels[roi.roi]} ({roi.source}, {roi.cm3:.1f} cm³)"
         area.suptitle(title, x=0.02, ha="left", size=7.5)
     return figure

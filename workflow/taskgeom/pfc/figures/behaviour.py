@@ -133,10 +133,10 @@ def _effect(ax: Axes, effects: pd.DataFrame, scores: pd.DataFrame, measure: str)
                 yerr=row[f"{level}_sem"],
                 error_kw={"linewidth": 0.8},
             )
-            own = pick(scores, goal_type=goal_type, uncertainty=level)[measure]
+            dots = pick(scores, goal_type=goal_type, uncertainty=level)[measure]
             ax.plot(
-                x + offset + np.linspace(0.05, 0.15, len(own)),
-                own,
+                x + offset + np.linspace(0.05, 0.15, len(dots)),
+                dots,
                 ".",
                 color="black",
                 alpha=0.4,

@@ -1,5 +1,7 @@
 """Study 2's figures of decoding, geometry and effective rank."""
 
+from math import ceil
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -9,13 +11,15 @@ from matplotlib.ticker import MaxNLocator
 
 from taskgeom.pfc.figures.panels import (
     DICHOTOMY_COLOURS,
+    Series,
     caption,
     correlation_bars,
     mean_bars,
     roi_grid,
+    slots,
 )
 from taskgeom.pfc.task import COINS, EVENTS, LIKELY
-from taskgeom.plotting.intervals import Series, analysed, footnotes, roi_labels, slots
+from taskgeom.plotting.rois import analysed, footnotes, roi_labels
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,
@@ -185,7 +189,7 @@ def draw_pfc_fig6(
     pfc_rois: pd.DataFrame, pfc_rank: pd.DataFrame, pfc_rank_anova: pd.DataFrame
 ) -> Figure:
     """Figure 6: effective rank by goal type and uncertainty."""
-    rois, rows = analysed(pfc_rois), -(-len(pfc_rois) // 4)
+    rois, rows = analysed(pfc_rois), ceil(len(pfc_rois) / 4)
     figure = canvas(
         4.2 + 1.4 * rows,
         f"a: mean ± SEM of {pfc_rank['n'].max()} participants, over sessions, hemispheres and the "
@@ -205,8 +209,8 @@ def draw_pfc_fig6(
     panel(axes[0], "a", "Effective rank by goal type", pfc_rank)
     tests = {"b": ("", "Effect sizes"), "c": ("excess_", "Effect sizes, free of counts and drift")}
     for ax, (letter, (prefix, title)) in zip(b.subplots(2), tests.items(), strict=True):
-        own = {name: pfc_rank_anova[prefix + name] for name in ("p", "partial_eta2")}
-        _effect_sizes(ax, pfc_rank_anova.assign(**own), rois)
+        columns = {name: pfc_rank_anova[prefix + name] for name in ("p", "partial_eta2")}
+        _effect_sizes(ax, pfc_rank_anova.assign(**columns), rois)
         panel(ax, letter, title, pfc_rank_anova)
     return figure
 
@@ -280,6 +284,6 @@ def _gallery(ax: Axes, dichotomies: pd.DataFrame) -> None:
         ax.text(-1, top + 1, kind, ha="right", va="center")
         for number, side in enumerate(sides):
             _grid(ax, 4 * (number % PER_ROW), top + 2.6 * (number // PER_ROW), side, colour)
-        top += 2.6 * -(-len(sides) // PER_ROW) + 0.6
+        top += 2.6 * ceil(len(sides) / PER_ROW) + 0.6
     ax.set(xlim=(-4.5, 4 * PER_ROW - 0.9), ylim=(top - 1, -0.3))
     ax.set_axis_off()

@@ -1,11 +1,15 @@
-"""Study 2's bars over the ROIs."""
+"""Study 2's bars and intervals over the ROIs."""
+
+from collections.abc import Mapping
+from math import ceil
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.transforms import ScaledTranslation
 
-from taskgeom.plotting.intervals import Series, footnotes, slots
+from taskgeom.plotting.intervals import GROUP_WIDTH, MARKERS, side_by_side
+from taskgeom.plotting.rois import footnotes, roi_labels
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,
@@ -19,6 +23,8 @@ from taskgeom.plotting.style import (
     star_column,
 )
 
+Series = Mapping[str, tuple[str, str]]  # a table's name for each bar of a group: its label, colour
+
 MEASURES = {
     "versatility": ("versatility", BLUE),
     "consistency": ("consistency", ORANGE),
@@ -29,7 +35,7 @@ DICHOTOMY_COLOURS = {"goal": BLUE, "uncertainty": ORANGE, "linear": GREEN, "nonl
 
 def roi_grid(area: SubFigure, rois: pd.DataFrame, shared: bool = False) -> list[Axes]:
     """Return a small panel per ROI, four to a row."""
-    shape = (-(-len(rois) // 4), min(4, len(rois)))
+    shape = (ceil(len(rois) / 4), min(4, len(rois)))
     axes = list(area.subplots(*shape, squeeze=False, sharex=shared, sharey=shared).flat)
     for spare in range(len(rois), len(axes)):
         axes[spare].remove()
@@ -46,6 +52,28 @@ def caption(summary: pd.DataFrame, rois: pd.DataFrame, text: str) -> str:
     )
 
 
+def slots(ax: Axes, rois: pd.DataFrame, series: Series) -> tuple[dict[str, pd.Series], float]:
+    """Label the ROIs, and return each series' bar positions, by ROI, and the bars' width."""
+    labels, width = roi_labels(rois), GROUP_WIDTH / len(series)
+    ax.set_xticks(
+        range(len(labels)), labels.values(), rotation=0 if len("".join(labels)) < 38 else 30
+    )
+    centres = pd.Series(range(len(labels)), index=list(labels))
+    return {
+        key: centres + width * (i - (len(series) - 1) / 2) for i, key in enumerate(series)
+    }, width
+
+
+def roi_intervals(
+    ax: Axes, table: pd.DataFrame, rois: pd.DataFrame, by: str, series: Series, chance: float = 0
+) -> None:
+    """Draw a mean per ROI and value of the column ``by``."""
+    marked = {key: (*series[key], marker) for key, marker in zip(series, MARKERS, strict=False)}
+    side_by_side(ax, table, "roi", roi_labels(rois), by, marked)
+    slots(ax, rois, series)
+    chance_line(ax, chance)
+
+
 def _star_bars(ax: Axes, x: pd.Series, p: pd.Series) -> None:
     for roi, at in x.items():
         star_column(ax, at, p[roi])
@@ -57,7 +85,7 @@ def _finish(ax: Axes, series: Series, chance: float) -> None:
     ax.autoscale(axis="y")
     headroom(ax, 0.12)
     if len(series) > 1:
-        labels = max(own.get_window_extent().height for own in ax.get_xticklabels())
+        labels = max(tick.get_window_extent().height for tick in ax.get_xticklabels())
         below = ScaledTranslation(0, -labels / ax.figure.dpi - 0.08, ax.figure.dpi_scale_trans)
         ax.legend(
             loc="upper center",
@@ -96,10 +124,10 @@ def mean_bars(
         ax.errorbar(x - width / 4, mean, sem, fmt="ko", mfc="white", mew=0.5, elinewidth=0.5)
         _star_bars(ax, x, rows["p"])
         if participants is not None:
-            own = pick(participants, target=target, event="mean")
+            dots = pick(participants, target=target, event="mean")
             ax.plot(
-                x[own["roi"]] + width / 4,
-                own["value"],
+                x[dots["roi"]] + width / 4,
+                dots["value"],
                 ".",
                 color="black",
                 alpha=0.3,

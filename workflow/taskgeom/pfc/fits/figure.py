@@ -59,8 +59,10 @@ def draw_fits(fits: pd.DataFrame, fits_participants: pd.DataFrame) -> Figure:
     for ax, measure in zip(bottom.subplots(1, 3), MEASURES, strict=True):
         r = pick(fits, statistic="prediction", part=measure).set_index("model")["mean"]
         for model, (name, colour, marker) in MODELS.items():
-            own, text = pick(fits_participants, model=model), f"{name}, r = {r[model]:.2f}"
-            ax.plot(own[measure], own[f"predicted_{measure}"], marker, color=colour, label=text)
+            people, text = pick(fits_participants, model=model), f"{name}, r = {r[model]:.2f}"
+            ax.plot(
+                people[measure], people[f"predicted_{measure}"], marker, color=colour, label=text
+            )
         ax.set_xlabel(f"The person's {measure}")
         _equality(ax, "Their fitted model's")
         ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.25), handletextpad=0)
@@ -80,7 +82,7 @@ def _confusion(ax: Axes, chosen: pd.DataFrame) -> None:
     for (row, column), share in np.ndenumerate(shares.to_numpy()):
         ink = "white" if share > 0.5 else "black"
         ax.text(column, row, f"{share:.0%}", ha="center", va="center", color=ink)
-    names = [own[0] for own in MODELS.values()]
+    names = [name for name, _, _ in MODELS.values()]
     ax.set_xticks(range(len(names)), names)
     ax.set_yticks(range(len(names)), names)
     ax.set(xlabel="The model that BIC prefers", ylabel="The model that played")

@@ -32,7 +32,7 @@ FAMILIES = {
     )
 }
 GEOMETRY = {
-    **{f"shattering {own}": own for own in ("goal", "uncertainty", "linear", "nonlinear")},
+    **{f"shattering {kind}": kind for kind in ("goal", "uncertainty", "linear", "nonlinear")},
     "generalisation within": "goal,\nwithin",
     "generalisation ccgp": "goal,\nCCGP",
 }
@@ -105,8 +105,8 @@ def draw_policies(
 
 def _families(ax: Axes, networks: pd.DataFrame, x: str, y: str) -> None:
     for family, (name, colour, marker) in FAMILIES.items():
-        own = networks.loc[family]
-        ax.plot(own[x], own[y], marker, color=colour, label=name, alpha=0.7, mew=0, ms=3)
+        members = networks.loc[family]
+        ax.plot(members[x], members[y], marker, color=colour, label=name, alpha=0.7, mew=0, ms=3)
 
 
 def _means(ax: Axes, rows: pd.DataFrame, along: str, labels: Mapping[str, str], unit: str) -> None:

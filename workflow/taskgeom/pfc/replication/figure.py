@@ -48,7 +48,11 @@ def draw_replication(replication: pd.DataFrame) -> Figure:
         panel(ax, letter, title, replication)
     axes[0].legend(loc="upper right")
     rows = pick(table, key="optimality nonspecific").set_index("cohort")
-    names = {own: f"{own} ({counts[own]})" for own in sorted(rows.index) if "nobody" not in own}
+    names = {
+        cohort: f"{cohort} ({counts[cohort]})"
+        for cohort in sorted(rows.index)
+        if "nobody" not in cohort
+    }
     interval_rows(stuck, rows, "mean", names, "Low − high uncertainty")
     panel(stuck, "d", "Optimality without a specific goal", replication)
     return figure
