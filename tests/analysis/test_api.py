@@ -170,7 +170,8 @@ def test_a_choice_of_measures_gives_those_rows_of_the_whole_table(rng, asked):
     labels = make_labels(rng, (2, 2)).sample(70, random_state=0)
     given = (plant(rng, labels, "a", "ab", effect=0.3), labels, ["a", "b"], "run")
     whole, part = (
-        measure_geometry(*given, measures=own, rounds=2, permutations=9) for own in (None, asked)
+        measure_geometry(*given, measures=measures, rounds=2, permutations=9)
+        for measures in (None, asked)
     )
     rows = whole[whole["measure"].isin(np.strings.lower(np.atleast_1d(asked)))]
     pd.testing.assert_frame_equal(part, rows.reset_index(drop=True), check_exact=True)
@@ -179,7 +180,7 @@ def test_a_choice_of_measures_gives_those_rows_of_the_whole_table(rng, asked):
 def test_what_is_not_asked_for_is_not_computed(rng, monkeypatch):
     for name in (
         "geometry.svm.classifier.svm_for",
-        "analysis.measures.list_dichotomies",
+        "analysis.scoring.list_dichotomies",
         "analysis.measures.interaction",
     ):
         monkeypatch.setattr(f"taskgeom.{name}", None)

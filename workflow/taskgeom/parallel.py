@@ -32,9 +32,10 @@ def run_all(
 
     With ``progress`` None, a bar shows in a terminal or a notebook once the work takes long.
     """
-    results = Parallel(n_jobs, return_as="generator")(delayed(_run)(own, size) for own in work)
-    hidden, delay = None if progress is None else not progress, 0 if progress else BAR_AFTER
-    yield from tqdm(results, title, len(work), leave=False, disable=hidden, delay=delay)
+    results = Parallel(n_jobs, return_as="generator")(delayed(_run)(task, size) for task in work)
+    hidden = None if progress is None else not progress  # None leaves it to tqdm
+    delay = 0 if progress else BAR_AFTER
+    yield from tqdm(results, desc=title, total=len(work), leave=False, disable=hidden, delay=delay)
 
 
 def _run(task: Callable[[], Any], size: int) -> Any:

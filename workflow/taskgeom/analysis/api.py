@@ -8,7 +8,7 @@ import numpy as np
 
 from taskgeom.analysis import arguments
 from taskgeom.analysis.arguments import name_of, names_of, require_count
-from taskgeom.analysis.measures import BY_CLASSIFIER, MEASURES, Geometry
+from taskgeom.analysis.measures import MEASURES, names_where
 from taskgeom.analysis.recordings import (
     Recording,
     Request,
@@ -16,8 +16,9 @@ from taskgeom.analysis.recordings import (
     load_recording,
     load_sessions,
 )
+from taskgeom.analysis.scoring import Geometry
 from taskgeom.analysis.significance import Plans
-from taskgeom.analysis.table import TABLES, Tabulator
+from taskgeom.analysis.table import TABLES, Layers, Tabulator
 from taskgeom.errors import InputError
 from taskgeom.geometry import cautions
 from taskgeom.geometry.nulls import plan_exchanges
@@ -25,8 +26,6 @@ from taskgeom.parallel import threads_for
 
 PSEUDO_ROUNDS = 10
 MAX_CROSSED = 500  # times
-# What a pseudo-population offers. The others rest on the noise that real trials share.
-OF_SESSIONS = ("decoding", "ccgp", "parallelism", "shattering")
 
 
 def measure_geometry(
@@ -123,56 +122,71 @@ def measure_geometry(
     arguments.require_jobs(n_jobs)
     blocks, apart = name_of("blocks", "none" if blocks is None else blocks), is_sessions(labels)
     request = Request(
-        names_of("factors", factors),
-        None if group is None else name_of("group", group),
-        arguments.selection_of(where),
-        folds,
-        seed,
-        variable,
-        None if blocks in ("auto", "none") else blocks,
-        names_of("derived", derived),
-        dichotomies,
-        names_of("audit", audit),
-        times,
+        factors=names_of("factors", factors),
+        group=None if group is None else name_of("group", group),
+        where=arguments.selection_of(where),
+        folds=folds,
+        seed=seed,
+        variable=variable,
+        blocks=None if blocks in ("auto", "none") else blocks,
+        derived=names_of("derived", derived),
+        dichotomies=dichotomies,
+        audit=names_of("audit", audit),
+        times=times,
     )
     chosen = arguments.measures_of(measures, len(request.factors))
     if apart and measures is None:
-        chosen = [name for name in chosen if name in OF_SESSIONS]
+        chosen = [name for name in chosen if not MEASURES[name].needs.real_trials]
     details = arguments.choices_of("detail", details, TABLES)
     estimator = arguments.classifier_of(classifier, C, seed)
-    asked = {"both_nulls": both_nulls, "surrogates": surrogates, "cross_time": cross_time}
-    asked |= {
+    switches = {
+        "both_nulls": both_nulls,
+        "surrogates": surrogates,
+        "cross_time": cross_time,
         "group": group is not None,
         "audit": bool(request.audit),
         "blocks": bool(request.blocks),
     }
-    options = [*chosen, *details, *(name for name, given in asked.items() if given)]
-    _refuse_clashes(options, len(request.factors), permutations, apart)
+    options = [*chosen, *details, *(name for name, given in switches.items() if given)]
+    _refuse_clashes(options, factors=len(request.factors), permutations=permutations, apart=apart)
 
-    recording = (load_sessions if apart else load_recording)(patterns, labels, request)
+    load = load_sessions if apart else load_recording
+    recording = load(patterns, labels, request)
     if cross_time and (recording.times is None or len(recording.times) > MAX_CROSSED):
         raise InputError(
             f"cross_time needs trials × features × times, with up to {MAX_CROSSED} times."
         )
     data = replace(recording.data, across_layers=cross_time)
     rounds = rounds or (PSEUDO_ROUNDS if apart else default_rounds(len(data.folds)))
-    geometry = Geometry(data, rounds, standardise, seed, float(C), estimator, recording.sessions)
+    geometry = Geometry(
+        data=data,
+        rounds=rounds,
+        standardise=standardise,
+        seed=seed,
+        c=float(C),
+        estimator=estimator,
+        sessions=recording.sessions,
+    )
     detect = blocks == "auto" and (apart or group is not None)
     plans = _plans(recording, detect, both_nulls) if permutations else {"p": []}
     tabulator = Tabulator(
-        geometry,
-        plans,
-        permutations,
-        recording.times,
-        recording.folds,
-        intervals,
-        details,
-        n_jobs,
-        progress,
-        recording.testable,
+        geometry=geometry,
+        layers=None if recording.times is None else Layers("time", recording.times),
+        plans=plans,
+        permutations=permutations,
+        folds=recording.folds,
+        intervals=intervals,
+        details=details,
+        n_jobs=n_jobs,
+        progress=progress,
+        testable=recording.testable,
     )
     with threads_for(min(data.patterns.shape[-2:])):
-        tables = tabulator.tables(chosen, surrogates, recording.confounds)
+        tables = tabulator.tables(
+            [measure for name, measure in MEASURES.items() if name in chosen],
+            surrogates=surrogates,
+            confounds=recording.confounds,
+        )
     return tables if details else tables["geometry"]
 
 
@@ -195,15 +209,25 @@ def _refuse_clashes(options: list[str], factors: int, permutations: int, apart: 
         raise InputError("Surrogates are compared with shattering. Add it to the measures.")
     if factors < 2 and {"conditions", "ceiling"} & {*options}:
         raise InputError("The tables conditions and ceiling need two factors. Name another.")
-    for option in {"cross_time", "folds"} & {*options}:
-        if not {*options} & {*BY_CLASSIFIER}:
+    served_by = {
+        "cross_time": names_where(lambda measure: measure.needs.classifier),
+        "folds": names_where(lambda measure: measure.is_accuracy),
+    }
+    for option, names in served_by.items():
+        if option in options and not {*names} & {*options}:
             raise InputError(
-                f"{option} needs a classifier's measure. Add decoding, ccgp or shattering."
+                f"{option} needs a classifier's measure. Add {', '.join(names[:-1])} or "
+                f"{names[-1]}."
             )
     if "blocks" in options and "group" not in options and not apart:
         raise InputError("Trials that come in blocks are not independent. Give a group too.")
-    barred = {*MEASURES, "group", "surrogates", "audit"} - {*OF_SESSIONS}
-    if apart and (odd := [own for own in options if own in barred]):
+    barred = {
+        *names_where(lambda measure: measure.needs.real_trials),
+        "group",
+        "surrogates",
+        "audit",
+    }
+    if apart and (odd := [option for option in options if option in barred]):
         raise InputError(
             f"A pseudo-population takes no {odd[0]}, since its trials are put together at random. "
             "Leave that out, or measure each session alone."
@@ -217,5 +241,7 @@ def _plans(recording: Recording, detect_blocks: bool, both_nulls: bool) -> Plans
     plans = {"p": plan_exchanges(design, strata, detect_blocks)}
     cautions.warn_of_null(design, strata, plans["p"])
     if both_nulls:
-        plans["p_trials"] = plan_exchanges(replace(design, blocks=None), strata, False)
+        plans["p_trials"] = plan_exchanges(
+            replace(design, blocks=None), strata, detect_blocks=False
+        )
     return plans

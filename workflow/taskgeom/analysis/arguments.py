@@ -6,9 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from taskgeom.analysis.measures import MEASURES, NEED_TWO_FACTORS, ON_REQUEST
+from taskgeom.analysis.measures import MEASURES, families, names_where
 from taskgeom.errors import InputError, listing, nearest
-from taskgeom.geometry.dimensionality import Dimensionality
 
 MAX_ROUNDS, MAX_PERMUTATIONS, MAX_FOLDS, MAX_C = 1000, 100_000, 1000, 1e6
 
@@ -38,12 +37,13 @@ def choices_of(kind: str, asked: Any, options: Sequence[str]) -> list[str]:
 
 
 def measures_of(asked: Any, factors: int) -> list[str]:
-    """Return the measures that were asked for, or with None the usual ones."""
-    possible = [name for name in MEASURES if factors > 1 or name not in NEED_TWO_FACTORS]
+    """Name the measures that were asked for, or with None the usual ones, for so many factors."""
+    possible = names_where(lambda measure: factors > 1 or not measure.needs.two_factors)
     if asked is None:
-        return [name for name in possible if name not in ON_REQUEST]
-    meanings = {name: [name] for name in MEASURES} | {"dimensionality": [*Dimensionality._fields]}
-    chosen = [own for name in choices_of("measure", asked, [*meanings]) for own in meanings[name]]
+        return [name for name in possible if MEASURES[name].by_default]
+    meanings = {name: [name] for name in MEASURES} | families()
+    words = choices_of("measure", asked, [*meanings])
+    chosen = [name for word in words for name in meanings[word]]
     if not chosen:
         raise InputError("The list of measures is empty. Name one, or leave it out for all.")
     if impossible := [name for name in chosen if name not in possible]:
@@ -56,7 +56,8 @@ def selection_of(where: Any) -> dict[str, list[Any]]:
     if not isinstance(where, Mapping | None):
         raise InputError(f"where is {where!r:.60}. Give a dict, like {{'kind': ['face']}}.")
     return {
-        str(name): np.atleast_1d(np.array(v, object)).tolist() for name, v in (where or {}).items()
+        str(name): np.atleast_1d(np.array(values, object)).tolist()
+        for name, values in (where or {}).items()
     }
 
 
@@ -80,17 +81,17 @@ def classifier_of(classifier: Any, c: Any, seed: int) -> Any:
             )
         classifier = known[classifier]
     try:
-        own = classifier() if isinstance(classifier, type) else clone(classifier)
+        estimator = classifier() if isinstance(classifier, type) else clone(classifier)
     except TypeError as error:
         raise InputError(f"classifier: {error}. Give one like LogisticRegression().") from None
-    if not hasattr(own, "predict"):
-        raise InputError(f"classifier: {own!r:.60} cannot predict. End it with a classifier.")
+    if not hasattr(estimator, "predict"):
+        raise InputError(f"classifier: {estimator!r:.60} cannot predict. End it with a classifier.")
     unset = [
         key
-        for key, value in own.get_params().items()
+        for key, value in estimator.get_params().items()
         if key.endswith("random_state") and value is None
     ]
-    return own.set_params(**dict.fromkeys(unset, seed % 2**32))
+    return estimator.set_params(**dict.fromkeys(unset, seed % 2**32))
 
 
 def require_count(name: str, value: Any, least: int, most: int) -> None:

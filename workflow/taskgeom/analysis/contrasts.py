@@ -7,9 +7,9 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from taskgeom.analysis.measures import untested_in_groups
 from taskgeom.errors import InputError, listing, nearest
-from taskgeom.geometry.dimensionality import OF_TRIALS
-from taskgeom.stats.group import describe, estimate, fdr, welch_t
+from taskgeom.stats.group import describe, estimate, fdr, paired_t, welch_t, with_interval
 
 log = logging.getLogger(__name__)
 
@@ -53,8 +53,7 @@ def compare(
     excess = table.assign(value=table["value"] - table["chance"])
     if between is None:
         tests = estimate(excess, keys)
-        # Slow noise alone puts dimensionality below its chance, in everyone.
-        tests.loc[tests["measure"].isin(OF_TRIALS), ["t", "p"]] = np.nan
+        tests.loc[tests["measure"].isin(untested_in_groups()), ["t", "p"]] = np.nan
     else:
         levels = dict(iter(excess.groupby(between, sort=False)))
         if not 2 <= len(levels) <= MAX_LEVELS:
@@ -79,12 +78,12 @@ def _contrast(
 ) -> pd.DataFrame:
     ours, theirs = set(first[subject]), set(second[subject])
     if not ours & theirs:
-        means = (describe(own, keys).set_index(keys) for own in (first, second))
-        return welch_t(*next(means).align(next(means), "inner", axis=0)).reset_index()
+        first, second = (describe(side, keys).set_index(keys) for side in (first, second))
+        return welch_t(*first.align(second, "inner", axis=0)).reset_index()
     if lone := sorted(map(str, ours ^ theirs)):
         log.warning("Left out of a paired test, for lack of one side: %s.", listing(lone))
     pairs = first.merge(second, on=[*keys, subject])
-    return estimate(pairs.assign(value=pairs["value_x"] - pairs["value_y"]), keys)
+    return with_interval(paired_t(pairs, "value_x", "value_y", keys))
 
 
 def _keys(
@@ -95,10 +94,8 @@ def _keys(
         raise InputError(
             "compare takes a DataFrame with rows. Stack the tables with pandas.concat."
         )
-    given, sides = (
-        [by] if isinstance(by, str) else [*(by or [])],
-        [subject, *filter(None, [between])],
-    )
+    given = [by] if isinstance(by, str) else [*(by or [])]
+    sides = [subject, between] if between else [subject]
     for name in (*FAMILY, "value", "chance", *sides, *given):
         if name not in table:
             raise InputError(
@@ -108,11 +105,15 @@ def _keys(
         raise InputError(f"Some rows lack their {' or '.join(sides)}. Fill them in, or drop them.")
     if by is None:
         texts = [
-            own for own in table if own in NUMBERED or not pd.api.types.is_numeric_dtype(table[own])
+            name
+            for name in table
+            if name in NUMBERED or not pd.api.types.is_numeric_dtype(table[name])
         ]
-        varies = table[texts].groupby([table[own].to_numpy() for own in sides]).nunique().max() > 1
-        given = [own for own in texts if varies[own]]
-    keys = [own for own in dict.fromkeys([*FAMILY, *given]) if own not in sides]
+        varies = (
+            table[texts].groupby([table[name].to_numpy() for name in sides]).nunique().max() > 1
+        )
+        given = [name for name in texts if varies[name]]
+    keys = [name for name in dict.fromkeys([*FAMILY, *given]) if name not in sides]
     if table.duplicated([*keys, *sides]).any():
         raise InputError(
             f"A {subject} has several rows for one {', '.join(keys)}. Average them, or name the "

@@ -6,7 +6,9 @@ from functools import partial
 
 import numpy as np
 
-from taskgeom.analysis.measures import Geometry
+from taskgeom.analysis.estimates import Estimate
+from taskgeom.analysis.measures import MEASURES
+from taskgeom.analysis.scoring import WHOLE, Geometry
 from taskgeom.geometry import nulls
 from taskgeom.geometry.confounds import audit, matched_share, matching_strata, predictability
 from taskgeom.geometry.dataset import Column, Dataset, Values
@@ -19,20 +21,19 @@ FEW_MATCHED = 0.25
 Row = tuple[str, str, Values | float, Values | float]  # measure, target, value, chance
 
 
-def surrogate_rows(geometry: Geometry, shattering: dict[str, Values]) -> Iterator[Row]:
-    """Set the ``shattering`` of each mixed type of dichotomy against that of simpler codes."""
-    svm, kinds = (
-        geometry.svm("surrogates"),
-        [own for own in ("linear", "nonlinear") if own in shattering],
-    )
+def surrogate_rows(geometry: Geometry, estimates: Sequence[Estimate]) -> Iterator[Row]:
+    """Set the shattering of each mixed type of dichotomy against that of simpler codes."""
+    measure, svm = MEASURES["shattering"], geometry.svm("surrogates")
+    shattering = {row.target: row.value for row in estimates if row.measure == measure}
+    kinds = [kind for kind in ("linear", "nonlinear") if kind in shattering]
 
-    def score(model: Values, layer: Dataset) -> list[float]:
-        scores = geometry.shattering(nulls.surrogate(layer, model, svm.rng), "", svm)
-        return [own.values.item() for own in scores if own.target in kinds]
+    def shatter(model: Values, layer: Dataset) -> list[float]:
+        scores = geometry.scores(measure, WHOLE, nulls.surrogate(layer, model, svm.rng), svm)
+        return [score.values.item() for score in scores if score.target in kinds]
 
     for name, model in nulls.simpler_models(geometry.data.design.sizes).items():
         draws = [
-            geometry.data.by_layer(partial(score, model))
+            geometry.data.by_layer(partial(shatter, model))
             for _ in range(min(geometry.rounds, MAX_SURROGATES))
         ]
         for kind, expected in zip(kinds, np.mean(draws, axis=0), strict=True):
@@ -41,7 +42,8 @@ def surrogate_rows(geometry: Geometry, shattering: dict[str, Values]) -> Iterato
 
 def audit_rows(geometry: Geometry, confounds: Sequence[Column]) -> Iterator[Row]:
     """Audit each factor against each confound."""
-    data, svm, codes = geometry.data, geometry.svm("audit"), [own.codes for own in confounds]
+    data, svm = geometry.data, geometry.svm("audit")
+    codes = [confound.codes for confound in confounds]
     for factor, labels, _ in data.design.factors:
         scores = data.by_layer(
             partial(
@@ -55,12 +57,8 @@ def audit_rows(geometry: Geometry, confounds: Sequence[Column]) -> Iterator[Row]
         )
         for confound, balanced, thinned in zip(confounds, *scores, strict=True):
             target = f"{factor} | {confound.name}"
-            yield (
-                "confound",
-                target,
-                np.full(np.shape(balanced), predictability(labels, confound.codes, data.folds)),
-                0.5,
-            )
+            predicted = predictability(labels, confound.codes, data.folds)
+            yield "confound", target, np.full(np.shape(balanced), predicted), 0.5
             yield "balanced", target, balanced, 0.5
             yield "thinned", target, thinned, 0.5
             share = matched_share(labels, confound.codes, matching_strata(data, factor))

@@ -7,7 +7,8 @@ from itertools import combinations, product
 
 import numpy as np
 
-from taskgeom.analysis.measures import Geometry
+from taskgeom.analysis.measures import MEASURES
+from taskgeom.analysis.scoring import Geometry
 from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Column, Dataset, Values
 from taskgeom.geometry.decoding import between_contexts, decodable
@@ -19,13 +20,13 @@ Rows = Iterator[tuple[dict[str, str], Values]]
 
 
 def _averaged(geometry: Geometry, measure: Callable[[Dataset], Values]) -> Values:
-    samples = (replace(own, across_layers=False) for own in geometry.samples())
-    return mean_of_known(np.array([measure(own) for own in samples]), 0)
+    samples = (replace(sample, across_layers=False) for sample in geometry.samples())
+    return mean_of_known(np.array([measure(sample) for sample in samples]), 0)
 
 
 def cell_names(factors: list[Column]) -> list[str]:
     """Name each combination of the factors' levels."""
-    return [" × ".join(cell) for cell in product(*(own.levels for own in factors))]
+    return [" × ".join(cell) for cell in product(*(factor.levels for factor in factors))]
 
 
 def confusion(geometry: Geometry) -> Rows:
@@ -35,7 +36,7 @@ def confusion(geometry: Geometry) -> Rows:
     def measure(target: str, data: Dataset) -> Values:
         return svm.confusion(data, *decodable(data, target, balance_cells=True))
 
-    for target in geometry.variables("decoding"):
+    for target in geometry.variables(MEASURES["decoding"]):
         shares = _averaged(geometry, partial(measure, target))
         for (i, true), (j, guess) in product(
             enumerate(geometry.data.design.variable(target).levels), repeat=2
@@ -48,7 +49,7 @@ def conditions(geometry: Geometry) -> Rows:
     svm, factors = geometry.svm("conditions", geometry.rounds), geometry.data.design.factors
     for target in geometry.data.design.sizes:
         scores = _averaged(geometry, partial(between_contexts, factor=target, classifier=svm))
-        names = cell_names([own for own in factors if own.name != target])
+        names = cell_names([factor for factor in factors if factor.name != target])
         for (i, train), (j, test) in product(enumerate(names), repeat=2):
             yield {"target": target, "train": train, "test": test}, scores[i, j]
 
@@ -56,12 +57,12 @@ def conditions(geometry: Geometry) -> Rows:
 def ceiling(geometry: Geometry) -> Rows:
     """What parallelism would be, at this noise, if a factor's code were wholly parallel."""
 
+    def of_layer(target: str, layer: Dataset) -> Values:
+        found = parallelism(geometry.points(layer), target, vectors="between_halves")
+        return np.asarray(found.ceiling[0])
+
     def measure(target: str, data: Dataset) -> Values:
-        return data.by_layer(
-            lambda own: parallelism(geometry.points(own), target, vectors="between_halves").ceiling[
-                0
-            ]
-        )
+        return data.by_layer(partial(of_layer, target))
 
     for target in geometry.data.design.sizes:
         yield {"target": target}, _averaged(geometry, partial(measure, target))
@@ -78,4 +79,9 @@ def distances(geometry: Geometry) -> Rows:
         yield {"first": names[i], "second": names[j], "differ": differ}, found[i, j]
 
 
-DETAILS = {own.__name__: own for own in (confusion, conditions, ceiling, distances)}
+DETAILS = {
+    "confusion": confusion,
+    "conditions": conditions,
+    "ceiling": ceiling,
+    "distances": distances,
+}

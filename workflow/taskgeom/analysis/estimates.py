@@ -6,15 +6,17 @@ from typing import NamedTuple
 import numpy as np
 from scipy import stats
 
-from taskgeom.analysis.measures import BY_CLASSIFIER, Geometry
+from taskgeom.analysis.measures import Measure
+from taskgeom.analysis.scoring import Geometry
 from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Dataset, Values
 from taskgeom.stats.group import critical_t
 
 
 class Estimate(NamedTuple):
-    """Each array has the shape of the times."""
+    """Each array has the shape of the layers."""
 
+    measure: Measure
     variable: str
     target: str
     value: Values
@@ -24,38 +26,40 @@ class Estimate(NamedTuple):
     folds: Values | None = None  # with a last axis for the folds
 
 
-def estimate(geometry: Geometry, name: str, spread: bool) -> list[Estimate]:
-    """Take one of OF_LABELS for each of its targets, and with ``spread`` the intervals too."""
-    svm, by_fold, found = geometry.svm(name, geometry.rounds), spread and name in BY_CLASSIFIER, []
-    for variable in geometry.variables(name):
-        chance = np.asarray(geometry.chance(name, variable))
-        samples = (replace(own, by_fold=by_fold) for own in geometry.samples())
-        rounds = geometry.scores_of_draws(name, variable, samples, svm)
-        for scores in zip(*rounds, strict=True):
-            values, statistics = np.array([own[1:] for own in scores])[:, :, 0].swapaxes(0, 1)
+def estimate(geometry: Geometry, measure: Measure, spread: bool) -> list[Estimate]:
+    """Take a measure of labels for each of its targets, and with ``spread`` the intervals too."""
+    svm, by_fold = geometry.svm(measure.name, geometry.rounds), spread and measure.is_accuracy
+    estimates = []
+    for variable in geometry.variables(measure):
+        samples = (replace(sample, by_fold=by_fold) for sample in geometry.samples())
+        rounds = geometry.scores_of_draws(measure, variable, samples, svm)
+        for at, scores in enumerate(zip(*rounds, strict=True)):  # one target's, in each round
+            target, interval, folds = scores[0].target, None, None
+            both = np.array([(score.values[0], score.statistics[0]) for score in scores])
+            values, statistics = both.swapaxes(0, 1)
             value, statistic = mean_of_known(values, 0), mean_of_known(statistics, 0)
-            own = Estimate(variable, scores[0].target, value, statistic, chance)
-            if by_fold:
-                interval = _of_accuracy(value[..., 0], values[..., 1:], len(geometry.data.folds))
-                own = Estimate(
-                    variable,
-                    own.target,
-                    value[..., 0],
-                    value[..., 0],
-                    chance,
-                    interval,
-                    value[..., 1:],
-                )
+            if by_fold:  # the last axis has the value of all folds, and then that of each
+                value, statistic, folds = value[..., 0], statistic[..., 0], value[..., 1:]
+                interval = _of_accuracy(value, values[..., 1:], len(geometry.data.folds))
             elif spread:
-                left_out = np.array(
-                    [
-                        _without_each_fold(geometry, name, variable, data)
-                        for data in geometry.samples()
-                    ]
+                left_out = [
+                    _without_each_fold(geometry, measure, variable, sample)[at]
+                    for sample in geometry.samples()
+                ]
+                interval = _by_jackknife(value, np.array(left_out))
+            estimates.append(
+                Estimate(
+                    measure=measure,
+                    variable=variable,
+                    target=target,
+                    value=value,
+                    statistic=statistic,
+                    chance=np.asarray(geometry.chance(measure, variable, target)),
+                    interval=None if interval is None else interval.clip(*measure.range),
+                    folds=folds,
                 )
-                own = own._replace(interval=_by_jackknife(value, left_out))
-            found.append(own)
-    return found
+            )
+    return estimates
 
 
 def _variance(folds: Values) -> tuple[Values, Values]:
@@ -83,15 +87,19 @@ def _of_accuracy(value: Values, folds: Values, trials: int) -> Values:
     )
 
 
-def _without_each_fold(geometry: Geometry, name: str, variable: str, data: Dataset) -> Values:
-    rest = (data.where(data.folds != fold) for fold in np.unique(data.folds))
-    return np.stack(
-        [geometry.scores(name, variable, own, geometry.svm(name))[0].values[0] for own in rest],
-        axis=-1,
-    )
+def _without_each_fold(
+    geometry: Geometry, measure: Measure, variable: str, data: Dataset
+) -> Values:
+    """Return (targets, ..., folds)."""
+    values = []
+    for fold in np.unique(data.folds):
+        rest = data.where(data.folds != fold)
+        scores = geometry.scores(measure, variable, rest, geometry.svm(measure.name))
+        values.append([score.values[0] for score in scores])
+    return np.stack(values, axis=-1)
 
 
 def _by_jackknife(value: Values, left_out: Values) -> Values:
     variance, k = _variance(left_out)
     margin = critical_t(len(left_out) * (k - 1)) * np.sqrt(variance * (k - 1) ** 2 / k)
-    return np.array([value - margin, value + margin]).clip(-1, 1)
+    return np.array([value - margin, value + margin])

@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 
 from taskgeom.analysis.contrasts import compare
+from taskgeom.analysis.measures import names_where, one_in_levels
 from taskgeom.errors import InputError, listing
 from taskgeom.imaging.bids import same_label
 from taskgeom.io.tables import as_numbers, column, escape, find_column, numbers, read_user_table
@@ -22,9 +23,11 @@ MAX_SCORES = 20
 
 def per_participant(masks: pd.DataFrame) -> pd.DataFrame:
     """Average an ROI's ``masks``, one or two. ``p`` is for an effect in either, by Bonferroni."""
-    own = masks.groupby([*masks.columns.intersection(["condition"]), "subject", *KEYS], sort=False)
-    p = (own["p"].min() * own["p"].count()).clip(upper=1)
-    return own[["value", "chance"]].mean().assign(p=p, masks=own.size()).reset_index()
+    by_roi = masks.groupby(
+        [*masks.columns.intersection(["condition"]), "subject", *KEYS], sort=False
+    )
+    p = (by_roi["p"].min() * by_roi["p"].count()).clip(upper=1)
+    return by_roi[["value", "chance"]].mean().assign(p=p, masks=by_roi.size()).reset_index()
 
 
 def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
@@ -33,8 +36,8 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     The columns of `prevalence` follow, which need each participant's own p.
     """
     known = participants.assign(chance=participants["chance"].where(participants["value"].notna()))
-    chances = known[known["measure"] == "decoding"].groupby("target")["chance"]
-    for factor, chance in chances:
+    by_levels = known["measure"].isin(names_where(lambda measure: measure.chance is one_in_levels))
+    for factor, chance in known[by_levels].groupby("target")["chance"]:
         if (odd := (chance - chance.mode().min()).abs() > 1e-6).any():
             log.warning(
                 "sub-%s has another number of levels of %s than the rest, so accuracies with "
@@ -57,9 +60,9 @@ def contrasts(
             subset="group"
         )
     tables = [
-        compare(own, name, by="roi").assign(between=name)
-        for name, own in given.items()
-        if own is not None and (name != "roi" or own["roi"].nunique() > 1)
+        compare(table, name, by="roi").assign(between=name)
+        for name, table in given.items()
+        if table is not None and (name != "roi" or table["roi"].nunique() > 1)
     ]
     columns = ["between", *KEYS, "first", "second", "mean", "low", "high", "n", "t", "p", "q"]
     return pd.concat(tables or [pd.DataFrame()]).reindex(columns=columns)
@@ -76,14 +79,17 @@ def _by_subject(path: Path, subjects: list[str]) -> tuple[pd.DataFrame, dict[str
     table = read_user_table(path, ID_COLUMNS)
     key = next(filter(None, (find_column(table, name) for name in ID_COLUMNS)), ID_COLUMNS[0])
     labels = column(table, key, path).dropna().str.removeprefix("sub-")
-    lines = {s: [line for line, own in labels.items() if same_label(own, s)] for s in subjects}
-    if twice := [subject for subject, own in lines.items() if len(own) > 1]:
+    lines = {
+        subject: [line for line, label in labels.items() if same_label(label, subject)]
+        for subject in subjects
+    }
+    if twice := [subject for subject, found in lines.items() if len(found) > 1]:
         raise InputError(f"{path} has several rows for sub-{twice[0]}. Give one per participant.")
-    if absent := [subject for subject, own in lines.items() if not own]:
+    if absent := [subject for subject, found in lines.items() if not found]:
         if len(absent) == len(subjects):
             raise InputError(f"{path} has none of sub-{listing(subjects, 3)}. Correct its {key}.")
         log.warning("%s has no row for sub-%s.", path, listing(absent))
-    return table.drop(columns=key), {subject: own[0] for subject, own in lines.items() if own}
+    return table.drop(columns=key), {subject: found[0] for subject, found in lines.items() if found}
 
 
 def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
@@ -115,8 +121,8 @@ def score_correlations(participants: pd.DataFrame, scores: pd.DataFrame) -> pd.D
     """Correlate each measure with each score across participants. ``q`` is over the ROIs."""
     participants = participants[participants["measure"] != "surrogate"]  # shattering, again
     table = pd.DataFrame(
-        {**dict(zip(KEYS, key, strict=True)), "score": name, **correlate(own["value"], values)}
-        for key, own in participants.set_index("subject").groupby(KEYS, sort=False)
+        {**dict(zip(KEYS, key, strict=True)), "score": name, **correlate(rows["value"], values)}
+        for key, rows in participants.set_index("subject").groupby(KEYS, sort=False)
         for name, values in scores.items()
     )
     return table.assign(q=table.groupby([*KEYS[1:], "score"])["p"].transform(fdr))

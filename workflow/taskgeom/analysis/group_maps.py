@@ -13,8 +13,8 @@ from nibabel.affines import apply_affine
 from nilearn.mass_univariate import permuted_ols
 from numpy.typing import NDArray
 
+from taskgeom.analysis.measures import untested_in_groups
 from taskgeom.errors import InputError, listing
-from taskgeom.geometry.dimensionality import OF_TRIALS
 from taskgeom.imaging.images import Image, is_simulated
 from taskgeom.io.tables import write_user_table
 from taskgeom.stats.effects import ALPHA
@@ -38,7 +38,7 @@ def file_stems(keys: Iterable[Key]) -> dict[Key, str]:
     stems: dict[Key, str] = {}
     for key in keys:
         stem = re.sub(r"[^A-Za-z0-9_-]+", "-", "_".join(key))[:80]
-        taken = {own.lower() for own in stems.values()}
+        taken = {earlier.lower() for earlier in stems.values()}
         stems[key] = f"{stem}_{len(stems) + 1}" if stem.lower() in taken else stem
     return stems
 
@@ -51,15 +51,17 @@ def map_files(maps: Any) -> dict[str, Callable[[Path], object]]:
         "maps.tsv": pd.DataFrame(rows, columns=["measure", "target", "chance", "file"]),
         "parcels.tsv": maps.parcels,
     }
-    images = {row[-1]: maps[row[:2]].to_filename for row in rows}
+    images = {file: maps[measure, target].to_filename for measure, target, _, file in rows}
     return images | {
-        name: partial(write_user_table, own) for name, own in tables.items() if own is not None
+        name: partial(write_user_table, table)
+        for name, table in tables.items()
+        if table is not None
     }
 
 
 def joined(pieces: Sequence[Any]) -> Image:
     """Put together images that each have a part of a map."""
-    values = np.fmax.reduce([np.asarray(own.dataobj) for own in pieces])
+    values = np.fmax.reduce([np.asarray(piece.dataobj) for piece in pieces])
     return Image(values, pieces[0].affine, pieces[0].header)
 
 
@@ -74,8 +76,8 @@ def group_map(
     if len(images) < MIN_PARTICIPANTS:
         raise InputError("A group map needs two participants. For one, run taskgeom maps.")
     odd = [
-        own
-        for own, image in others
+        other
+        for other, image in others
         if image.shape != first.shape or not np.allclose(image.affine, first.affine, atol=1e-3)
     ]
     if odd:
@@ -85,13 +87,14 @@ def group_map(
         )
     shared = np.all([np.isfinite(image.dataobj) for image in images.values()], axis=0)
     excess = (
-        np.array([np.asarray(own.dataobj, float)[shared] for own in images.values()])
+        np.array([np.asarray(image.dataobj, float)[shared] for image in images.values()])
         - np.c_[chances]
     )
     t = p = np.zeros(0)
     if shared.any():
         # Where all participants agree, as at ceiling, t would divide by 0.
-        spread = 1e-5 * np.linspace(-1, 1, len(images))[:, None] * (np.ptp(excess, axis=0) < 1e-7)
+        agree = np.ptp(excess, axis=0) < 1e-7
+        spread = np.where(agree, 1e-5 * np.linspace(-1, 1, len(images))[:, None], 0)
         ones = np.ones((len(images), 1))
         found = permuted_ols(
             ones, excess + spread, n_perm=permutations, two_sided_test=False, random_state=seed
@@ -120,29 +123,30 @@ def group_maps(
     if index["space"].isna().any():
         log.warning("The BOLD names no space. Check that all participants are in one template.")
     maps = {}
-    for key, own in index.groupby(["measure", "target"], sort=False):
+    for (measure, target), rows in index.groupby(["measure", "target"], sort=False):
         images = {
             f"sub-{row.subject}": Image.from_filename(folders[row.subject] / row.file)
-            for row in own.itertuples()
+            for row in rows.itertuples()
         }
-        maps[key] = found = group_map(images, own["chance"].tolist(), permutations, seed)
-        if key[0] in OF_TRIALS:  # slow noise alone lowers dimensionality, in every participant
+        found = group_map(images, rows["chance"].tolist(), permutations, seed)
+        if measure in untested_in_groups():
             blank = Image(
                 np.full(found.t.shape, np.nan, np.float32), found.t.affine, found.t.header
             )
-            maps[key] = found._replace(t=blank, p=blank)
+            found = found._replace(t=blank, p=blank)
+        maps[measure, target] = found
     return maps
 
 
 def peaks(maps: Mapping[Key, GroupMap]) -> pd.DataFrame:
     """Count each map's ``voxels`` and the ``significant`` ones, and describe its largest t."""
     rows = []
-    for (measure, target), own in maps.items():
-        mean, t, p = (image.get_fdata() for image in own)
+    for (measure, target), group in maps.items():
+        mean, t, p = (image.get_fdata() for image in group)
         peak = np.unravel_index(np.nan_to_num(t, nan=-np.inf).argmax(), t.shape)
-        place = apply_affine(own.t.affine, peak) * (np.nan if np.isnan(t[peak]) else 1)
+        place = np.full(3, np.nan) if np.isnan(t[peak]) else apply_affine(group.t.affine, peak)
         counts = np.isfinite(mean).sum(), (p <= np.float32(ALPHA)).sum()
-        bold = "simulated" if is_simulated(own.t) else "real"
+        bold = "simulated" if is_simulated(group.t) else "real"
         rows.append((measure, target, *counts, *place, mean[peak], t[peak], p[peak], bold))
     return pd.DataFrame(
         rows,

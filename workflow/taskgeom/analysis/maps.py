@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from math import ceil
 from numbers import Real
 from typing import Any
 
@@ -14,9 +15,10 @@ import pandas as pd
 from taskgeom.analysis import arguments
 from taskgeom.analysis.api import default_rounds
 from taskgeom.analysis.arguments import name_of, names_of, require_count
-from taskgeom.analysis.measures import OF_ONE_VARIABLE, Geometry
+from taskgeom.analysis.measures import MEASURES, Measure, Targets
 from taskgeom.analysis.recordings import Request, load_recording
-from taskgeom.analysis.table import Tabulator
+from taskgeom.analysis.scoring import Geometry
+from taskgeom.analysis.table import Layers, Tabulator
 from taskgeom.errors import InputError
 from taskgeom.imaging import regions
 from taskgeom.imaging.regions import Columns, Volume, image_of, load_picture, values_at
@@ -87,18 +89,19 @@ def map_geometry(
     require_count("seed", seed, 0, 2**63)
     require_count("folds", folds, 2, arguments.MAX_FOLDS)
     arguments.require_jobs(n_jobs)
-    group = None if group is None else name_of("group", group)
     request = Request(
-        names_of("factors", factors),
-        group,
-        arguments.selection_of(where),
-        folds,
-        seed,
-        variable,
+        group=None if group is None else name_of("group", group),
+        factors=names_of("factors", factors),
+        where=arguments.selection_of(where),
+        folds=folds,
+        seed=seed,
+        variable=variable,
         derived=names_of("derived", derived),
     )
-    chosen = arguments.measures_of(measures, len(request.factors))
-    chosen = [name for name in chosen if measures is not None or name in OF_ONE_VARIABLE]
+    asked = arguments.measures_of(measures, len(request.factors))
+    chosen = [measure for name, measure in MEASURES.items() if name in asked]
+    if measures is None:
+        chosen = [measure for measure in chosen if Targets.FACTORS in measure.targets]
     estimator, mask = arguments.classifier_of(classifier, C, seed), load_picture(mask, "mask")
     if (radius is None) == (parcels is None) or (parcels is not None and centres is not None):
         raise InputError("A map needs either a radius, with any centres, or parcels. Give one.")
@@ -118,44 +121,48 @@ def map_geometry(
             f"{mask.source} has {size:,} voxels, so the patterns must be trials × {size:,}. Give "
             "the voxels.nii.gz that taskgeom patterns wrote beside them."
         )
+    # A voxel shows the value of one region: its parcel, or the sphere around it.
     members: list[Columns]
     if radius is None:
-        region = regions.parcel_labels(parcels := load_picture(parcels, "parcels"), mask)
-        names = np.unique(region[region != 0])
-        members = [np.flatnonzero(region[usable] == name) for name in names]
+        parcels = load_picture(parcels, "parcels")
+        kind, region_of_voxel = "parcel", regions.parcel_labels(parcels, mask)
+        numbers = np.unique(region_of_voxel[region_of_voxel != 0])
+        members = [np.flatnonzero(region_of_voxel[usable] == number) for number in numbers]
     else:
-        region = names = np.arange(size)
+        kind, region_of_voxel = "sphere", np.arange(size)
+        numbers = region_of_voxel
         if centres is not None:
-            names = np.flatnonzero(values_at(load_picture(centres, "centres"), mask))
-        members = [*regions.spheres(mask, float(radius), usable, names)]
+            numbers = np.flatnonzero(values_at(load_picture(centres, "centres"), mask))
+        members = [*regions.spheres(mask, float(radius), usable, numbers)]
     if not any(map(len, members)):
         raise InputError("No region has a voxel with a signal. Check that all are in one space.")
     if len(members) > 1 and max(map(len, members)) == 1 and parcels is None:
         log.warning("A radius of %g mm holds single voxels. It is not a number of voxels.", radius)
 
-    rounds = rounds or default_rounds(len(recording.data.folds))
-    geometry = Geometry(recording.data, rounds, standardise, seed, float(C), estimator)
-    if "shattering" in chosen:
-        _ = geometry.dichotomies  # listed in this process, where a warning is heard
-    work = [
-        partial(_measure, geometry, chosen, names[at], np.array([members[i] for i in at]))
-        for at in _pieces(members, len(recording.data.folds))
-    ]
+    trials = len(recording.data.folds)
+    geometry = Geometry(
+        data=recording.data,
+        rounds=rounds or default_rounds(trials),
+        standardise=standardise,
+        seed=seed,
+        c=float(C),
+        estimator=estimator,
+    )
+    geometry.prepare(chosen)
+    work = []
+    for piece in _pieces(members, trials):
+        columns = np.array([members[region] for region in piece])
+        work.append(partial(_measure, geometry, chosen, Layers(kind, numbers[piece]), columns))
     table = pd.concat(run_all(work, "Regions", n_jobs, progress), ignore_index=True)
 
     maps, by_key = Maps(), table.groupby(["measure", "target"], sort=False)
-    for key, own in by_key:
-        maps[key] = image_of(
-            own.set_index("time")["value"].reindex(region).to_numpy(), mask, " ".join(key)
-        )
+    for key, rows in by_key:
+        values = rows.set_index(kind)["value"].reindex(region_of_voxel)
+        maps[key] = image_of(values.to_numpy(), mask, " ".join(key))
     maps.chance = by_key["chance"].mean().to_dict()
     if parcels is not None:
-        table = (
-            table.drop(columns="p")
-            .rename(columns={"time": "parcel"})
-            .sort_values("parcel", kind="stable", ignore_index=True)
-        )
-        sizes = dict(zip(names, map(len, members), strict=True))
+        table = table.sort_values("parcel", kind="stable", ignore_index=True)
+        sizes = dict(zip(numbers, map(len, members), strict=True))
         maps.parcels = table.assign(
             name=table["parcel"].map(parcels.names), features=table["parcel"].map(sizes)
         )
@@ -167,14 +174,15 @@ def _pieces(members: list[Columns], trials: int) -> Iterator[Columns]:
     sizes = np.array([*map(len, members)])
     for size in np.unique(sizes[sizes > 0])[::-1]:
         alike = np.flatnonzero(sizes == size)
-        yield from np.array_split(alike, min(len(alike), -(-len(alike) * size * trials // PIECE)))
+        stacks = ceil(len(alike) * size * trials / PIECE)
+        yield from np.array_split(alike, min(len(alike), stacks))
 
 
 def _measure(
-    geometry: Geometry, measures: list[str], names: Columns, columns: Columns
+    geometry: Geometry, measures: list[Measure], layers: Layers, columns: Columns
 ) -> pd.DataFrame:
-    """Measure regions as times are measured: as the layers of a stack."""
+    """Measure regions of one size as a stack. ``columns`` is (regions, voxels)."""
     stack = np.ascontiguousarray(geometry.data.patterns[:, columns].swapaxes(0, 1))
     layered = copy(geometry)  # which keeps its dichotomies
     layered.data = replace(geometry.data, patterns=stack)
-    return Tabulator(layered, {"p": []}, 0, names, [], progress=False).tables(measures)["geometry"]
+    return Tabulator(geometry=layered, layers=layers, progress=False).tables(measures)["geometry"]

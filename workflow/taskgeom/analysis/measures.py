@@ -1,175 +1,278 @@
-"""The measures that `measure_geometry` offers: their targets, chance levels and values."""
+"""The measures that `measure_geometry` offers, each as one record.
 
-import logging
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
-from functools import cached_property
-from itertools import islice
-from math import prod
+Tables, maps, tests, intervals, figures, the command line and the calibration all read `MEASURES`.
+Figures and group tables are made without numba, so nothing here may import the SVM.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum, Flag, auto
+from math import inf
 from typing import Any, NamedTuple
 
-import numpy as np
-
-from taskgeom.geometry import nulls
-from taskgeom.geometry.balance import mean_of_known
-from taskgeom.geometry.dataset import Dataset, Values
-from taskgeom.geometry.decoding import ccgp, decoding, shattering
-from taskgeom.geometry.dichotomies import Dichotomies, list_dichotomies
-from taskgeom.geometry.dimensionality import OF_TRIALS
+from taskgeom.geometry.dataset import Dataset, Design, Values
+from taskgeom.geometry.decoding import Classifier, ccgp, decoding, shattering
+from taskgeom.geometry.dimensionality import dimensionality
 from taskgeom.geometry.interaction import interaction
 from taskgeom.geometry.parallelism import best_pairing, parallelism
-from taskgeom.geometry.pseudo import Sessions
-from taskgeom.geometry.svm.classifier import BATCH, LinearSVM
-from taskgeom.seeds import stream
 
-log = logging.getLogger(__name__)
-
-PAIRING_DRAWS = 20  # of random places, for the chance level of a best pairing
+ACCURACY = "Balanced accuracy"
+# A chance level without a formula. It is the measure's mean on independent features if those are
+# its null, and otherwise on cells at random places.
+SIMULATED = None
 
 
-class Score(NamedTuple):
-    """What a measure finds: (labellings,), with any further axes that the data asks for."""
+class Targets(Flag):
+    """What a measure has a row for, and what its function then gets after the data."""
 
-    target: str
-    values: Values
-    statistics: Values  # what the test compares
+    FACTORS = auto()  # each factor: its name
+    DERIVED = auto()  # each derived variable: its name
+    DESIGN = auto()  # the target "all": nothing
+    DICHOTOMIES = auto()  # each type of dichotomy: the sides of all, to give a value for each
 
 
-@dataclass
-class Geometry:
-    """Centred patterns, and how to measure them. Each measure has its own random draws.
+class Null(Enum):
+    """What a p-value sets the measure against."""
 
-    With ``sessions``, the ``data`` is one pseudo-population, and each round draws another.
+    # Is it higher than with shuffled labels?
+    LABELS = auto()
+    # Is it also higher than with the cells at random places? That makes a code abstract.
+    LABELS_AND_PLACES = auto()
+    # Is it higher than when the factors are shuffled against the slowest one? That tests mixing.
+    FACTORS_APART = auto()
+    # Is it lower than with independent features? The function gets the patterns unscaled, and
+    # returns one number. Measures may share a function, which returns a dict by their names.
+    INDEPENDENT_FEATURES = auto()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needs:
+    """What must be there for a measure to be taken."""
+
+    two_factors: bool
+    classifier: bool  # the function's last argument. It then takes a whole stack of layers.
+    real_trials: bool  # it rests on the noise that neurons share, which pseudo-trials lack
+
+
+@dataclass(frozen=True, kw_only=True)
+class Look:
+    """How figures show the rows of one name."""
+
+    label: str
+    unit: str  # the label of its axis
+    panel: str  # the title of the panel that it shares with measures on the same scale
+    range: tuple[float, float]  # of its values. Intervals are clipped to it.
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measure(Look):
+    """All that the library knows of a measure.
+
+    Attributes:
+        name: In arguments and tables, in lower case.
+        function: Takes a `Dataset`, then what its `Targets` say, then any classifier. It returns a
+            value per labelling, or those as `Tested`. Without a classifier it gets one layer at a
+            time, z-scored on request, and perhaps rotated: only distances and angles are kept.
+        chance: Its value without the code that it looks for: a number, SIMULATED, or a function of
+            the design and the variable that returns either.
+        by_default: Whether it is taken without being named. Maps then take it only if it has a row
+            per factor.
+        part_of: A name that asks for it along with others.
     """
 
-    data: Dataset
-    rounds: int
-    standardise: bool
-    seed: int
-    c: float = 1.0
-    estimator: Any = None
-    sessions: Sessions | None = None
+    name: str
+    function: Callable[..., Any]
+    targets: Targets
+    chance: float | Callable[[Design, str], float | None] | None
+    null: Null
+    needs: Needs
+    by_default: bool
+    part_of: str | None = None
 
-    def variables(self, name: str) -> list[str]:
-        """List what a measure is taken of. One of the whole design has the variable ``""``."""
-        design = self.data.design
-        return (
-            [*design.sizes, *(own.name for own in design.derived)]
-            if name in OF_ONE_VARIABLE
-            else [""]
-        )
-
-    def svm(self, purpose: str, rounds: int = 1) -> LinearSVM:
-        """Return the classifier, with the random draws of one purpose."""
-        rng = stream(self.seed, "rounds" if purpose == "decoding" else purpose)
-        rounds = 1 if self.sessions else rounds
-        return LinearSVM(rounds, rng, self.c, self.standardise, True, self.estimator)
-
-    def samples(self) -> Iterator[Dataset]:
-        """Yield the data, or a pseudo-population for each round."""
-        rng = stream(self.seed, "pseudo-trials")
-        for _ in range(self.rounds if self.sessions else 1):
-            yield (
-                replace(self.data, patterns=self.sessions.draw(rng).patterns)
-                if self.sessions
-                else self.data
+    def __post_init__(self) -> None:
+        of_all_trials = self.targets == Targets.DESIGN and self.needs.real_trials
+        if not self.of_labels and not (of_all_trials and self.chance is SIMULATED):
+            raise ValueError(
+                f"{self.name}: a null of independent features goes with Targets.DESIGN, real "
+                "trials and a SIMULATED chance."
             )
 
-    def scores(self, name: str, variable: str, data: Dataset, svm: LinearSVM) -> list[Score]:
-        """Take one of OF_LABELS."""
-        return OF_LABELS[name](self, data, variable, svm)
+    @property
+    def of_labels(self) -> bool:
+        """Whether its null shuffles the labels."""
+        return self.null is not Null.INDEPENDENT_FEATURES
 
-    def scores_of_draws(
-        self, name: str, variable: str, draws: Iterable[Dataset], svm: LinearSVM
-    ) -> Iterator[list[Score]]:
-        """Yield the `scores` of data that differ in their patterns alone.
-
-        Several make one stack, which shares the classifier's bookkeeping.
-        """
-        draws, shape = iter(draws), self.data.patterns.shape
-        while some := [
-            *islice(draws, 1 if self.data.across_layers else max(1, BATCH // prod(shape)))
-        ]:
-            if len(some) == 1:
-                yield self.scores(name, variable, some[0], svm)
-                continue
-            stack = np.reshape([own.patterns for own in some], (-1, *shape[-2:]))
-            scores = self.scores(name, variable, replace(some[0], patterns=stack), svm)
-            for layers in np.arange(len(stack)).reshape(len(some), *shape[:-2]):
-                yield [
-                    Score(own.target, own.values[:, layers], own.statistics[:, layers])
-                    for own in scores
-                ]
-
-    def chance(self, name: str, variable: str) -> Values | float:
-        """Return what a measure gives without the code that it looks for."""
-        if name == "decoding":
-            return 1 / len(self.data.design.variable(variable).levels)
-        if name == "parallelism" and variable not in self.data.design.sizes:
-            places = nulls.random_places(self.data, self.standardise, stream(self.seed, "pairings"))
-            draws = [
-                self.parallelism(own, variable)[0].values[0]
-                for own in islice(places, PAIRING_DRAWS)
-            ]
-            return mean_of_known(np.array(draws), 0)
-        return 0.5 if name in BY_CLASSIFIER else 0.0
-
-    @cached_property
-    def dichotomies(self) -> Dichotomies:
-        design = self.data.design
-        occurs = np.bincount(design.cells, minlength=np.prod(design.shape)) > 0
-        found = list_dichotomies(design.sizes, occurs, stream(self.seed, "dichotomies"))
-        if len(found.types) < 2 ** (int(occurs.sum()) - 1) - 1:
-            log.warning(
-                "Shattering samples %d of the 2^%d - 1 dichotomies, with the seed %d.",
-                *(len(found.types), occurs.sum() - 1, self.seed),
-            )
-        return found
-
-    def decoding(self, data: Dataset, variable: str, svm: LinearSVM) -> list[Score]:
-        accuracy = decoding(data, variable, svm)
-        return [Score(variable, accuracy, accuracy)]
-
-    def ccgp(self, data: Dataset, variable: str, svm: LinearSVM) -> list[Score]:
-        accuracy = ccgp(data, variable, svm, within=False).ccgp
-        return [Score(variable, accuracy, accuracy)]
-
-    def parallelism(self, data: Dataset, variable: str, _: object = None) -> list[Score]:
-        def measure(layer: Dataset) -> Values:
-            if variable not in data.design.sizes:
-                return best_pairing(self.points(layer), variable)
-            return parallelism(self.points(layer), variable, vectors="between_halves").score
-
-        cosine = data.by_layer(measure)
-        return [Score(variable, cosine, cosine)]
-
-    def shattering(self, data: Dataset, _: str, svm: LinearSVM) -> list[Score]:
-        """Average over each type of dichotomy."""
-        sides, types = self.dichotomies
-        scores, kinds = shattering(data, sides, svm), (*data.design.sizes, "linear", "nonlinear")
-        means = {k: mean_of_known(scores[np.equal(types, k)], 0) for k in kinds if k in types}
-        return [Score(kind, own, own) for kind, own in means.items()]
-
-    def interaction(self, data: Dataset, _: str, __: LinearSVM) -> list[Score]:
-        return [Score("all", *data.by_layer(lambda layer: interaction(self.points(layer))))]
-
-    def points(self, data: Dataset) -> Dataset:
-        """Return one layer as the measures of angles and variances take it."""
-        points = data.standardised() if self.standardise else data
-        return points if data.labellings is None else points.compact()
+    @property
+    def is_accuracy(self) -> bool:
+        """Whether it is a share of held-out trials, and so has a value in each fold."""
+        return self.needs.classifier and self.unit == ACCURACY
 
 
-# The measures that shuffled labels test, in the order of their rows.
-OF_LABELS: dict[str, Callable[[Geometry, Dataset, str, LinearSVM], list[Score]]] = {
-    "decoding": Geometry.decoding,
-    "ccgp": Geometry.ccgp,
-    "parallelism": Geometry.parallelism,
-    "shattering": Geometry.shattering,
-    "interaction": Geometry.interaction,
-}
-BY_CLASSIFIER = ("decoding", "ccgp", "shattering")
-ABSTRACT = ("ccgp", "parallelism")
-OF_ONE_VARIABLE = ("decoding", *ABSTRACT)
-NEED_TWO_FACTORS = (*ABSTRACT, "interaction")
-MEASURES = (*OF_LABELS, *OF_TRIALS)
-ON_REQUEST = ("participation_ratio_unsquared",)
+class Tested(NamedTuple):
+    """A function's values, if its test compares other ``statistics``. Both are (labellings,)."""
+
+    values: Values
+    statistics: Values
+
+
+def one_in_levels(design: Design, variable: str) -> float:
+    """Return the accuracy of guessing a variable's level."""
+    return 1 / len(design.variable(variable).levels)
+
+
+def _ccgp(data: Dataset, variable: str, classifier: Classifier) -> Values:
+    return ccgp(data, variable, classifier, within=False).ccgp
+
+
+def _parallelism(data: Dataset, variable: str) -> Values:
+    if variable in data.design.sizes:
+        return parallelism(data, variable, vectors="between_halves").score
+    return best_pairing(data, variable)
+
+
+def _chance_of_parallelism(design: Design, variable: str) -> float | None:
+    """The best of a derived variable's many pairings lies above 0 by chance."""
+    return 0.0 if variable in design.sizes else SIMULATED
+
+
+def _interaction(data: Dataset) -> Tested:
+    share, statistic = interaction(data)
+    return Tested(values=share, statistics=statistic)
+
+
+def _of_covariance(data: Dataset) -> dict[str, Values]:
+    return dimensionality(data)._asdict()
+
+
+def _of_singular_values(data: Dataset) -> Values:
+    return dimensionality(data, squared=False).participation_ratio
+
+
+_RECORDS = [
+    Measure(
+        name="decoding",
+        function=decoding,
+        targets=Targets.FACTORS | Targets.DERIVED,
+        chance=one_in_levels,
+        range=(0, 1),
+        null=Null.LABELS,
+        needs=Needs(two_factors=False, classifier=True, real_trials=False),
+        by_default=True,
+        label="Decoding",
+        unit=ACCURACY,
+        panel="Linear readout",
+    ),
+    Measure(
+        name="ccgp",
+        function=_ccgp,
+        targets=Targets.FACTORS | Targets.DERIVED,
+        chance=0.5,
+        range=(0, 1),
+        null=Null.LABELS_AND_PLACES,
+        needs=Needs(two_factors=True, classifier=True, real_trials=False),
+        by_default=True,
+        label="CCGP",
+        unit=ACCURACY,
+        panel="Linear readout",
+    ),
+    Measure(
+        name="parallelism",
+        function=_parallelism,
+        targets=Targets.FACTORS | Targets.DERIVED,
+        chance=_chance_of_parallelism,
+        range=(-1, 1),
+        null=Null.LABELS_AND_PLACES,
+        needs=Needs(two_factors=True, classifier=False, real_trials=False),
+        by_default=True,
+        label="Parallelism",
+        unit="Cosine",
+        panel="Shape of the code",
+    ),
+    Measure(
+        name="shattering",
+        function=shattering,
+        targets=Targets.DICHOTOMIES,
+        chance=0.5,
+        range=(0, 1),
+        null=Null.LABELS,
+        needs=Needs(two_factors=False, classifier=True, real_trials=False),
+        by_default=True,
+        label="Shattering",
+        unit=ACCURACY,
+        panel="Linear readout",
+    ),
+    Measure(
+        name="interaction",
+        function=_interaction,
+        targets=Targets.DESIGN,
+        chance=0.0,
+        range=(-1, 1),
+        null=Null.FACTORS_APART,
+        needs=Needs(two_factors=True, classifier=False, real_trials=True),
+        by_default=True,
+        label="Interaction",
+        unit="Share of variance",
+        panel="Shape of the code",
+    ),
+    Measure(
+        name="effective_rank",
+        function=_of_covariance,
+        targets=Targets.DESIGN,
+        chance=SIMULATED,
+        range=(0, inf),
+        null=Null.INDEPENDENT_FEATURES,
+        needs=Needs(two_factors=False, classifier=False, real_trials=True),
+        by_default=True,
+        part_of="dimensionality",
+        label="Effective rank",
+        unit="Dimensions",
+        panel="Dimensionality",
+    ),
+    Measure(
+        name="participation_ratio",
+        function=_of_covariance,
+        targets=Targets.DESIGN,
+        chance=SIMULATED,
+        range=(0, inf),
+        null=Null.INDEPENDENT_FEATURES,
+        needs=Needs(two_factors=False, classifier=False, real_trials=True),
+        by_default=True,
+        part_of="dimensionality",
+        label="Participation ratio",
+        unit="Dimensions",
+        panel="Dimensionality",
+    ),
+    Measure(
+        name="participation_ratio_unsquared",
+        function=_of_singular_values,
+        targets=Targets.DESIGN,
+        chance=SIMULATED,
+        range=(0, inf),
+        null=Null.INDEPENDENT_FEATURES,
+        needs=Needs(two_factors=False, classifier=False, real_trials=True),
+        by_default=False,
+        label="Participation ratio, unsquared",
+        unit="Dimensions",
+        panel="Dimensionality",
+    ),
+]
+MEASURES = {measure.name: measure for measure in _RECORDS}  # in the order of their rows
+
+
+def names_where(condition: Callable[[Measure], bool]) -> list[str]:
+    """Name the measures whose records meet a condition."""
+    return [name for name, measure in MEASURES.items() if condition(measure)]
+
+
+def families() -> dict[str, list[str]]:
+    """Return the names that stand for several measures, with those measures."""
+    members: dict[str, list[str]] = {}
+    for name, measure in MEASURES.items():
+        if measure.part_of:
+            members.setdefault(measure.part_of, []).append(name)
+    return members
+
+
+def untested_in_groups() -> list[str]:
+    """Name the measures that slow noise alone puts below their chance, in every participant."""
+    return names_where(lambda measure: measure.null is Null.INDEPENDENT_FEATURES)

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from math import ceil
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -36,7 +37,8 @@ FEW_GAPS = 0.1  # of the trials. With more missing values, the fault is the feat
 MANY_SESSIONS = 10
 
 
-class Request(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class Request:
     """Which columns mean what. These are `measure_geometry`'s arguments, checked."""
 
     factors: list[str]
@@ -54,11 +56,8 @@ class Request(NamedTuple):
     @property
     def needed(self) -> list[str]:
         """The columns in which a trial must have a value."""
-        return [
-            own
-            for own in (*self.factors, self.group, self.blocks, *self.derived)
-            if own is not None
-        ]
+        names = (*self.factors, self.group, self.blocks, *self.derived)
+        return [name for name in names if name is not None]
 
 
 class Recording(NamedTuple):
@@ -76,7 +75,7 @@ class Recording(NamedTuple):
 def is_sessions(labels: Any) -> bool:
     """Say whether there is a table of labels for each of several sessions."""
     tables = pd.DataFrame | Mapping | str | PathLike
-    return isinstance(labels, list | tuple) and all(isinstance(own, tables) for own in labels)
+    return isinstance(labels, list | tuple) and all(isinstance(table, tables) for table in labels)
 
 
 def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
@@ -97,16 +96,16 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
             "%s: dropped %d constant or not finite features.", patterns_name, (~features).sum()
         )
     table, matrix = table[chosen], np.compress(features, matrix[chosen], axis=1)
-    matrix = (np.moveaxis(matrix, 2, 0) if matrix.ndim == 3 else matrix).astype(
-        np.float64, order="C"
-    )
+    if matrix.ndim == 3:
+        matrix = np.moveaxis(matrix, 2, 0)  # a layer per time
+    matrix = matrix.astype(np.float64, order="C")
     design, groups = make_design(table, request.factors, request.group, request.blocks, labels_name)
     design = with_derived(design, table, request.derived, request.dichotomies, labels_name)
     if not groups:
         codes = stratified_folds(design.cells, request.folds, stream(request.seed, "folds"))
-        groups = Column("fold", codes, [str(own + 1) for own in np.unique(codes)])
+        groups = Column("fold", codes, [str(fold + 1) for fold in np.unique(codes)])
         require_testable(design, groups, labels_name)
-    taken = [*request.factors, *filter(None, [request.group])]
+    taken = [*request.factors, request.group] if request.group else request.factors
     confounds = make_confounds(table, request.audit, taken, labels_name)
     warn_of_leaks(matrix, table, request.factors, patterns_name)
     # Beside a large offset, the variance would pass for rounding.
@@ -118,7 +117,14 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     cautions.warn_of_unequal_noise(whole, patterns_name)
     fix = "So there are no p-values until you give a group: the run, or stretches of trials."
     dependent = request.group is None and cautions.warn_of_dependence([whole], fix)
-    return Recording(data, groups.levels, times, confounds, features, testable=not dependent)
+    return Recording(
+        data=data,
+        folds=groups.levels,
+        times=times,
+        confounds=confounds,
+        features=features,
+        testable=not dependent,
+    )
 
 
 def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Recording:
@@ -129,9 +135,11 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
         )
     wanted, tables = [*dict.fromkeys([*request.needed, *request.where])], []
     arrays: list[NDArray[Any]] = []
-    for number, own in enumerate(zip(patterns, labels, strict=True)):
-        table, labels_name = load_labels(own[1], wanted, f"labels[{number}]")
-        matrix, name = _paired(*own, table, labels_name, request, f"patterns[{number}]")
+    for number, (session_patterns, session_labels) in enumerate(zip(patterns, labels, strict=True)):
+        table, labels_name = load_labels(session_labels, wanted, f"labels[{number}]")
+        matrix, name = _paired(
+            session_patterns, session_labels, table, labels_name, request, f"patterns[{number}]"
+        )
         if matrix.ndim == 2 and request.times is not None:  # one neuron over time
             matrix = matrix[:, None]
         if arrays and matrix.shape[2:] != arrays[0].shape[2:]:
@@ -142,7 +150,7 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
         arrays.append(matrix)
         tables.append({name: column(table, name, labels_name).to_numpy(object) for name in wanted})
     times = _times(request, patterns[0], arrays[0], "patterns[0]")
-    first, *others = {own.shape[1] for own in arrays}
+    first, *others = {array.shape[1] for array in arrays}
     if times is None and len(arrays) >= MANY_SESSIONS and first > 1 and not others:
         log.warning(
             "Each of the %d arrays is taken as %d neurons, without a time axis. If they are single "
@@ -150,13 +158,15 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
             *(len(arrays), first, first),
         )
     table = as_text(
-        pd.DataFrame({name: np.concatenate([own[name] for own in tables]) for name in wanted})
+        pd.DataFrame(
+            {name: np.concatenate([columns[name] for columns in tables]) for name in wanted}
+        )
     )
     chosen = select_trials(table, request.needed, request.where, "labels")
     ends = np.cumsum([*map(len, arrays)])
     usable = [
-        _usable(own, rows, f"patterns[{n}]")
-        for n, (own, rows) in enumerate(zip(arrays, np.split(chosen, ends[:-1]), strict=True))
+        _usable(array, rows, f"patterns[{n}]")
+        for n, (array, rows) in enumerate(zip(arrays, np.split(chosen, ends[:-1]), strict=True))
     ]
     table = table[np.concatenate([rows for rows, _ in usable])]
     design, _ = make_design(table, request.factors, None, request.blocks, "labels")
@@ -181,30 +191,28 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
         )
     if idle := sum((~features).sum() for _, features in usable):
         log.warning("Dropped %d constant or not finite neurons.", idle)
-    cleaned = [
-        arrays[n][usable[n][0]][:, usable[n][1]].astype(np.float64) for n in np.flatnonzero(kept)
-    ]
-    sessions = Sessions(
-        [own - own.mean(axis=(0, *range(2, own.ndim)), keepdims=True) for own in cleaned],
-        design.where(kept[session]),
-        request.folds,
-    )
+    centred = []
+    for at in np.flatnonzero(kept):
+        rows, features = usable[at]
+        array = arrays[at][rows][:, features].astype(np.float64)
+        centred.append(array - array.mean(axis=(0, *range(2, array.ndim)), keepdims=True))
+    sessions = Sessions(patterns=centred, design=design.where(kept[session]), folds=request.folds)
     check_shape(
         (sessions.trials, int(neurons[kept].sum()), *arrays[0].shape[2:]), "The pseudo-population"
     )
     data = sessions.draw(stream(request.seed, "pseudo-trials"))
-    folds = Column("fold", data.folds, [str(own + 1) for own in range(request.folds)])
+    folds = Column("fold", data.folds, [str(fold + 1) for fold in range(request.folds)])
     cautions.warn_of_gaps(data.design, folds)
     cautions.warn_of_unequal_noise(replace(data, patterns=_side_by_side(data.patterns)), "patterns")
     if request.blocks is None:
         fix = "To keep that in the null, give stretches of trials as blocks."
         cautions.warn_of_dependence([*sessions.each()], fix)
-    return Recording(data, folds.levels, times, [], sessions=sessions)
+    return Recording(data=data, folds=folds.levels, times=times, confounds=[], sessions=sessions)
 
 
 def _side_by_side(patterns: NDArray[Any]) -> NDArray[Any]:
     """Take a stack's times as further features. A few of them are enough for a warning."""
-    return np.hstack([*patterns[:: -(-len(patterns) // 5)]]) if patterns.ndim == 3 else patterns
+    return np.hstack([*patterns[:: ceil(len(patterns) / 5)]]) if patterns.ndim == 3 else patterns
 
 
 def _paired(

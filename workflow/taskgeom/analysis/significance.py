@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taskgeom.analysis.measures import ABSTRACT, Geometry
+from taskgeom.analysis.measures import Measure, Null, Targets
+from taskgeom.analysis.scoring import WHOLE, Geometry
 from taskgeom.geometry import nulls
 from taskgeom.geometry.dataset import Dataset, Values
 from taskgeom.geometry.svm.classifier import BATCH
@@ -25,7 +26,7 @@ Plans = dict[str, list[nulls.Exchange]]  # how labels are shuffled, for each col
 class Block(NamedTuple):
     """Some permutations of one ``null``, which is PLACES or the name of a plan."""
 
-    measure: str
+    measure: Measure
     variable: str
     null: str
     start: int
@@ -33,22 +34,31 @@ class Block(NamedTuple):
 
 
 def list_blocks(
-    geometry: Geometry, measure: str, variable: str, plans: Plans, permutations: int
+    geometry: Geometry, measure: Measure, variable: str, plans: Plans, permutations: int
 ) -> Iterator[Block]:
     """Shuffled labels test for any code. One is abstract only if it also beats random places."""
-    for null in [*plans, PLACES] if measure in ABSTRACT else plans:
+    for null in [*plans, PLACES] if measure.null is Null.LABELS_AND_PLACES else plans:
         size = APART if null == PLACES or geometry.sessions else SHARED
         for start in range(0, permutations, size):
-            yield Block(measure, variable, null, start, min(size, permutations - start))
+            yield Block(
+                measure=measure,
+                variable=variable,
+                null=null,
+                start=start,
+                size=min(size, permutations - start),
+            )
 
 
 def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, Values]:
     """Return the values and the statistics of a block: each (permutations, scores, ...)."""
-    name, variable, null, start, size = block
-    place = [*geometry.data.design.sizes, "", *geometry.variables(name)].index(variable)
-    # Shattering averages over dichotomies, which steadies it as rounds would.
-    rounds = 1 if name == "shattering" else min(geometry.rounds, NULL_ROUNDS)
-    svm = geometry.svm(f"null of {name} {place}" + f" from {start}" * (start > 0), rounds)
+    measure, variable, null, start, size = block
+    place = [*geometry.data.design.sizes, WHOLE, *geometry.variables(measure)].index(variable)
+    purpose = f"null of {measure.name} {place}"
+    if start:
+        purpose += f" from {start}"
+    # An average over dichotomies steadies a value as rounds would.
+    rounds = 1 if Targets.DICHOTOMIES in measure.targets else min(geometry.rounds, NULL_ROUNDS)
+    svm = geometry.svm(purpose, rounds)
     draws: Iterator[Dataset]
     if null == PLACES:
         data = geometry.data
@@ -60,10 +70,10 @@ def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, V
     else:
         draws = _shuffled(geometry, block, plans[null], svm.rng)
     if null == PLACES or geometry.sessions:
-        scored = geometry.scores_of_draws(name, variable, draws, svm)
+        scored = geometry.scores_of_draws(measure, variable, draws, svm)
     else:
-        scored = (geometry.scores(name, variable, labelled, svm) for labelled in draws)
-    found = [[own[1:] for own in scores] for scores in scored]
+        scored = (geometry.scores(measure, variable, labelled, svm) for labelled in draws)
+    found = [[(score.values, score.statistics) for score in scores] for scores in scored]
     values, statistics = np.moveaxis(np.concatenate(found, axis=2), 0, 2)
     return values, statistics
 
@@ -77,18 +87,20 @@ def _shuffled(
     codes, problems = design.codes, int(np.prod(design.shape))
     if block.variable in design.sizes:
         plan = nulls.moving([[*design.sizes].index(block.variable)], codes, plan)
-    elif block.measure == "interaction":
+    elif block.measure.null is Null.FACTORS_APART:
         # The slowest factor stays. If it moved too, slow noise would narrow the null.
-        plan = nulls.moving([f for own in plan for f in own.factors][1:], codes, plan)
-    elif block.measure == "shattering":
+        slowest_first = [factor for exchange in plan for factor in exchange.factors]
+        plan = nulls.moving(slowest_first[1:], codes, plan)
+    elif Targets.DICHOTOMIES in block.measure.targets:
         problems = len(geometry.dichotomies.types)
     if sessions:
         for _ in range(block.size):
-            yield replace(
-                data, patterns=sessions.draw(rng, nulls.shuffle(codes, plan, 1, rng)[:, 0]).patterns
-            )
+            shuffled = nulls.shuffle(codes, plan, 1, rng)[:, 0]
+            yield replace(data, patterns=sessions.draw(rng, shuffled).patterns)
         return
-    layers = len(data.patterns) ** (data.patterns.ndim - 2 + data.across_layers)
+    layers = len(data.patterns) if data.patterns.ndim == 3 else 1
+    if data.across_layers:
+        layers **= 2
     size = max(1, BATCH // (problems * codes.shape[1] * max(4, layers // 128)))
     for done in range(0, block.size, size):
         labellings = nulls.shuffle(codes, plan, min(size, block.size - done), rng)
@@ -100,27 +112,27 @@ class Test:
 
     def __init__(self, observed: Values, keep: int) -> None:
         self.observed, self.keep = observed, keep
-        self.tallies: dict[str, tuple[nulls.Tally, nulls.Tally]] = {}
+        self.alone: dict[str, nulls.Tally] = {}
+        self.family: dict[str, nulls.Tally] = {}  # of each permutation's maximum over the layers
         self.kept: dict[str, list[Values]] = {}
 
     def add(self, null: str, values: Values, statistics: Values) -> None:
         """Take some permutations, along the first axis."""
-        alone, family = self.tallies.setdefault(
-            null, (nulls.Tally(self.observed), nulls.Tally(self.observed))
-        )
-        alone.add(statistics)
-        family.add(np.fmax.reduce(statistics, axis=tuple(range(1, statistics.ndim)), keepdims=True))
+        maxima = np.fmax.reduce(statistics, axis=tuple(range(1, statistics.ndim)), keepdims=True)
+        self.alone.setdefault(null, nulls.Tally(self.observed)).add(statistics)
+        self.family.setdefault(null, nulls.Tally(self.observed)).add(maxima)
         kept = self.kept.setdefault(null, [])
         kept += [*values[: self.keep - len(kept)].copy()]
 
     def p(self, plan: str, corrected: bool = False) -> Values:
         """Return the larger of a plan's p and any of PLACES. ``corrected`` is by the maximum."""
-        found = [self.tallies[own][corrected].p for own in (plan, PLACES) if own in self.tallies]
+        tallies = self.family if corrected else self.alone
+        found = [tallies[null].p for null in (plan, PLACES) if null in tallies]
         return np.max(found, axis=0) if found else np.full(self.observed.shape, np.nan)
 
     def band(self) -> Values:
         """Return the ends of the central 95% of the kept values, under whichever null is wider."""
-        ends = [np.quantile(own, [0.025, 0.975], axis=0) for own in self.kept.values()]
+        ends = [np.quantile(draws, [0.025, 0.975], axis=0) for draws in self.kept.values()]
         if not ends:
             return np.full((2, *self.observed.shape), np.nan)
         return np.array([np.min(ends, axis=0)[0], np.max(ends, axis=0)[1]])

@@ -1,10 +1,10 @@
 """The tables of `measure_geometry`: each measure of a design, with its chance level and p-value."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, islice, repeat
-from typing import Any
+from itertools import chain, count, islice
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,12 @@ from numpy.typing import NDArray
 
 from taskgeom.analysis.controls import Row, audit_rows, surrogate_rows
 from taskgeom.analysis.details import DETAILS
-from taskgeom.analysis.estimates import estimate
-from taskgeom.analysis.measures import OF_LABELS, Geometry
+from taskgeom.analysis.estimates import Estimate, estimate
+from taskgeom.analysis.measures import Measure
+from taskgeom.analysis.scoring import WHOLE, Geometry
 from taskgeom.analysis.significance import Plans, Test, draw_null, list_blocks
 from taskgeom.geometry import cautions, nulls
 from taskgeom.geometry.dataset import Column, Dataset, Values
-from taskgeom.geometry.dimensionality import OF_TRIALS, dimensionality
 from taskgeom.parallel import run_all
 from taskgeom.seeds import stream
 
@@ -27,15 +27,22 @@ TABLES = ("folds", "null", *DETAILS)
 NULL_NAMES = {"p": "shuffled labels", "p_trials": "shuffled trials"}
 
 
-@dataclass
+class Layers(NamedTuple):
+    """What the layers of a stack are, such as times or parcels."""
+
+    column: str
+    names: NDArray[Any]  # (layers,)
+
+
+@dataclass(kw_only=True)
 class Tabulator:
-    """Runs what is asked for. ``times`` name a stack's layers, and ``folds`` the folds."""
+    """Runs what is asked for. ``layers`` is None for a single matrix. ``folds`` are their names."""
 
     geometry: Geometry
-    plans: Plans
-    permutations: int
-    times: NDArray[Any] | None
-    folds: Sequence[str]
+    layers: Layers | None
+    plans: Plans = field(default_factory=dict)
+    permutations: int = 0
+    folds: Sequence[str] = ()
     intervals: bool = False
     details: Collection[str] = ()
     n_jobs: int | None = None
@@ -44,17 +51,20 @@ class Tabulator:
     parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
 
     def tables(
-        self, measures: Collection[str], surrogates: bool = False, confounds: Sequence[Column] = ()
+        self,
+        measures: Sequence[Measure],
+        surrogates: bool = False,
+        confounds: Sequence[Column] = (),
     ) -> dict[str, pd.DataFrame]:
         """Return the table ``geometry``, and those of the ``details``."""
-        shattering = self._of_labels([name for name in OF_LABELS if name in measures])
-        if names := [name for name in OF_TRIALS if name in measures]:
-            self._of_trials(names)
-        controls: list[Row] = [*surrogate_rows(self.geometry, shattering)] if surrogates else []
+        estimates = self._of_labels([measure for measure in measures if measure.of_labels])
+        if of_trials := [measure for measure in measures if not measure.of_labels]:
+            self._of_trials(of_trials)
+        controls: list[Row] = [*surrogate_rows(self.geometry, estimates)] if surrogates else []
         controls += audit_rows(self.geometry, confounds) if confounds else []
-        for measure, target, value, chance in controls:
+        for control, target, value, chance in controls:
             self._add(
-                "geometry", {"measure": measure, "target": target}, value=value, chance=chance
+                "geometry", {"measure": control, "target": target}, value=value, chance=chance
             )
         for name in (name for name in DETAILS if name in self.details):
             for keys, value in DETAILS[name](self.geometry):
@@ -63,121 +73,141 @@ class Tabulator:
             name: pd.concat(self.parts.get(name, [pd.DataFrame()]), ignore_index=True)
             for name in ("geometry", *self.details)
         }
-        timed, tested = self.times is not None, self.permutations > 0
-        columns = [
-            *("measure", "target", "value", "chance", *self.plans),
-            *["time"] * timed,
-            *["test_time"] * self.geometry.data.across_layers,
-            *["p_corrected"] * (timed and tested),
-            *["low", "high"] * self.intervals,
-            *["null_low", "null_high"] * (self.intervals and tested),
-        ]
-        return tables | {"geometry": tables["geometry"].reindex(columns=columns)}
+        return tables | {"geometry": tables["geometry"].reindex(columns=self._columns())}
 
-    def _of_labels(self, names: list[str]) -> dict[str, Values]:
-        """Add the measures that shuffled labels test. Returns the shattering of each target."""
+    def _columns(self) -> list[str]:
+        columns = ["measure", "target", "value", "chance", *self.plans]
+        if self.layers:
+            columns.append(self.layers.column)
+            if self.geometry.data.across_layers:
+                columns.append(f"test_{self.layers.column}")
+            if self.permutations:
+                columns.append("p_corrected")
+        if self.intervals:
+            columns += ["low", "high"]
+            if self.permutations:
+                columns += ["null_low", "null_high"]
+        return columns
+
+    def _draws_to_keep(self) -> int:
+        """Say how many values of each null the tables need."""
+        if "null" in self.details:
+            return self.permutations
+        return BAND_DRAWS if self.intervals else 0
+
+    def _of_labels(self, measures: list[Measure]) -> list[Estimate]:
+        """Add the measures that shuffled labels test."""
         geometry, spread = self.geometry, self.intervals or "folds" in self.details
-        if "shattering" in names:
-            _ = geometry.dichotomies  # listed in this process, where a warning is heard
-        work = [partial(estimate, geometry, name, spread) for name in names]
-        found = dict(zip(names, self._run(work, "Measures"), strict=True))
-        keep = self.permutations if "null" in self.details else BAND_DRAWS * self.intervals
-        tests: dict[tuple[str, str], list[Test]] = {}
-        for name, estimates in found.items():
-            for own in estimates:
-                tests.setdefault((name, own.variable), []).append(Test(own.statistic, keep))
+        geometry.prepare(measures)
+        work = [partial(estimate, geometry, measure, spread) for measure in measures]
+        estimates = [*chain.from_iterable(self._run(work, "Measures"))]
+        tests = [Test(row.statistic, self._draws_to_keep()) for row in estimates]
+        if self.testable:
+            self._permute(estimates, tests)
+        for row, test in zip(estimates, tests, strict=True):
+            self._add_tested(row, test)
+            if "folds" in self.details and row.folds is not None:
+                keys = {"measure": row.measure.name, "target": row.target}
+                for at, fold in enumerate(self.folds):
+                    self._add("folds", keys | {"fold": fold}, value=row.folds[..., at])
+        return estimates
+
+    def _permute(self, estimates: list[Estimate], tests: list[Test]) -> None:
+        """Give each test its nulls. The targets of one measure and variable share their draws."""
+        sharing: dict[tuple[Measure, str], list[Test]] = {}
+        for row, test in zip(estimates, tests, strict=True):
+            sharing.setdefault((row.measure, row.variable), []).append(test)
         blocks = [
             block
-            for key, own in tests.items()
-            if self.testable and not np.isnan([test.observed for test in own]).all()
-            for block in list_blocks(geometry, *key, self.plans, self.permutations)
+            for (measure, variable), shared in sharing.items()
+            if not np.isnan([test.observed for test in shared]).all()
+            for block in list_blocks(
+                self.geometry, measure, variable, self.plans, self.permutations
+            )
         ]
-        draws = [partial(draw_null, geometry, block, self.plans) for block in blocks]
-        for block, (values, statistics) in zip(
-            blocks, self._run(draws, "Permutations"), strict=True
-        ):
-            for at, test in enumerate(tests[block.measure, block.variable]):
+        work = [partial(draw_null, self.geometry, block, self.plans) for block in blocks]
+        drawn = self._run(work, "Permutations")
+        for block, (values, statistics) in zip(blocks, drawn, strict=True):
+            for at, test in enumerate(sharing[block.measure, block.variable]):
                 test.add(block.null, values[:, at], statistics[:, at])
 
-        for name, estimates in found.items():
-            for own in estimates:
-                keys = {"measure": name, "target": own.target}
-                self._add_tested(
-                    keys, tests[name, own.variable].pop(0), own.value, own.chance, own.interval
-                )
-                if "folds" in self.details and own.folds is not None:
-                    for at, fold in enumerate(self.folds):
-                        self._add("folds", keys | {"fold": fold}, value=own.folds[..., at])
-        return {own.target: own.value for own in found.get("shattering", [])}
-
-    def _of_trials(self, names: list[str]) -> None:
-        """Add dimensionality. Its p is for fewer dimensions than independent features have."""
+    def _of_trials(self, measures: list[Measure]) -> None:
+        """Add the measures whose p is for a lower value than independent features give."""
         data, permutations = self.geometry.data, self.permutations if self.testable else 0
         if permutations and any(map(cautions.warn_of_slow_noise, data.layers())):
             permutations = 0
+        rng = stream(self.geometry.seed, "features")
 
-        def measure(data: Dataset) -> list[float]:
-            kinds = [OF_TRIALS[name] for name in names]
-            found = {own: dimensionality(data, squared=own) for own in {own for _, own in kinds}}
-            return [float(getattr(found[squared], summary)) for summary, squared in kinds]
+        def of_independent_features(layer: Dataset) -> list[float]:
+            return _values_of(measures, nulls.independent_features(layer, rng))
 
-        rng, values = stream(self.geometry.seed, "features"), data.by_layer(measure)
-        keep = permutations if "null" in self.details else BAND_DRAWS * self.intervals
-        draws = map(
-            data.by_layer, repeat(lambda own: measure(nulls.independent_features(own, rng)))
-        )
-        first = [next(draws) for _ in range(CHANCE_DRAWS)]
-        chances = np.mean(first, axis=0)
-        # Times differ in their chance level, so they compete by their ratio to it.
-        tests = [Test(-own, keep) for own in values / chances.clip(1e-300)]
-        for null in islice(chain(first, draws), permutations):
-            for test, own, chance in zip(tests, null, chances, strict=True):
+        values = data.by_layer(partial(_values_of, measures))
+        draws = (data.by_layer(of_independent_features) for _ in count())
+        first_draws = [*islice(draws, CHANCE_DRAWS)]
+        chances = np.mean(first_draws, axis=0)
+
+        def statistics_of(measured: Values) -> Values:
+            """Times differ in their chance level, so they compete by their ratio to it."""
+            return np.asarray(-measured / chances.clip(1e-300))
+
+        tests = [Test(statistic, self._draws_to_keep()) for statistic in statistics_of(values)]
+        for draw in islice(chain(first_draws, draws), permutations):
+            for test, value, statistic in zip(tests, draw, statistics_of(draw), strict=True):
                 for plan in self.plans:
-                    test.add(plan, own[None], -own[None] / chance.clip(1e-300))
-        for name, test, value, chance in zip(names, tests, values, chances, strict=True):
-            self._add_tested({"measure": name, "target": "all"}, test, value, chance, None)
+                    test.add(plan, value[None], statistic[None])
+        for measure, test, value, chance in zip(measures, tests, values, chances, strict=True):
+            row = Estimate(
+                measure=measure,
+                variable=WHOLE,
+                target="all",
+                value=value,
+                statistic=test.observed,
+                chance=chance,
+            )
+            self._add_tested(row, test)
 
-    def _add_tested(
-        self,
-        keys: dict[str, str],
-        test: Test,
-        value: Values,
-        chance: Values,
-        interval: Values | None,
-    ) -> None:
-        columns: dict[str, Any] = {plan: test.p(plan) for plan in self.plans} | {
-            "p_corrected": test.p("p", True)
-        }
+    def _add_tested(self, row: Estimate, test: Test) -> None:
+        keys = {"measure": row.measure.name, "target": row.target}
+        columns: dict[str, Any] = {plan: test.p(plan) for plan in self.plans}
+        columns["p_corrected"] = test.p("p", corrected=True)
         if self.intervals:
             columns["null_low"], columns["null_high"] = test.band()
-        if interval is not None:
-            columns["low"], columns["high"] = interval
-        self._add("geometry", keys, value=value, chance=chance, **columns)
-        for null, draws in test.kept.items() if "null" in self.details else []:
-            name = (
-                "independent features"
-                if keys["measure"] in OF_TRIALS
-                else NULL_NAMES.get(null, null)
-            )
-            self._add("null", keys | {"null": name}, draws=len(draws), value=np.array(draws))
+        if row.interval is not None:
+            columns["low"], columns["high"] = row.interval
+        self._add("geometry", keys, value=row.value, chance=row.chance, **columns)
+        if "null" in self.details:
+            for null, draws in test.kept.items():
+                of_labels = row.measure.of_labels
+                name = NULL_NAMES.get(null, null) if of_labels else "independent features"
+                self._add("null", keys | {"null": name}, draws=len(draws), value=np.array(draws))
 
     def _add(self, table: str, keys: dict[str, str], draws: int = 0, **columns: Any) -> None:
-        """Add a row per time, or pair of times, after a first axis of any ``draws``."""
+        """Add a row per layer, or pair of layers, after a first axis of any ``draws``."""
         shape = np.shape(columns["value"])
         rows = {
             **keys,
-            **{name: np.broadcast_to(own, shape).ravel() for name, own in columns.items()},
+            **{name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()},
         }
         places = [*np.indices(shape).reshape(len(shape), -1)] if shape else []
         if draws:
             rows["permutation"] = places.pop(0) + 1
-        if self.times is not None:
-            rows["time"] = np.asarray(self.times)[places[0]]
+        if self.layers:
+            rows[self.layers.column] = self.layers.names[places[0]]
             if self.geometry.data.across_layers and table in ("geometry", "folds", "null"):
-                rows["test_time"] = np.asarray(self.times)[places[-1]]
+                rows[f"test_{self.layers.column}"] = self.layers.names[places[-1]]
         self.parts.setdefault(table, []).append(pd.DataFrame(rows))
 
     def _run(self, work: Sequence[Callable[[], Any]], title: str) -> Iterator[Any]:
-        return run_all(
-            work, title, self.n_jobs, self.progress, min(self.geometry.data.patterns.shape[-2:])
-        )
+        size = min(self.geometry.data.patterns.shape[-2:])
+        return run_all(work, title, n_jobs=self.n_jobs, progress=self.progress, size=size)
+
+
+def _values_of(measures: list[Measure], layer: Dataset) -> list[float]:
+    """Take measures of the trials alone. A function that several share is called once."""
+    functions = {measure.function for measure in measures}
+    results = {function: function(layer) for function in functions}
+    values = []
+    for measure in measures:
+        result = results[measure.function]
+        values.append(float(result[measure.name] if isinstance(result, Mapping) else result))
+    return values

@@ -140,7 +140,7 @@ def calibrate(pools: pd.DataFrame, settings: Mapping[str, Any], seed: int) -> pd
 
 def _by_schedule(values: pd.DataFrame) -> NDArray[np.float64]:
     """Return (schedules, members, tests), without a schedule on which a measure is undefined."""
-    schedules = np.array([own.to_numpy() for _, own in values.groupby("subject")])
+    schedules = np.array([pool.to_numpy() for _, pool in values.groupby("subject")])
     return np.asarray(schedules[~np.isnan(schedules).any(axis=(1, 2))])
 
 

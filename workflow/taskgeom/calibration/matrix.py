@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from functools import partial
 from logging.handlers import BufferingHandler
 from typing import Any
 
@@ -10,10 +11,9 @@ import pandas as pd
 from scipy.stats import binomtest
 
 from taskgeom.analysis.api import measure_geometry
-from taskgeom.analysis.measures import MEASURES, OF_ONE_VARIABLE
+from taskgeom.analysis.measures import MEASURES, Null, Targets, names_where, untested_in_groups
 from taskgeom.calibration.worlds import simulate
 from taskgeom.geometry import cautions
-from taskgeom.geometry.dimensionality import OF_TRIALS
 from taskgeom.geometry.nulls import p_value
 from taskgeom.imaging.extraction import standardise
 from taskgeom.imaging.series import RoiSeries
@@ -68,16 +68,18 @@ def measure_world(world: str, analysis: str, datasets: int, seed: int) -> pd.Dat
     return pd.concat(tables, ignore_index=True).assign(world=world, analysis=analysis)
 
 
-def of_own_data(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+def of_one_recording(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
     """Call `measure_geometry` with all its options, on a design of 2 by 2."""
     patterns, labels = simulate(world, planted, rng)
     hand = rng.integers(2, size=len(labels))
     if planted != "nothing":  # the confound follows now one factor, and now the other
         hand = np.where(hand, labels["goal"], labels["uncertainty"]) ^ (rng.random(len(hand)) < 0.2)
     table = measure_geometry(
-        *(patterns, labels.assign(hand=hand)),
-        *(["goal", "uncertainty"], "run"),
-        measures=MEASURES,
+        patterns,
+        labels.assign(hand=hand),
+        factors=["goal", "uncertainty"],
+        group="run",
+        measures=[*MEASURES],
         rounds=ROUNDS,
         permutations=PERMUTATIONS,
         seed=int(rng.integers(2**31)),
@@ -87,24 +89,28 @@ def of_own_data(world: str, planted: str, rng: np.random.Generator) -> Iterator[
     for measure, target, value, chance, p in table.to_numpy():
         if measure in MEASURES:
             yield "permutation", measure, target, p
-        if measure not in OF_TRIALS:
+        if measure not in untested_in_groups():
             yield "group", measure, target, value - chance
 
 
 def over_time(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
     """Take half of the features as a second time, and derive the factors' XOR."""
     patterns, labels = _with_xor(world, planted, rng)
-    given = (patterns.reshape(len(labels), -1, 2), labels)
-    yield from _corrected("", *given, rng, group="run", derived="xor")
-    yield from _corrected(" across times", *given, rng, "decoding", group="run", cross_time=True)
-    yield from _corrected(" without a group", *given, rng, "decoding")
+    corrected = partial(_corrected, patterns.reshape(len(labels), -1, 2), labels, rng)
+    measures = names_where(lambda measure: Targets.FACTORS in measure.targets)
+    yield from corrected(measures=measures, group="run", derived="xor")
+    yield from corrected(" across times", measures="decoding", group="run", cross_time=True)
+    yield from corrected(" without a group", measures="decoding")
 
 
 def of_sessions(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
     """Join SESSIONS experiments, each with its share of the features, at two times."""
     patterns, labels = zip(*(_with_xor(world, planted, rng) for _ in range(SESSIONS)), strict=True)
-    layered = [own.reshape(len(own), -1, 2)[:, ::SESSIONS] for own in patterns]
-    yield from _corrected("", layered, labels, rng, derived="xor")
+    layered = [session.reshape(len(session), -1, 2)[:, ::SESSIONS] for session in patterns]
+    measures = names_where(
+        lambda measure: Targets.FACTORS in measure.targets and not measure.needs.real_trials
+    )
+    yield from _corrected(layered, labels, rng, measures=measures, derived="xor")
 
 
 def _with_xor(
@@ -115,12 +121,7 @@ def _with_xor(
 
 
 def _corrected(
-    suffix: str,
-    patterns: Any,
-    labels: Any,
-    rng: np.random.Generator,
-    measures: Any = OF_ONE_VARIABLE,
-    **options: Any,
+    patterns: Any, labels: Any, rng: np.random.Generator, suffix: str = "", **options: Any
 ) -> Iterator[Result]:
     """A target's test fires if it does so at any time."""
     seed = int(rng.integers(2**31))
@@ -128,14 +129,13 @@ def _corrected(
         patterns,
         labels,
         ["goal", "uncertainty"],
-        measures=measures,
         rounds=ROUNDS,
         permutations=PERMUTATIONS,
         seed=seed,
         **options,
     )
-    for (measure, target), own in table.groupby(["measure", "target"], sort=False):
-        yield "permutation", f"{measure}{suffix}", str(target), own["p_corrected"].min()
+    for (measure, target), curve in table.groupby(["measure", "target"], sort=False):
+        yield "permutation", f"{measure}{suffix}", str(target), curve["p_corrected"].min()
 
 
 def of_study2(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
@@ -164,8 +164,8 @@ def of_study2(world: str, planted: str, rng: np.random.Generator) -> Iterator[Re
     gain = means["data", "nonlinear"] - means["additive", "nonlinear"]
     yield "group", "surrogate", "nonlinear | additive", gain
     draws = tabulate(under_nulls(scan.trials, PERMUTATIONS, 1.0, rng), scan, EVENT, rng)
-    for target, own in draws.query("null == 'blocks'").groupby("target", sort=False):
-        true, *null = own["value"]
+    for target, labellings in draws.query("null == 'blocks'").groupby("target", sort=False):
+        true, *null = labellings["value"]
         yield "permutation", "decoding", str(target), p_value(true, np.array(null))
 
 
@@ -181,24 +181,31 @@ def _as_scan(patterns: np.ndarray, labels: pd.DataFrame) -> Scan:
         uncertainty=np.array([*LIKELY])[labels["uncertainty"]],
     )
     runs = [patterns[rows] for rows in labels.groupby("run").indices.values()]
-    return Scan(RoiSeries({"world_LR": standardise(runs)}, [*map(len, runs)], True), trials, 1, 0)
+    series = RoiSeries({"world_LR": standardise(runs)}, [*map(len, runs)], simulated=True)
+    return Scan(series, trials, tr=1, lag=0)
 
 
 ANALYSERS = {
-    "measure_geometry": of_own_data,
+    "measure_geometry": of_one_recording,
     "study2": of_study2,
     "over_time": over_time,
     "sessions": of_sessions,
 }
 
 
+def _tests_mixing(measure: str) -> bool:
+    return measure in names_where(lambda record: record.null is Null.FACTORS_APART)
+
+
 def is_null(world: str, measure: str, target: str) -> bool:
     """Say if a test has nothing to find in a world where nothing is planted."""
     if world == "places":
-        return bool({measure, target} & {"ccgp", "parallelism"})
+        # Study 2's analyses have these as their targets.
+        abstract = names_where(lambda record: record.null is Null.LABELS_AND_PLACES)
+        return measure in abstract or target in abstract
     if world == "correlated":
         of_goal = target.split(" | ")[0] == "goal" or measure in ("generalisation", "controls")
-        unmixed = target.endswith(("| additive", "| uncertainty only")) or measure == "interaction"
+        unmixed = target.endswith(("| additive", "| uncertainty only")) or _tests_mixing(measure)
         return of_goal or unmixed or measure in ("rank", "confound")
     # One noisy goal among three lowers the rank under specific goals.
     return (world, measure, target) != ("unequal_noise", "rank", "goal_type")
@@ -211,16 +218,18 @@ def rates(results: pd.DataFrame, groups: int, seed: int) -> pd.DataFrame:
     share of datasets with one of EXCUSES. ``datasets`` counts those that gave the test a value.
     """
     rows = []
-    for (world, *key), own in results.groupby(["world", *KEYS], sort=False):
+    for (world, *key), outcomes in results.groupby(["world", *KEYS], sort=False):
         _, test, measure, target = map(str, key)
         if not is_null(str(world), measure, target):
             continue
         rng = stream(seed, "matrix", *map(str, (world, *key)))
-        null = own[own["planted"] == "nothing"].dropna(subset="value")
+        null = outcomes[outcomes["planted"] == "nothing"].dropna(subset="value")
         rate = _rate(null["value"], test, groups, BOOTSTRAPS, rng)
-        mixing = any(word in f"{measure} {target}" for word in NEED_MIXING)
+        mixing = _tests_mixing(measure) or any(
+            word in f"{measure} {target}" for word in NEED_MIXING
+        )
         code = "mixed" if mixing and target != "linear - nonlinear" else "additive"
-        planted = own["value"][own["planted"] == code]  # a missing p counts as a miss
+        planted = outcomes["value"][outcomes["planted"] == code]  # a missing p counts as a miss
         power = _rate(planted, test, groups, 1, rng)[0] if len(null) else np.nan
         rows.append((world, *key, *rate, len(null), null["warned"].mean(), power))
     columns = ["world", *KEYS, "rate", "low", "high", "datasets", "warned", "power"]
@@ -238,4 +247,4 @@ def _rate(
         return [count.statistic, *count.proportion_ci()]
     pool = values.to_numpy()[: len(values) // GROUP * GROUP].reshape(GROUP, -1, 1)
     found = pooled_rates(pool, lambda signs: signs != 0, groups, rng, bootstraps)
-    return [own.item() for own in found]
+    return [found.rate.item(), found.low.item(), found.high.item()]

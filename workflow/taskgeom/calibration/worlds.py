@@ -83,7 +83,7 @@ def _schedule(world: str, run: int, as_study2: bool, rng: np.random.Generator) -
     counts = np.rint(PER_CELL * odds / odds.mean()).astype(int).ravel()
     goal, uncertainty = np.divmod(rng.permutation(np.repeat(np.arange(len(counts)), counts)), 2)
     trials = pd.DataFrame({"goal": goal, "uncertainty": uncertainty})
-    kind = 2 * (goal == 3) + uncertainty
+    kind = np.where(goal == 3, 2, 0) + uncertainty  # the goal's type, and uncertainty
     size = BLOCK if as_study2 or world == "slow" else 1
     block = combine(kind, trials.groupby(kind).cumcount().to_numpy() // size)
     trials["block"] = rng.permutation(block.max() + 1)[block]

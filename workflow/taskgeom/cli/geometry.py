@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
+from taskgeom.analysis.measures import families, names_where
 from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder
 from taskgeom.errors import InputError
 
@@ -16,14 +17,7 @@ def describe(parser: ArgumentParser) -> None:
     add("patterns", metavar="PATTERNS", help="trials × features [× times]: .npy, .npz, .mat, CSV")
     add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time")
     add_analysis(parser)
-    add(
-        "--measures",
-        nargs="+",
-        metavar="NAME",
-        help="compute only these: decoding, ccgp, parallelism, shattering, interaction, "
-        "effective_rank, participation_ratio, or dimensionality for the last two (all of these), "
-        "and participation_ratio_unsquared",
-    )
+    add("--measures", nargs="+", metavar="NAME", help=_help_of_measures())
     add("--permutations", type=int, default=0, metavar="N", help="for p-values (none)")
     add(
         "--blocks",
@@ -47,6 +41,13 @@ def describe(parser: ArgumentParser) -> None:
         help="further tables for --out: folds, null, confusion, conditions, ceiling, distances",
     )
     add("--out", type=path, metavar="DIR", help="also write geometry.tsv, .pdf and .png there")
+
+
+def _help_of_measures() -> str:
+    usual = ", ".join(names_where(lambda measure: measure.by_default))
+    others = ", ".join(names_where(lambda measure: not measure.by_default))
+    shorthands = (f"; {name} stands for {', '.join(parts)}" for name, parts in families().items())
+    return f"compute only these: {usual} (all of these), and {others}{''.join(shorthands)}"
 
 
 def add_analysis(parser: ArgumentParser) -> None:
@@ -103,7 +104,7 @@ def run(options: Namespace) -> None:
         from taskgeom.plotting.style import render
 
         figure = partial(render, draw_geometry, {"geometry": table})
-        writers = {f"{name}.tsv": partial(write_user_table, own) for name, own in tables.items()}
+        writers = {f"{name}.tsv": partial(write_user_table, rows) for name, rows in tables.items()}
         write_folder(options.out, writers | {"geometry.pdf": figure, "geometry.png": figure})
 
 
@@ -113,14 +114,18 @@ def sessions(patterns: str, labels: str) -> tuple[list[str], list[str]]:
         raise InputError(
             "--sessions needs one * in each path, in quotation marks: 'day-*.npy' 'day-*.tsv'."
         )
-    parts = []
-    for given in (patterns, labels):
-        before, after = str(path(given)).split("*")
-        files = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
-        parts.append({file[len(before) : len(file) - len(after)]: file for file in files})
-    if odd := sorted(parts[0].keys() ^ parts[1].keys()):
-        absent = (labels if odd[0] in parts[0] else patterns).replace("*", odd[0])
+    pattern_files, label_files = _matches(patterns), _matches(labels)
+    if odd := sorted(pattern_files.keys() ^ label_files.keys()):
+        absent = (labels if odd[0] in pattern_files else patterns).replace("*", odd[0])
         raise InputError(f"{absent} is missing. Each session needs patterns and labels.")
-    if not parts[0]:
+    if not pattern_files:
         raise InputError(f"No file matches {patterns}. Check the path.")
-    return [parts[0][own] for own in sorted(parts[0])], [parts[1][own] for own in sorted(parts[0])]
+    names = sorted(pattern_files)
+    return [pattern_files[name] for name in names], [label_files[name] for name in names]
+
+
+def _matches(given: str) -> dict[str, str]:
+    """Return the files that a path with one * matches, by the text that the * stands for."""
+    before, after = str(path(given)).split("*")
+    files = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}")
+    return {file[len(before) : len(file) - len(after)]: file for file in files}

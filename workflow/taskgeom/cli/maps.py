@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
 
+from taskgeom.analysis.measures import Targets, names_where
 from taskgeom.cli.geometry import add_analysis, analysis_of
 from taskgeom.cli.options import path, prepare_folder, write_folder
 from taskgeom.cli.patterns import PLACES
@@ -23,9 +24,8 @@ def describe(parser: ArgumentParser) -> None:
     add("--mask", metavar="IMG", help="the voxels behind the columns (the one beside PATTERNS)")
     add("--centres", metavar="IMG", help="put spheres only on these voxels")
     add("--background", metavar="IMG", help="an anatomy or a BOLD series, to draw the maps on")
-    add(
-        "--measures", nargs="+", metavar="NAME", help="as in geometry (decoding, ccgp, parallelism)"
-    )
+    usual = names_where(lambda measure: measure.by_default and Targets.FACTORS in measure.targets)
+    add("--measures", nargs="+", metavar="NAME", help=f"as in geometry ({', '.join(usual)})")
     add_analysis(parser)
 
 
@@ -39,8 +39,10 @@ def run(options: Namespace) -> None:
 
     prepare_folder(options.out)
     beside = [options.patterns.with_name(name) for name in PLACES.values()]
-    mask = options.mask or max(beside, key=lambda own: own.stat().st_mtime if own.exists() else 0)
-    background = options.background and Image(*read_mask(path(options.background), True))
+    mask = options.mask or max(
+        beside, key=lambda file: file.stat().st_mtime if file.exists() else 0
+    )
+    background = options.background and Image(*read_mask(path(options.background), first=True))
     regions = {key: getattr(options, key) for key in ("radius", "parcels", "centres", "measures")}
     maps = map_geometry(
         options.patterns, options.labels, mask=mask, **regions, **analysis_of(options)
@@ -49,8 +51,8 @@ def run(options: Namespace) -> None:
     writers = map_files(maps)
     if isinstance(next(iter(maps.values())), Image):  # a surface has no mesh to draw on
         excess = {
-            key: Image(own.get_fdata() - maps.chance[key], own.affine, own.header)
-            for key, own in maps.items()
+            key: Image(image.get_fdata() - maps.chance[key], image.affine, image.header)
+            for key, image in maps.items()
         }
         unit = f"sphere of {options.radius:g} mm around each voxel" if options.radius else "parcel"
         caption = f"The value of the {unit}, less chance, cut at its peak. No test was made."

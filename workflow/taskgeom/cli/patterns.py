@@ -99,9 +99,15 @@ def run(options: Namespace) -> None:
     name, roi = _roi(options)
     select = {key: ",".join(values) for key, values in by_key(options.select).items()}
     request = Request(
-        *(options.task, options.space, options.derivatives, select),
-        *(options.method, options.lag, options.confounds, by_key(options.baseline)),
-        options.start_time,
+        task=options.task,
+        space=options.space,
+        derivatives=options.derivatives,
+        select=select,
+        method=options.method,
+        lag=options.lag,
+        confounds=options.confounds,
+        baseline=by_key(options.baseline),
+        start_time=options.start_time,
     )
     found = extract_patterns(options.dataset, options.subject, {name: roi}, request)
     (patterns,), (voxels,) = found.patterns.values(), found.voxels.values()

@@ -7,13 +7,6 @@ from scipy.linalg import subspace_angles
 
 from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values, centred
 
-# Each name that users ask for: a field of `Dimensionality`, and if singular values are squared.
-OF_TRIALS = {
-    "effective_rank": ("effective_rank", True),
-    "participation_ratio": ("participation_ratio", True),
-    "participation_ratio_unsquared": ("participation_ratio", False),
-}
-
 
 class Dimensionality(NamedTuple):
     """Two summaries of one spectrum, scaled to sum to 1. Both are 0 for patterns that are equal."""

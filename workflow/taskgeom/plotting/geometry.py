@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import cycle, product
+from math import ceil
 from string import ascii_lowercase
 from typing import Any, cast
 
@@ -12,7 +13,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from taskgeom.analysis.measures import ACCURACY, MEASURES, Look
 from taskgeom.errors import InputError, listing
+from taskgeom.plotting.intervals import points
 from taskgeom.plotting.matrices import conditions_in_a_plane, share_matrix, time_matrix
 from taskgeom.plotting.style import (
     BLUE,
@@ -31,27 +34,12 @@ from taskgeom.plotting.style import (
     stars,
 )
 
-NAMES = {
-    "decoding": "Decoding",
-    "ccgp": "CCGP",
-    "parallelism": "Parallelism",
-    "shattering": "Shattering",
-    "interaction": "Interaction",
-    "effective_rank": "Effective rank",
-    "participation_ratio": "Participation ratio",
-    "participation_ratio_unsquared": "Participation ratio, unsquared",
-    "surrogate": "Shattering",
-    "confound": "From the confound",
-    "balanced": "Balanced",
-    "thinned": "Thinned",
-}
-DIMENSIONS = ["effective_rank", "participation_ratio", "participation_ratio_unsquared"]
-PANELS = {  # a title, its axis, and its measures
-    "Linear readout": ("Balanced accuracy", ["decoding", "ccgp", "shattering"]),
-    "Shape of the code": ("Cosine, or share of variance", ["parallelism", "interaction"]),
-    "Dimensionality": ("Dimensions", DIMENSIONS),
-    "Against surrogates": ("Balanced accuracy", ["surrogate"]),
-    "Audit of confounds": ("Balanced accuracy", ["confound", "balanced", "thinned"]),
+SURROGATES, AUDIT = "Against surrogates", "Audit of confounds"
+CONTROLS = {  # the rows that are no measures
+    "surrogate": Look(label="Shattering", unit=ACCURACY, panel=SURROGATES, range=(0, 1)),
+    "confound": Look(label="From the confound", unit=ACCURACY, panel=AUDIT, range=(0, 1)),
+    "balanced": Look(label="Balanced", unit=ACCURACY, panel=AUDIT, range=(0, 1)),
+    "thinned": Look(label="Thinned", unit=ACCURACY, panel=AUDIT, range=(0, 1)),
 }
 COLOURS = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, "black")
 LINES = ("-", "--", "-.")
@@ -64,24 +52,36 @@ CAPTIONS = {  # by the column that calls for each
 }
 CHANCES = {  # by the panel that calls for each
     "Dimensionality": "For dimensionality, that is the value of independent features.",
-    "Against surrogates": "Against surrogates, it is the value of the code named after the |.",
+    SURROGATES: "Against surrogates, it is the value of the code named after the |.",
 }
+
+# The two columns by which each table of details is known.
+DETAILS = {"first": "second", "true": "predicted", "train": "test"}
 
 Panels = dict[str, Callable[[Axes], None]]  # by title
 
 
-def unit_of(measure: str) -> str:
-    """Return the label of a measure's axis."""
-    units = {"parallelism": "Cosine", "interaction": "Share of variance"}
-    return "Dimensions" if measure in DIMENSIONS else units.get(measure, "Balanced accuracy")
+def _looks() -> dict[str, Look]:
+    return {**MEASURES, **CONTROLS}
+
+
+def look_of(name: object) -> Look:
+    """Return the label, unit, panel and range of what a table's column ``measure`` names."""
+    looks = _looks()
+    if name not in looks:
+        raise InputError(
+            f"{name} is not a measure of taskgeom's, so it has no label or unit. Leave its rows "
+            f"out, or name one of {listing(looks, len(looks))}."
+        )
+    return looks[str(name)]
 
 
 def row_labels(rows: pd.DataFrame) -> list[str]:
     """Name each row by its measure and target."""
     targets = (" | ".join(map(short, str(target).split(" | ", 1))) for target in rows["target"])
     return [
-        NAMES[measure] if target == "all" else f"{NAMES[measure]}: {target}"
-        for measure, target in zip(rows["measure"], targets, strict=True)
+        look.label if target == "all" else f"{look.label}: {target}"
+        for look, target in zip(map(look_of, rows["measure"]), targets, strict=True)
     ]
 
 
@@ -139,14 +139,11 @@ def draw_geometry(geometry: pd.DataFrame, make: Callable[..., Figure] = Figure) 
         figure = canvas(0.4 + 0.5 * len(panels) + 0.19 * len(geometry), caption, make)
         axes = figure.subplots(len(panels), height_ratios=heights, squeeze=False)
     else:
-        marked = "Dotted: chance. " if "test_time" not in columns else "White: chance. "
-        across = min(len(panels), 3 if len(panels) != 4 else 2)
-        down = -(-len(panels) // across)
-        figure = canvas(
-            0.3 + down * (2.3 if across > 1 else 3.5),
-            marked * ("chance" in columns) + caption,
-            make,
-        )
+        if "chance" in columns:
+            caption = f"{'White' if 'test_time' in columns else 'Dotted'}: chance. {caption}"
+        across = 2 if len(panels) == 4 else min(len(panels), 3)
+        down = ceil(len(panels) / across)
+        figure = canvas(0.3 + down * (2.3 if across > 1 else 3.5), caption, make)
         axes = figure.subplots(down, across, squeeze=False)
     for ax, letter, (title, draw) in zip(axes.flat, cycle(ascii_lowercase), panels.items()):
         draw(ax)
@@ -157,40 +154,37 @@ def draw_geometry(geometry: pd.DataFrame, make: Callable[..., Figure] = Figure) 
 
 
 def _of_panel(table: pd.DataFrame, title: str) -> pd.DataFrame:
-    return table[table["measure"].isin(PANELS[title][1])]
+    return table[[look_of(name).panel == title for name in table["measure"]]]
 
 
 def _panels(table: Any) -> Panels:
-    kinds = {"first": "second", "true": "predicted", "train": "test", "chance": "measure"}
-    kind = next(
-        (
-            own
-            for own in kinds
-            if isinstance(table, pd.DataFrame) and {own, kinds[own], "value"} <= {*table}
-        ),
-        None,
+    if isinstance(table, pd.DataFrame) and not table.empty:
+        for down, across in DETAILS.items():
+            if {down, across, "value"} <= {*table}:
+                return _panels_of_details(table, down, across)
+        if {"measure", "value", "chance"} <= {*table}:
+            return _panels_of_measures(table)
+    raise InputError(
+        "plot_geometry takes the table of measure_geometry, or its confusion, conditions or "
+        "distances, with at least one row."
     )
-    if kind is None or table.empty:
-        raise InputError(
-            "plot_geometry takes the table of measure_geometry, or its confusion, conditions or "
-            "distances, with at least one row."
-        )
-    if kind != "chance" and "time" in table and table["time"].nunique() > 1:
+
+
+def _panels_of_details(table: pd.DataFrame, down: str, across: str) -> Panels:
+    if "time" in table and table["time"].nunique() > 1:
         raise InputError(
             "This table has several times. Choose one, as with table.query('time == 0')."
         )
-    if kind == "first":
-        return {
-            "The conditions, by their crossnobis distances": partial(
-                conditions_in_a_plane, rows=table
-            )
-        }
-    if kind != "chance":
-        targets = table.groupby("target", sort=False)
-        return {
-            short(name): partial(share_matrix, rows=own, down=kind, across=kinds[kind])
-            for name, own in targets
-        }
+    if down == "first":
+        title = "The conditions, by their crossnobis distances"
+        return {title: partial(conditions_in_a_plane, rows=table)}
+    return {
+        short(target): partial(share_matrix, rows=rows, down=down, across=across)
+        for target, rows in table.groupby("target", sort=False)
+    }
+
+
+def _panels_of_measures(table: pd.DataFrame) -> Panels:
     if table.duplicated(
         [*table.columns.intersection(["measure", "target", "time", "test_time"])]
     ).any():
@@ -198,33 +192,37 @@ def _panels(table: Any) -> Panels:
             "The table has several rows for one value. Choose one participant or region. To set "
             "several side by side, draw each into an ax of your own."
         )
-    if "time" not in table:
-        parts = {title: _of_panel(table, title) for title in PANELS}
-        return {
-            title: partial(_points, rows=own, unit=PANELS[title][0])
-            for title, own in parts.items()
-            if len(own)
-        }
     panels: Panels = {}
-    for measure, rows in table.groupby("measure", sort=False):
-        unit = unit_of(str(measure))
+    if "time" not in table:
+        for title in dict.fromkeys(look.panel for look in _looks().values()):
+            if len(rows := _of_panel(table, title)):
+                panels[title] = partial(_points, rows=rows, unit=_units_of_panel(title))
+        return panels
+    for name, rows in table.groupby("measure", sort=False):
+        look = look_of(name)
         if (rows.get("test_time", rows["time"]) == rows["time"]).all():
-            title = "Against surrogates" if measure == "surrogate" else NAMES[str(measure)]
-            panels[title] = partial(_curves, rows=rows, unit=unit)
+            # Surrogates have shattering's label, which titles that measure's curves.
+            title = SURROGATES if look.panel == SURROGATES else look.label
+            panels[title] = partial(_curves, rows=rows, unit=look.unit)
         else:
-            for name, own in rows.groupby("target", sort=False):
-                panels[f"{NAMES[str(measure)]}: {name}"] = partial(time_matrix, rows=own, unit=unit)
+            for target, crossed in rows.groupby("target", sort=False):
+                draw = partial(time_matrix, rows=crossed, unit=look.unit, most=look.range[1])
+                panels[f"{look.label}: {target}"] = draw
     return panels
+
+
+def _units_of_panel(title: str) -> str:
+    first, *others = dict.fromkeys(look.unit for look in _looks().values() if look.panel == title)
+    return ", or ".join([first, *(unit[0].lower() + unit[1:] for unit in others)])
 
 
 def _points(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
     y = np.arange(len(rows))
     if "null_low" in rows:
         ax.hlines(y, rows["null_low"], rows["null_high"], GREY, linewidth=7, alpha=0.25)
-    if "low" in rows:
-        ax.hlines(y, rows["low"], rows["high"], BLUE, linewidth=1)
+    style: dict[str, Any] = {"markersize": 4, "zorder": 2.1}  # above the tick of chance
+    points(ax, y, rows, BLUE, column="value", horizontal=True, interval_width=1, **style)
     ax.plot(rows["chance"], y, "|", color=GREY, markersize=10, markeredgewidth=1)
-    ax.plot(rows["value"], y, "o", color=BLUE, markersize=4)
     ax.update_datalim([(0, 0), (1, 0)])
     ax.margins(x=0.02)
     ax.set_yticks(y, row_labels(rows))
@@ -238,15 +236,17 @@ def _points(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
 
 def _curves(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
     targets, marks = rows.groupby("target", sort=False), []
-    for (target, own), (line, colour) in zip(targets, cycle(product(LINES, COLOURS))):
-        time, marker = own["time"], "o" if len(own) < MARKED_TIMES else ""
-        ax.plot(time, own["value"], marker + line, color=colour, label=short(target).lstrip("_"))
-        if "low" in own:
-            ax.fill_between(time, own["low"], own["high"], color=colour, alpha=0.12, linewidth=0)
-        if "p_corrected" in own:
-            marks.append((time[own["p_corrected"] <= 0.05], colour))
-    for _, own in rows.drop_duplicates(["time", "chance"]).groupby("target", sort=False):
-        ax.plot(own["time"], own["chance"], ":", color=GREY, linewidth=0.8)
+    for (target, curve), (line, colour) in zip(targets, cycle(product(LINES, COLOURS))):
+        time, marker = curve["time"], "o" if len(curve) < MARKED_TIMES else ""
+        ax.plot(time, curve["value"], marker + line, color=colour, label=short(target).lstrip("_"))
+        if "low" in curve:
+            ax.fill_between(
+                time, curve["low"], curve["high"], color=colour, alpha=0.12, linewidth=0
+            )
+        if "p_corrected" in curve:
+            marks.append((time[curve["p_corrected"] <= 0.05], colour))
+    for _, curve in rows.drop_duplicates(["time", "chance"]).groupby("target", sort=False):
+        ax.plot(curve["time"], curve["chance"], ":", color=GREY, linewidth=0.8)
     if "null_low" in rows:
         band = rows.groupby("time", sort=False).agg({"null_low": "min", "null_high": "max"})
         ax.fill_between(

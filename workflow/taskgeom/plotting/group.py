@@ -1,13 +1,15 @@
 """The figures of a group's geometry."""
 
 import textwrap
+from math import ceil
 
 import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
 from taskgeom.errors import listing
-from taskgeom.plotting.geometry import row_labels, unit_of
+from taskgeom.plotting.geometry import look_of, row_labels
+from taskgeom.plotting.intervals import points
 from taskgeom.plotting.style import (
     BLUE,
     STARS,
@@ -28,11 +30,11 @@ def draw_bids_geometry(
     rois = list(bids_geometry["roi"].unique())
     tests = bids_geometry.groupby(["measure", "target"], sort=False)
     columns = 4 if len(rois) <= 4 else 2 if len(rois) <= 16 else 1
-    rows = -(-len(tests) // columns)
+    rows = ceil(len(tests) / columns)
     apart = bids_geometry_participants.query("masks > 1")["roi"].unique()
-    sides = f"The hemispheres are measured apart and averaged in {listing(apart)}. " * bool(
-        len(apart)
-    )
+    sides = ""
+    if len(apart):
+        sides = f"The hemispheres are measured apart and averaged in {listing(apart)}. "
     figure = canvas(
         0.4 + 1.7 * rows,
         f"Mean and 95% t interval of {bids_geometry['n'].max()} participants (dots). {sides}"
@@ -42,15 +44,11 @@ def draw_bids_geometry(
     )
     dots = bids_geometry_participants.groupby(["measure", "target"])
     places = pd.Series(range(len(rois)), rois)
-    for number, (key, means) in enumerate(tests):
-        ax, x, own = (
-            figure.add_subplot(rows, columns, number + 1),
-            places[means["roi"]],
-            dots.get_group(key),
-        )
-        ax.vlines(x, means["low"], means["high"], BLUE, linewidth=0.9)
-        ax.plot(x, means["mean"], "o", color=BLUE, markersize=3.5)
-        ax.plot(places[own["roi"]] + 0.2, own["value"], "k.", alpha=0.4, markersize=2)
+    for number, ((measure, target), means) in enumerate(tests):
+        ax, x = figure.add_subplot(rows, columns, number + 1), places[means["roi"]]
+        people = dots.get_group((measure, target))
+        points(ax, x, means, BLUE, interval_width=0.9, markersize=3.5)
+        ax.plot(places[people["roi"]] + 0.2, people["value"], "k.", alpha=0.4, markersize=2)
         if np.ptp(means["chance"]) < 1e-9:
             chance_line(ax, means["chance"].iloc[0])
         else:
@@ -60,7 +58,7 @@ def draw_bids_geometry(
         for at, p in zip(x, means["q"], strict=True):
             star_column(ax, at, p)
         ax.set_xticks(places, rois, rotation=40, ha="right", rotation_mode="anchor")
-        ax.set_ylabel(unit_of(str(key[0])))
+        ax.set_ylabel(look_of(measure).unit)
         panel(ax, "", textwrap.fill(row_labels(means)[0], 26), means)
     return figure
 
@@ -82,7 +80,7 @@ def draw_bids_behaviour(bids_behaviour: pd.DataFrame) -> Figure:
         for (y, x), value in np.ndenumerate(r):
             number = "n/a" if np.isnan(value) else f"{value:.2f}"
             colour = "white" if abs(value) > 0.6 else "black"
-            text = number * (len(rois) <= 12) + stars(q[y, x])
+            text = number + stars(q[y, x]) if len(rois) <= 12 else stars(q[y, x])
             ax.text(x, y, text, ha="center", va="center", size=6, color=colour)
         ax.set_xticks(range(len(rois)), rois, rotation=40, ha="right", rotation_mode="anchor")
         ax.set_yticks(range(len(tests)), row_labels(tests))

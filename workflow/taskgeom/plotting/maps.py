@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Mapping
 from itertools import cycle
+from math import ceil
 from string import ascii_lowercase
 from typing import Any
 
@@ -15,7 +16,7 @@ from nibabel.affines import apply_affine, from_matvec
 from nilearn.plotting import plot_stat_map
 
 from taskgeom.imaging.images import Image, is_simulated
-from taskgeom.plotting.geometry import row_labels, unit_of
+from taskgeom.plotting.geometry import look_of, row_labels
 from taskgeom.plotting.style import blank, canvas, panel
 
 COLOURS = "RdBu_r"
@@ -31,7 +32,7 @@ def plot_maps(
     first = next(iter(excess.values()))
     flat = 1 in first.shape
     across = min(len(excess), 3 if flat else 2)
-    down = -(-len(excess) // across)
+    down = ceil(len(excess) / across)
     figure = canvas(0.3 + down * (3.2 if flat else 1.6) * (1.4 if across == 1 else 1), caption)
     source = pd.DataFrame({"bold": ["simulated" if is_simulated(first) else "real"]})
     titles = row_labels(pd.DataFrame([*excess], columns=["measure", "target"]))
@@ -40,7 +41,7 @@ def plot_maps(
         ax, values = figure.add_subplot(down, across, number + 1), excess[key].get_fdata()
         most = float(np.abs(np.nan_to_num(values)).max()) or 1
         colours = ScalarMappable(Normalize(-most, most), COLOURS)
-        figure.colorbar(colours, ax=ax, shrink=0.7, label=f"{unit_of(key[0])}\n− chance")
+        figure.colorbar(colours, ax=ax, shrink=0.7, label=f"{look_of(key[0]).unit}\n− chance")
         blank(ax)
         panel(ax, letter if len(excess) > 1 else "", title, source)
         panels.append((ax, key, values, most))
@@ -60,7 +61,7 @@ def _slices(ax: Any, values: Any, affine: Any, most: float, outline: Any, backgr
         peak, mode = peak[[axis]], "xyz"[axis]
     # nilearn hides zeros and cannot cut a single slice, so the map gets an offset and a margin.
     affine = affine @ from_matvec(np.eye(3), [-1] * 3)
-    shown = Image(np.pad(np.nan_to_num(values + 2e-6 * most * (values == 0)), 1), affine)
+    shown = Image(np.pad(np.nan_to_num(np.where(values == 0, 2e-6 * most, values)), 1), affine)
     with warnings.catch_warnings(action="ignore", category=UserWarning):
         display = plot_stat_map(
             shown,
@@ -81,7 +82,10 @@ def _slices(ax: Any, values: Any, affine: Any, most: float, outline: Any, backgr
         )
         if outline is not None and outline.any():
             display.add_contours(
-                Image(np.pad(1.0 * outline, 1), affine), levels=[0.5], colors="k", linewidths=0.5
+                Image(np.pad(outline.astype(float), 1), affine),
+                levels=[0.5],
+                colors="k",
+                linewidths=0.5,
             )
         for cut in display.axes.values():  # room for the labels
             left, right, bottom, top = cut.ax.axis()

@@ -11,12 +11,12 @@ EDGES = (BLUE, VERMILION, GREEN, PURPLE, ORANGE, SKY, GREY, "black")
 MOST_NUMBERS = 8  # on a side
 
 
-def time_matrix(ax: Axes, rows: pd.DataFrame, unit: str) -> None:
-    """Draw one target's ``value`` by ``time`` and ``test_time``."""
+def time_matrix(ax: Axes, rows: pd.DataFrame, unit: str, most: float) -> None:
+    """Draw one target's ``value``, which is at ``most`` so large, by ``time`` and ``test_time``."""
     order = {"index": rows["time"].unique(), "columns": rows["test_time"].unique()}
     wide = rows.pivot(index="time", columns="test_time", values="value").reindex(**order)
     chance = rows["chance"].iloc[0]
-    norm = CenteredNorm(chance, 1 - chance)
+    norm = CenteredNorm(chance, most - chance if np.isfinite(most) else None)
     mesh = ax.pcolormesh(wide.columns, wide.index, wide, cmap="RdBu_r", norm=norm, rasterized=True)
     if "p_corrected" in rows:
         marked = rows[rows["p_corrected"] <= 0.05]
@@ -49,7 +49,7 @@ def conditions_in_a_plane(ax: Axes, rows: pd.DataFrame) -> None:
     sizes, axes = np.linalg.eigh(-centring @ (squares + squares.T) @ centring / 2)
     sizes = sizes[::-1].clip(0)
     places = axes[:, ::-1][:, :2] * np.sqrt(sizes[:2])
-    factors = [own for own in rows["differ"].unique() if " × " not in own]
+    factors = [differ for differ in rows["differ"].unique() if " × " not in differ]
     for factor, colour in zip(factors, EDGES, strict=False):
         lines = ax.plot(*places[ends[rows["differ"] == factor]].T, color=colour, linewidth=1)
         lines[0].set_label(short(factor).lstrip("_"))

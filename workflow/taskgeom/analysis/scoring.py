@@ -1,0 +1,171 @@
+"""Takes any measure of a user's patterns, by calling its function as its record says."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import islice
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from taskgeom.analysis.measures import SIMULATED, Measure, Targets, Tested
+from taskgeom.geometry import nulls
+from taskgeom.geometry.balance import mean_of_known
+from taskgeom.geometry.dataset import Dataset, Values
+from taskgeom.geometry.dichotomies import Dichotomies, list_dichotomies
+from taskgeom.geometry.pseudo import Sessions
+from taskgeom.geometry.svm.classifier import BATCH, LinearSVM
+from taskgeom.seeds import stream
+
+log = logging.getLogger(__name__)
+
+PLACE_DRAWS = 20  # of random places, for a chance level without a formula
+WHOLE = ""  # stands for the variable of a measure of the whole design
+# A purpose names its random stream, but for these. Another name would give other results.
+STREAMS = {"decoding": "rounds"}
+
+
+class Score(NamedTuple):
+    """What a measure finds: (labellings,), with any further axes that the data asks for."""
+
+    target: str
+    values: Values
+    statistics: Values  # what the test compares
+
+
+@dataclass(kw_only=True)
+class Geometry:
+    """Centred patterns, and how to measure them. Each measure has its own random draws.
+
+    With ``sessions``, the ``data`` is one pseudo-population, and each round draws another.
+    """
+
+    data: Dataset
+    rounds: int
+    standardise: bool
+    seed: int
+    c: float
+    estimator: Any
+    sessions: Sessions | None = None
+
+    def variables(self, measure: Measure) -> list[str]:
+        """List what a measure is taken of."""
+        design, variables = self.data.design, []
+        if measure.targets & (Targets.DESIGN | Targets.DICHOTOMIES):
+            variables.append(WHOLE)
+        if Targets.FACTORS in measure.targets:
+            variables.extend(design.sizes)
+        if Targets.DERIVED in measure.targets:
+            variables.extend(column.name for column in design.derived)
+        return variables
+
+    def svm(self, purpose: str, rounds: int = 1) -> LinearSVM:
+        """Return the classifier, with the random draws of one purpose."""
+        return LinearSVM(
+            rounds=1 if self.sessions else rounds,
+            rng=stream(self.seed, STREAMS.get(purpose, purpose)),
+            c=self.c,
+            standardise=self.standardise,
+            quiet=True,
+            estimator=self.estimator,
+        )
+
+    def samples(self) -> Iterator[Dataset]:
+        """Yield the data, or a pseudo-population for each round."""
+        if self.sessions is None:
+            yield self.data
+            return
+        rng = stream(self.seed, "pseudo-trials")
+        for _ in range(self.rounds):
+            yield replace(self.data, patterns=self.sessions.draw(rng).patterns)
+
+    def scores(self, measure: Measure, variable: str, data: Dataset, svm: LinearSVM) -> list[Score]:
+        """Take a measure of labels, of one of its `variables`."""
+        if variable != WHOLE:
+            return [Score(variable, *self._call(measure, data, svm, variable))]
+        if Targets.DICHOTOMIES not in measure.targets:
+            return [Score("all", *self._call(measure, data, svm))]
+        sides, types = self.dichotomies
+        found = self._call(measure, data, svm, sides)
+        return [
+            Score(kind, *(mean_of_known(part[np.equal(types, kind)], 0) for part in found))
+            for kind in (*data.design.sizes, "linear", "nonlinear")
+            if kind in types
+        ]
+
+    def _call(self, measure: Measure, data: Dataset, svm: LinearSVM, *target: Any) -> Tested:
+        if measure.needs.classifier:
+            return _as_tested(measure.function(data, *target, svm), measure)
+        values, statistics = data.by_layer(
+            lambda layer: _as_tested(measure.function(self.points(layer), *target), measure)
+        )
+        return Tested(values, statistics)
+
+    def scores_of_draws(
+        self, measure: Measure, variable: str, draws: Iterable[Dataset], svm: LinearSVM
+    ) -> Iterator[list[Score]]:
+        """Yield the `scores` of data that differ in their patterns alone.
+
+        Several make one stack, which shares the classifier's bookkeeping.
+        """
+        draws, shape = iter(draws), self.data.patterns.shape
+        batch_size = 1 if self.data.across_layers else max(1, BATCH // prod(shape))
+        while batch := [*islice(draws, batch_size)]:
+            if len(batch) == 1:
+                yield self.scores(measure, variable, batch[0], svm)
+                continue
+            stack = np.reshape([draw.patterns for draw in batch], (-1, *shape[-2:]))
+            scores = self.scores(measure, variable, replace(batch[0], patterns=stack), svm)
+            for layers in np.arange(len(stack)).reshape(len(batch), *shape[:-2]):
+                yield [
+                    Score(target, values[:, layers], statistics[:, layers])
+                    for target, values, statistics in scores
+                ]
+
+    def chance(self, measure: Measure, variable: str, target: str) -> Values | float:
+        """Return what a measure of labels gives without the code that it looks for."""
+        chance = measure.chance
+        level = chance(self.data.design, variable) if callable(chance) else chance
+        if level is not SIMULATED:
+            return float(level)
+        places = nulls.random_places(self.data, self.standardise, stream(self.seed, "pairings"))
+        svm = self.svm("chance")
+        draws = [
+            score.values[0]
+            for moved in islice(places, PLACE_DRAWS)
+            for score in self.scores(measure, variable, moved, svm)
+            if score.target == target
+        ]
+        return mean_of_known(np.array(draws), 0)
+
+    def prepare(self, measures: Iterable[Measure]) -> None:
+        """List any dichotomies before the work is shared out, since no one hears a worker warn."""
+        if any(Targets.DICHOTOMIES in measure.targets for measure in measures):
+            _ = self.dichotomies
+
+    @cached_property
+    def dichotomies(self) -> Dichotomies:
+        design = self.data.design
+        occurs = np.bincount(design.cells, minlength=np.prod(design.shape)) > 0
+        found = list_dichotomies(design.sizes, occurs, stream(self.seed, "dichotomies"))
+        if len(found.types) < 2 ** (int(occurs.sum()) - 1) - 1:
+            log.warning(
+                "Shattering samples %d of the 2^%d - 1 dichotomies, with the seed %d.",
+                *(len(found.types), occurs.sum() - 1, self.seed),
+            )
+        return found
+
+    def points(self, data: Dataset) -> Dataset:
+        """Return one layer as the measures of angles and variances take it."""
+        points = data.standardised() if self.standardise else data
+        return points if data.labellings is None else points.compact()
+
+
+def _as_tested(found: Any, measure: Measure) -> Tested:
+    if isinstance(found, Tested):
+        return found
+    if not isinstance(found, np.ndarray):  # another tuple would pass for several labellings
+        raise TypeError(f"The function of {measure.name} must return an array, or Tested.")
+    return Tested(values=found, statistics=found)
