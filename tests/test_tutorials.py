@@ -54,7 +54,7 @@ def test_each_monkey_has_its_own_abstract_variable(real_data, tmp_path, monkeypa
         exec(script.replace("monkey-1", monkey) + "tables.append(table)", {"tables": tables})
     pyplot.close("all")
 
-    first, second = (by_name(own.query("time == 300")) for own in tables)
+    first, second = (by_name(table.query("time == 300")) for table in tables)
     assert first["ccgp", "shape"] > 0.85 > 0.6 > first["ccgp", "rule"]
     assert second["ccgp", "rule"] > 0.68 > 0.6 > second["ccgp", "shape"]
     for table in tables:

@@ -39,8 +39,8 @@ def test_against_chance_with_q_over_the_regions(table):
     assert_is(
         found.loc["decoding", "OFC"], stats.ttest_1samp(values(table, "roi == 'OFC'") - 0.5, 0)
     )
-    own = found.loc["decoding"]
-    assert own["q"].tolist() == pytest.approx(stats.false_discovery_control(own["p"]))
+    decoding = found.loc["decoding"]
+    assert decoding["q"].tolist() == pytest.approx(stats.false_discovery_control(decoding["p"]))
     assert found.loc["effective_rank", "p"].isna().all()
 
 
@@ -52,7 +52,7 @@ def test_regions_are_paired_by_participant_whatever_the_order_of_the_rows(table,
     assert row[["first", "second", "n"]].tolist() == ["V1", "OFC", 8]
     assert_is(
         row,
-        stats.ttest_rel(*(values(table, f"id < 8 and roi == '{own}'") for own in ("V1", "OFC"))),
+        stats.ttest_rel(*(values(table, f"id < 8 and roi == '{roi}'") for roi in ("V1", "OFC"))),
     )
     assert "lack of one side: 8" in caplog.text
 
@@ -60,7 +60,9 @@ def test_regions_are_paired_by_participant_whatever_the_order_of_the_rows(table,
 def test_groups_of_participants_get_welchs_test(table):
     row = compare(table, "group", "id").iloc[0]
     assert row[["roi", "first", "second", "n"]].tolist() == ["V1", "patient", "control", 9]
-    sides = (values(table, f"roi == 'V1' and group == '{own}'") for own in ("patient", "control"))
+    sides = (
+        values(table, f"roi == 'V1' and group == '{group}'") for group in ("patient", "control")
+    )
     assert_is(row, stats.ttest_ind(*sides, equal_var=False))
 
 

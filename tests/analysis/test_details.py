@@ -120,10 +120,10 @@ def test_intervals_cover_the_long_run_value_and_are_not_vacuous():
     tables = measure_geometry(
         code[..., None] + rng.normal(size=(120, 10, 100)), labels, ["a", "b"], "run", **options
     )
-    for _, own in tables.groupby(["measure", "target"]):
-        truth, width = own["value"].mean(), (own["high"] - own["low"]).median()
-        assert ((own["low"] <= truth) & (truth <= own["high"])).mean() >= 0.88
-        assert width < 2.2 * 4 * own["value"].std()
+    for _, rows in tables.groupby(["measure", "target"]):
+        truth, width = rows["value"].mean(), (rows["high"] - rows["low"]).median()
+        assert ((rows["low"] <= truth) & (truth <= rows["high"])).mean() >= 0.88
+        assert width < 2.2 * 4 * rows["value"].std()
 
 
 @pytest.fixture(scope="module")

@@ -56,7 +56,7 @@ def test_a_spheres_value_is_that_of_its_voxels(brain):
     places = apply_affine(OBLIQUE, np.argwhere(inside))
     for voxel in np.argwhere(centres):
         near = np.linalg.norm(places - apply_affine(OBLIQUE, voxel), axis=1) <= 4.5
-        found = {key: own.get_fdata()[tuple(voxel)] for key, own in maps.items()}
+        found = {key: image.get_fdata()[tuple(voxel)] for key, image in maps.items()}
         assert found == pytest.approx(measure(patterns[:, near], labels, **options), abs=1e-5)
     assert (np.isfinite(maps["ccgp", "a"].get_fdata()) == centres).all()
     assert maps.chance["decoding", "a"] == pytest.approx(1 / 3)
@@ -145,7 +145,10 @@ def test_a_group_tells_a_factorised_region_from_a_nonlinear_one():
     found = {}
     for key in (("decoding", "a"), ("ccgp", "a"), ("interaction", "all")):
         group = group_map(
-            {name: own[key] for name, own in maps.items()}, [maps[0].chance[key]] * 10, 200, 0
+            {name: subject_maps[key] for name, subject_maps in maps.items()},
+            [maps[0].chance[key]] * 10,
+            200,
+            0,
         )
         found[key[0]] = ((group.p.get_fdata() <= 0.05).mean(axis=(1, 2)).round(0)).tolist()
     assert found == {"decoding": [1, 1, 0], "ccgp": [1, 0, 0], "interaction": [0, 1, 0]}

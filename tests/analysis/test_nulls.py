@@ -21,7 +21,9 @@ def rng():
 
 def dealt(rng, *counts):
     """A run for each list of the four cells' counts."""
-    cells = np.concatenate([rng.permutation(np.repeat(range(4), own)) for own in counts])
+    cells = np.concatenate(
+        [rng.permutation(np.repeat(range(4), run_counts)) for run_counts in counts]
+    )
     run = np.repeat(range(len(counts)), np.sum(counts, axis=1))
     return pd.DataFrame({"a": cells // 2, "b": cells % 2, "run": run})
 
@@ -72,8 +74,8 @@ def test_drift_is_no_parallelism_when_the_labels_drift_too(rng):
     noise = plant(rng, labels, features=300)
     drift = 0.3 * labels[["run"]].to_numpy() * rng.standard_normal(300)
     found = [
-        measure(own, labels, measures="parallelism", standardise=False)["parallelism", "a"]
-        for own in (noise, noise + drift)
+        measure(patterns, labels, measures="parallelism", standardise=False)["parallelism", "a"]
+        for patterns in (noise, noise + drift)
     ]
     assert found[1] == pytest.approx(found[0], abs=1e-9)
 
@@ -103,7 +105,7 @@ def test_dimensionality_has_no_p_under_slow_noise(rng, caplog, memory, tested):
     noise = lfilter([1], [1, -memory], rng.standard_normal((len(labels), 2000)), axis=0)
     patterns = noise + plant(rng, labels, "a", features=2000)
     p = measure(patterns, labels, column="p", measures="dimensionality", permutations=9)
-    assert [own == 0.1 for own in p.values()] == [tested] * 2
+    assert [p_value == 0.1 for p_value in p.values()] == [tested] * 2
     assert ("so it gets no p-value" in caplog.text) != tested
 
 
@@ -125,8 +127,8 @@ def test_a_code_generalises_across_sessions(rng, caplog, runs):
     found = measure(patterns, labels, permutations=3)
     svc = make_pipeline(StandardScaler(), SVC(kernel="linear"))
     expected = [
-        svc.fit(patterns[own], labels["a"][own]).score(patterns[~own], labels["a"][~own])
-        for own in (labels["b"], ~labels["b"])
+        svc.fit(patterns[train], labels["a"][train]).score(patterns[~train], labels["a"][~train])
+        for train in (labels["b"], ~labels["b"])
     ]
     assert found["ccgp", "a"] == pytest.approx(np.mean(expected), abs=0.015)
     assert found["parallelism", "a"] > 0.3
@@ -140,7 +142,7 @@ def test_both_participation_ratios_go_by_their_own_names(rng):
     patterns = plant(rng, labels, "a", "b")
     singular = np.linalg.svd(patterns - patterns.mean(axis=0), compute_uv=False)
     names = ["participation_ratio", "participation_ratio_unsquared"]
-    expected = [own.sum() ** 2 / (own**2).sum() for own in (singular**2, singular)]
+    expected = [spectrum.sum() ** 2 / (spectrum**2).sum() for spectrum in (singular**2, singular)]
     assert [*measure(patterns, labels, measures=names).values()] == pytest.approx(expected)
 
 

@@ -30,7 +30,7 @@ REFERENCE = {
 
 def sessions(rng, *terms, count=20):
     labels = [make_labels(rng, (2, 2), runs=1, repeats=n) for n in rng.integers(5, 12, count)]
-    return [plant(rng, own, *terms, features=rng.integers(1, 4)) for own in labels], labels
+    return [plant(rng, table, *terms, features=rng.integers(1, 4)) for table in labels], labels
 
 
 def test_no_real_trial_is_in_two_folds_and_neighbours_stay_together():
@@ -39,14 +39,20 @@ def test_no_real_trial_is_in_two_folds_and_neighbours_stay_together():
     table = pd.concat(labels, ignore_index=True)
     numbers = np.split(np.arange(len(table)), np.cumsum([*map(len, labels)])[:-1])
     source = Sessions(
-        [np.column_stack([own, -own]) for own in numbers], Design.of(table[["a", "b"]]), 5
+        [np.column_stack([trial_ids, -trial_ids]) for trial_ids in numbers],
+        Design.of(table[["a", "b"]]),
+        5,
     )
     data = source.draw(rng)
     trials = data.patterns[:, ::2]
     assert (trials == -data.patterns[:, 1::2]).all()
     assert (source.design.cells[trials] == data.design.cells[:, None]).all()
     assert pd.Series(data.folds.repeat(3)).groupby(trials.ravel()).nunique().max() == 1
-    assert [len(set(own)) for own in trials.T] == [20, 36, 40]  # as many different ones as can be
+    assert [len(set(neuron)) for neuron in trials.T] == [
+        20,
+        36,
+        40,
+    ]  # as many different ones as can be
 
 
 def test_noise_is_not_decoded_and_a_planted_code_is_abstract():
@@ -66,7 +72,7 @@ def test_a_neuron_with_too_few_trials_is_dropped_and_counted(caplog):
     pd.testing.assert_frame_equal(
         measure_geometry(*given, ["a", "b"], measures="decoding"), expected
     )
-    assert f"Dropped 2 of {sum(own.shape[1] for own in given[0])} neurons" in caplog.text
+    assert f"Dropped 2 of {sum(session.shape[1] for session in given[0])} neurons" in caplog.text
 
 
 @pytest.mark.parametrize(
@@ -91,8 +97,8 @@ def test_sessions_that_do_not_fit_are_refused(change, options, message):
 def test_the_monkeys_give_the_reference_figures(real_data, number):
     counts, labels = monkey(real_data, number, 3)
     # A copy of a factor is a derived variable, and so gets the reference's 16 splits for CCGP.
-    copies = [own.join(own[FACTORS].add_suffix(" again")) for own in labels]
-    derived = ["response", *(f"{own} again" for own in FACTORS)]
+    copies = [table.join(table[FACTORS].add_suffix(" again")) for table in labels]
+    derived = ["response", *(f"{factor} again" for factor in FACTORS)]
     options = {"measures": ["decoding", "ccgp"], "standardise": False, "derived": derived}
     found = by_name(measure_geometry(counts, copies, FACTORS, **options))
     for name, expected in REFERENCE[number].items():

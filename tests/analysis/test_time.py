@@ -140,14 +140,14 @@ def test_our_svm_is_scikit_learns_at_any_c(c):
         theirs, abs=0.013
     )
     ours, svc = (
-        own.fit(CODE + 5, LABELS["a"]) for own in (SVM(c), SVC(kernel="linear", C=c, tol=1e-6))
+        model.fit(CODE + 5, LABELS["a"]) for model in (SVM(c), SVC(kernel="linear", C=c, tol=1e-6))
     )
     np.testing.assert_allclose(ours.decision_function(CODE), svc.decision_function(CODE), atol=0.02)
 
 
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_the_estimator_passes_scikit_learns_checks():
-    assert {own["status"] for own in check_estimator(SVM())} <= {"passed", "skipped"}
+    assert {check["status"] for check in check_estimator(SVM())} <= {"passed", "skipped"}
 
 
 @pytest.mark.parametrize(

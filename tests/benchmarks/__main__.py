@@ -105,8 +105,10 @@ def fits():
     baseline, best = 0, []
     for free, weight in FITTED.values():
         starts = [Parameters(0.1, rate, weight) for rate in STARTING_RATES]
-        starts += [own for own, _ in best] if free > 2 else []
-        runs = [timed(plain_agents.maximise, rows, own, bounds[:free], start) for own in starts]
+        starts += [optimum for optimum, _ in best] if free > 2 else []
+        runs = [
+            timed(plain_agents.maximise, rows, initial, bounds[:free], start) for initial in starts
+        ]
         baseline += sum(time for time, _ in runs)
         best.append(max((result for _, result in runs), key=lambda result: result[1]))
     gaps = found["log_likelihood"] - [likelihood for _, likelihood in best]

@@ -64,10 +64,10 @@ def family(groups=200, people=10):
         # Each person is a ball of their own, far from the others.
         balls = [ball(60, labels, rng) for _ in range(people)]
         apart = np.concatenate(
-            [np.pad(own.get_fdata(), [(0, 2), (0, 0), (0, 0)]) for _, own in balls]
+            [np.pad(ball.get_fdata(), [(0, 2), (0, 0), (0, 0)]) for _, ball in balls]
         )
         mask = nib.Nifti1Image(apart, balls[0][1].affine)
-        patterns = np.hstack([own for own, _ in balls])
+        patterns = np.hstack([voxels for voxels, _ in balls])
         found = map_geometry(
             patterns,
             labels,
@@ -79,9 +79,9 @@ def family(groups=200, people=10):
         )
         for key in (("decoding", "a"), ("ccgp", "a")):
             parts = np.split(found[key].get_fdata(), people)
-            images = {n: nib.Nifti1Image(own, mask.affine) for n, own in enumerate(parts)}
+            images = {n: nib.Nifti1Image(part, mask.affine) for n, part in enumerate(parts)}
             p = group_map(images, [0.5] * people, 199, seed).p.get_fdata()
-            fired[key] = fired.get(key, 0) + (np.nanmin(p) <= 0.05 + 1e-7)
+            fired[key] = fired.get(key, 0) + int(np.nanmin(p) <= 0.05 + 1e-7)
     for key, count in fired.items():
         low, high = binomtest(int(count), groups).proportion_ci()
         note(f"family: {key[0]} fires in {count / groups:.1%} of groups [{low:.1%}, {high:.1%}]")

@@ -25,7 +25,9 @@ def neurons():
     )
     # decodanda takes one bin at a time, so one is timed. Our folds have 15 pseudo-trials per cell.
     for job, size in (("decodanda", None), ("decodanda_15_trials", 15)):
-        theirs, _ = timed(with_decodanda, [own[:, 3] for own in counts], labels, 10, ndata=size)
+        theirs, _ = timed(
+            with_decodanda, [neuron[:, 3] for neuron in counts], labels, 10, ndata=size
+        )
         yield job, ours / 8, theirs
 
 
@@ -79,11 +81,11 @@ def coverage(datasets=200):
                 simulate(world, "nothing", rng) for _ in range(3 if world == "sessions" else 1)
             ]
             patterns, labels = (
-                [own + code[table["goal"]] for own, table in drawn],
-                [own for _, own in drawn],
+                [noise + code[table["goal"]] for noise, table in drawn],
+                [table for _, table in drawn],
             )
             given = (
-                [own[:, at::3] for at, own in enumerate(patterns)],
+                [session[:, at::3] for at, session in enumerate(patterns)],
                 labels,
                 ["goal", "uncertainty"],
             )
@@ -92,11 +94,14 @@ def coverage(datasets=200):
                 given, measures = (*patterns, *labels, given[2], "run"), [*measures, "interaction"]
             table = measure_geometry(*given, measures=measures, rounds=3, intervals=True)
             rows.append(table.query("target != 'uncertainty'").assign(world=world, size=size))
-    for key, own in pd.concat(rows).groupby(["world", "size", "measure"], sort=False):
-        truth, needed = own["value"].mean(), np.ptp(own["value"].quantile([0.025, 0.975]))
+    for key, estimates in pd.concat(rows).groupby(["world", "size", "measure"], sort=False):
+        truth, needed = (
+            estimates["value"].mean(),
+            np.ptp(estimates["value"].quantile([0.025, 0.975])),
+        )
         covered, width = (
-            ((own["low"] <= truth) & (truth <= own["high"])).mean(),
-            own.eval("high - low").mean(),
+            ((estimates["low"] <= truth) & (truth <= estimates["high"])).mean(),
+            estimates.eval("high - low").mean(),
         )
         note(
             f"coverage: {key} at {truth:.2f}: {covered:.1%}, {width / needed:.1f} times as wide as "

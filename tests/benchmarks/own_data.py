@@ -35,7 +35,9 @@ def with_scikit_learn(patterns, labels, rounds):
         accuracies = []
         for run, _ in product(labels["run"].unique(), range(rounds)):
             classes = [np.flatnonzero(train & (labels["run"] != run) & (y == k)) for k in set(y)]
-            rows = np.hstack([rng.permutation(own)[: min(map(len, classes))] for own in classes])
+            rows = np.hstack(
+                [rng.permutation(members)[: min(map(len, classes))] for members in classes]
+            )
             model = make_pipeline(StandardScaler(), OneVsRestClassifier(SVC(kernel="linear")))
             held = test & (labels["run"] == run)
             right = model.fit(patterns[rows], y[rows]).predict(patterns[held]) == y[held]

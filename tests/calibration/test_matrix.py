@@ -26,8 +26,8 @@ def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monk
     monkeypatch.setattr("taskgeom.calibration.matrix.FEWEST", 5)  # datasets with each code
     results = measure_world(world, analysis, DATASETS, seed=0)
     judged = 0
-    for (test, measure, target), own in results.groupby(["test", "measure", "target"]):
-        null = own.query("planted == 'nothing'")["value"].dropna()
+    for (test, measure, target), rows in results.groupby(["test", "measure", "target"]):
+        null = rows.query("planted == 'nothing'")["value"].dropna()
         if is_null(world, measure, target) and len(null):
             judged += 1
             if test == "permutation":
@@ -40,8 +40,8 @@ def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monk
     assert ungrouped.any() == (analysis == "over_time")
     assert results["value"][ungrouped].isna().all()
     main = results[~ungrouped].query("planted == 'additive' and target in ['goal', 'ccgp']")
-    for (test, measure), own in main.groupby(["test", "measure"]):
-        lowest = own["value"].min()
+    for (test, measure), rows in main.groupby(["test", "measure"]):
+        lowest = rows["value"].min()
         assert lowest <= 0.05 if test == "permutation" else lowest > 0, measure
 
 

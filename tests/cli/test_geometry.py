@@ -99,9 +99,9 @@ def test_a_lack_of_memory_or_disk_is_named(taskgeom, data, monkeypatch, function
 def test_sessions_over_time_from_files_give_the_functions_tables(taskgeom, tmp_path):
     rng = np.random.default_rng(0)
     labels = [make_labels(rng, (2, 2), runs=1, repeats=n).eval("x = a == b") for n in (5, 7)]
-    patterns = [np.stack([plant(rng, own), plant(rng, own, "a")], axis=2) for own in labels]
-    for day, own, table in zip(("[1]", "2"), patterns[::-1], labels[::-1], strict=True):
-        savemat(f"day {day}.mat", {"spikes": own})
+    patterns = [np.stack([plant(rng, table), plant(rng, table, "a")], axis=2) for table in labels]
+    for day, spikes, table in zip(("[1]", "2"), patterns[::-1], labels[::-1], strict=True):
+        savemat(f"day {day}.mat", {"spikes": spikes})
         table.to_csv(f"day {day}.csv", index=False)
     words = "--sessions --factors a b --derived x --times -50 50 --cross-time --measures decoding"
     command = ("geometry", "day *.mat", "day *.csv", *words.split())

@@ -12,7 +12,7 @@ def monkey(folder, number, bins=slice(None)):
     counts = data["counts"].reshape(-1, 8, 4).sum(axis=2)[:, bins]
     labels = pd.DataFrame({name: data[name] for name in (*FACTORS, "response")})
     neurons = labels.groupby(data["neuron"]).indices.values()
-    return [counts[own] for own in neurons], [labels.iloc[own] for own in neurons]
+    return [counts[trials] for trials in neurons], [labels.iloc[trials] for trials in neurons]
 
 
 def with_decodanda(counts, labels, shuffles, resamplings=5, ndata=None, **settings):
@@ -21,9 +21,9 @@ def with_decodanda(counts, labels, shuffles, resamplings=5, ndata=None, **settin
 
     np.random.seed(0)  # noqa: NPY002, as it takes no seed
     sessions = [
-        {"raster": 1.0 * own.reshape(len(own), -1), "trial": np.arange(len(own))}
+        {"raster": spikes.reshape(len(spikes), -1).astype(float), "trial": np.arange(len(spikes))}
         | {name: table[name].to_numpy() for name in FACTORS}
-        for own, table in zip(counts, labels, strict=True)
+        for spikes, table in zip(counts, labels, strict=True)
     ]
     tool = Decodanda(
         sessions, {name: [0, 1] for name in FACTORS}, min_activations_per_cell=0, **settings
