@@ -1,39 +1,32 @@
 # A user's BIDS dataset: patterns, their geometry, and the group's tests.
 
-from taskgeom.pipeline.sources import GEOMETRY_KEYS, PATTERN_KEYS
-from taskgeom.pipeline.sources import group_rois, group_subjects, input_files
-from taskgeom.pipeline.sources import map_rois, participants_table
-from taskgeom.imaging.rois import files_of
-
-BIDS, DATASET = config["bids"], Path(config["bold"])
-SUBJECTS = group_subjects(DATASET, BIDS)
-OWN = RESULTS / "bids/sub-{participant,[A-Za-z0-9+]+}"
-
 
 rule bids_patterns:
     """Estimate a participant's event patterns in every ROI."""
     input:
         bids_inputs,
     output:
-        patterns=OWN / "patterns.npz",
-        labels=OWN / "labels.tsv",
+        patterns=PARTICIPANT / "patterns.npz",
+        labels=PARTICIPANT / "labels.tsv",
     log:
         LOGS / "bids_patterns/sub-{participant}.log",
+    benchmark:
+        BENCHMARKS / "bids_patterns/sub-{participant}.txt"
     group:
         "scans"
     conda:
         "../../envs/bids.yaml"
-    threads: 1
     resources:
         **needs(
             seconds=lambda wildcards: 20 + image_megabytes(wildcards) / 10,
             megabytes=lambda wildcards: 600 + image_megabytes(wildcards) / 4,
         ),
     params:
+        code=code_of("bids/patterns.py"),
         root=str(DATASET),
         contents=lambda wildcards: stamps(bids_inputs(wildcards)),
         rois=lambda wildcards: list(group_rois(config, wildcards.participant).items()),
-        request=lambda _: {key: BIDS[key] for key in PATTERN_KEYS if key in BIDS},
+        request=pick(BIDS, *PATTERN_KEYS),
     script:
         "../scripts/bids/patterns.py"
 
@@ -44,23 +37,25 @@ rule bids_geometry:
         patterns=rules.bids_patterns.output.patterns,
         labels=rules.bids_patterns.output.labels,
     output:
-        OWN / "geometry.tsv",
+        PARTICIPANT / "geometry.tsv",
     log:
         LOGS / "bids_geometry/sub-{participant}.log",
+    benchmark:
+        BENCHMARKS / "bids_geometry/sub-{participant}.txt"
     priority: 1  # a misspelt factor should stop a run early
     group:
         "scans"
     conda:
         "../../envs/geometry.yaml"
-    threads: 1
     resources:
         **needs(
             seconds=len(BIDS["rois"] or ROIS) * (15 + 0.5 * BIDS.get("permutations", 0)),
             megabytes=500,
         ),
     params:
+        code=code_of("bids/geometry.py"),
         seed=config["seed"],
-        design=lambda _: {key: BIDS[key] for key in GEOMETRY_KEYS if key in BIDS},
+        options=pick(BIDS, *GEOMETRY_KEYS),
         conditions=None,
     script:
         "../scripts/bids/geometry.py"
@@ -68,13 +63,15 @@ rule bids_geometry:
 
 use rule bids_geometry as bids_conditions with:
     output:
-        OWN / "conditions.tsv",
+        PARTICIPANT / "conditions.tsv",
     log:
         LOGS / "bids_conditions/sub-{participant}.log",
+    benchmark:
+        BENCHMARKS / "bids_conditions/sub-{participant}.txt"
     params:
+        code=code_of("bids/geometry.py"),
         seed=config["seed"],
-        design=lambda _: {key: BIDS[key] for key in GEOMETRY_KEYS if key in BIDS}
-        | {"permutations": 0, "both_nulls": False},
+        options=pick(BIDS, *GEOMETRY_KEYS) | {"permutations": 0, "both_nulls": False},
         conditions=lambda _: BIDS["conditions"],
 
 
@@ -87,13 +84,16 @@ rule bids_group:
         summary=TABLES / "bids_geometry.tsv",
     log:
         LOGS / "bids_group.log",
+    benchmark:
+        BENCHMARKS / "bids_group.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=3, megabytes=150),
+    params:
+        code=code_of("bids/group.py"),
     script:
         "../scripts/bids/group.py"
 
@@ -110,14 +110,16 @@ rule bids_contrasts:
         TABLES / "bids_contrasts.tsv",
     log:
         LOGS / "bids_contrasts.log",
+    benchmark:
+        BENCHMARKS / "bids_contrasts.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=3 + len(BIDS["rois"] or ROIS) ** 2 / 100, megabytes=200),
     params:
+        code=code_of("bids/contrasts.py"),
         between=lambda _: BIDS.get("between"),
         contents=stamps([participants_table(config)] if "between" in BIDS else []),
     script:
@@ -140,24 +142,30 @@ if "scores" in BIDS:
             TABLES / "bids_behaviour.tsv",
         log:
             LOGS / "bids_correlate.log",
+        benchmark:
+            BENCHMARKS / "bids_correlate.txt"
         group:
             "pfc_tables"
         conda:
             "../../envs/tables.yaml"
-        threads: 1
         resources:
             **needs(seconds=3, megabytes=150),
         params:
+            code=code_of("bids/correlate.py"),
             contents=stamps([BIDS["scores"]]),
         script:
             "../scripts/bids/correlate.py"
 
 
-# With a BIDS dataset, the two studies are not part of the workflow.
+add_figures("plotting")
 OPTIONAL = {"scores": "bids_behaviour", "maps": "bids_maps"}
-REPORT_FIGURES = {"all": ["bids_geometry", *(OPTIONAL[key] for key in OPTIONAL if key in BIDS)]}
+REPORT_FIGURES[""] = ["bids_geometry", *(OPTIONAL[key] for key in OPTIONAL if key in BIDS)]
 EVERYTHING = [
-    *figures(REPORT_FIGURES["all"]),
+    *figure_files(REPORT_FIGURES[""]),
     *rules.bids_contrasts.output,
     RESULTS / "report.html",
 ]
+
+
+wildcard_constraints:
+    sweep=one_of([""]),

@@ -4,8 +4,8 @@ MAPS = BIDS["maps"]
 # A kill costs only the pieces that were running.
 PIECES = MAPS.get("pieces", 8) if "radius" in MAPS else 1
 MAP_OPTIONS = {
-    **{key: BIDS[key] for key in ("factors", "group", "where", "standardise") if key in BIDS},
-    **{key: MAPS[key] for key in ("radius", "parcels", "measures") if key in MAPS},
+    **pick(BIDS, "factors", "group", "where", "standardise"),
+    **pick(MAPS, "radius", "parcels", "measures"),
     "rounds": MAPS.get("rounds", 1),
 }
 PARCELS = [Path(MAPS["parcels"]).expanduser()] if "parcels" in MAPS else []
@@ -15,22 +15,25 @@ use rule bids_patterns as bids_map_patterns with:
     input:
         lambda wildcards: bids_inputs(wildcards, map_rois),
     output:
-        patterns=OWN / "map_patterns/patterns.npz",
-        labels=OWN / "map_patterns/labels.tsv",
-        voxels=OWN / "map_patterns/voxels.nii.gz",
-        space=OWN / "map_patterns/space.txt",
+        patterns=PARTICIPANT / "map_patterns/patterns.npz",
+        labels=PARTICIPANT / "map_patterns/labels.tsv",
+        voxels=PARTICIPANT / "map_patterns/voxels.nii.gz",
+        space=PARTICIPANT / "map_patterns/space.txt",
     log:
         LOGS / "bids_map_patterns/sub-{participant}.log",
+    benchmark:
+        BENCHMARKS / "bids_map_patterns/sub-{participant}.txt"
     resources:
         **needs(
             seconds=lambda wildcards: 60 + image_megabytes(wildcards) / 4,
             megabytes=lambda wildcards: 1000 + 3 * image_megabytes(wildcards),
         ),
     params:
+        code=code_of("bids/patterns.py"),
         root=str(DATASET),
         contents=lambda wildcards: stamps(bids_inputs(wildcards, map_rois)),
         rois=lambda wildcards: list(map_rois(config, wildcards.participant).items()),
-        request=lambda _: {key: BIDS[key] for key in PATTERN_KEYS if key in BIDS},
+        request=pick(BIDS, *PATTERN_KEYS),
 
 
 rule bids_map_piece:
@@ -39,17 +42,19 @@ rule bids_map_piece:
         **rules.bids_map_patterns.output,
         parcels=PARCELS,
     output:
-        temp(directory(OWN / "map_piece-{piece,[0-9]+}")),
+        temp(directory(PARTICIPANT / "map_piece-{piece,[0-9]+}")),
     log:
         LOGS / "bids_map_piece/sub-{participant}_{piece}.log",
+    benchmark:
+        BENCHMARKS / "bids_map_piece/sub-{participant}_{piece}.txt"
     conda:
         "../../envs/maps.yaml"
-    threads: 1
     resources:
         **needs(seconds=60 + 3600 * MAP_OPTIONS["rounds"] / PIECES, megabytes=2000),
     params:
+        code=code_of("bids/map_piece.py"),
         seed=config["seed"],
-        pieces=PIECES,
+        settings={"pieces": PIECES},
         options=lambda _: dict(MAP_OPTIONS),
         contents=stamps(PARCELS),
     script:
@@ -61,14 +66,17 @@ rule bids_map_join:
     input:
         expand(rules.bids_map_piece.output, piece=range(PIECES), allow_missing=True),
     output:
-        directory(OWN / "maps"),
+        directory(PARTICIPANT / "maps"),
     log:
         LOGS / "bids_map_join/sub-{participant}.log",
+    benchmark:
+        BENCHMARKS / "bids_map_join/sub-{participant}.txt"
     conda:
         "../../envs/maps.yaml"
-    threads: 1
     resources:
         **needs(seconds=20, megabytes=500),
+    params:
+        code=code_of("bids/map_join.py"),
     script:
         "../scripts/bids/map_join.py"
 
@@ -84,14 +92,17 @@ rule bids_map_group:
         figure=drawn(RESULTS / "figures/bids_maps", "bids_maps"),
     log:
         LOGS / "bids_map_group.log",
+    benchmark:
+        BENCHMARKS / "bids_map_group.txt"
     conda:
         "../../envs/maps.yaml"
-    threads: 1
     resources:
         **needs(seconds=60 + MAPS.get("permutations", 5000) * len(SUBJECTS) / 200, megabytes=2000),
     params:
+        code=code_of("bids/map_group.py"),
         seed=config["seed"],
         subjects=SUBJECTS,
-        permutations=MAPS.get("permutations", 5000),
+        settings={"permutations": MAPS.get("permutations", 5000)},
+        caption=lambda _: FIGURES["bids_maps"].text,
     script:
         "../scripts/bids/map_group.py"

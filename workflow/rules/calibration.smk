@@ -1,6 +1,7 @@
-# How the tests behave where the truth is known: study 2's on planted BOLD, and all in null worlds.
+# The target `calibration`: how often is each test wrong, where the truth is known?
 
 CALIBRATION = config["calibration"]
+CALIBRATED = ["measure_geometry", "study2", "over_time", "sessions"]
 NOT_POOLS = ("groups", "worlds", "datasets")
 POOL = (  # simulated participants per schedule, at most
     CALIBRATION["null_pool"]
@@ -9,27 +10,34 @@ POOL = (  # simulated participants per schedule, at most
 )
 
 
+rule calibration:
+    """False positives and power, on simulated data."""
+    input:
+        add_target("calibration", "calibration"),
+        TABLES / "calibration_matrix.tsv",
+
+
 rule calibration_pool:
     """Simulate and measure many participants on one participant's schedule."""
     input:
-        trials=rules.pfc_records.output.trials,
+        trials=TRIALS,
     output:
-        RESULTS / "calibration/sub-{subject}.tsv",
+        touch(RESULTS / "calibration/sub-{subject}.tsv"),
     log:
         LOGS / "calibration_pool/sub-{subject}.log",
+    benchmark:
+        BENCHMARKS / "calibration_pool/sub-{subject}.txt"
     conda:
         "../../envs/calibration.yaml"
-    threads: 1
     resources:
         **needs(seconds=10 + 1.1 * POOL, megabytes=390),
     params:
+        code=code_of("calibration/pool.py"),
         seed=config["seed"],
         settings={key: value for key, value in CALIBRATION.items() if key not in NOT_POOLS},
-        tr=FMRI["tr"],
-        lag=FMRI["lag"],
-        c=FMRI["svm_c"],
+        fmri=pick(FMRI, "tr", "lag", "svm_c"),
     script:
-        "../scripts/pfc/calibration_pool.py"
+        "../scripts/calibration/pool.py"
 
 
 rule calibration_rates:
@@ -41,21 +49,20 @@ rule calibration_rates:
         profiles=TABLES / "calibration_profiles.tsv",
     log:
         LOGS / "calibration_rates.log",
+    benchmark:
+        BENCHMARKS / "calibration_rates.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/calibration.yaml"
-    threads: 1
     resources:
         **needs(seconds=25, megabytes=200),
     params:
+        code=code_of("calibration/rates.py"),
         seed=config["seed"],
         settings=CALIBRATION,
     script:
-        "../scripts/pfc/calibration_rates.py"
-
-
-CALIBRATED = ["measure_geometry", "study2", "over_time", "sessions"]
+        "../scripts/calibration/rates.py"
 
 
 rule calibration_world:
@@ -64,16 +71,18 @@ rule calibration_world:
         RESULTS / "calibration/worlds/{world}-{analysis}.tsv",
     log:
         LOGS / "calibration_world/{world}-{analysis}.log",
+    benchmark:
+        BENCHMARKS / "calibration_world/{world}-{analysis}.txt"
     wildcard_constraints:
         analysis=one_of(CALIBRATED),
     conda:
         "../../envs/calibration.yaml"
-    threads: 1
     resources:
         **needs(seconds=70 + 0.8 * CALIBRATION["datasets"], megabytes=390),
     params:
+        code=code_of("calibration/world.py"),
         seed=config["seed"],
-        datasets=CALIBRATION["datasets"],
+        settings=pick(CALIBRATION, "datasets"),
     script:
         "../scripts/calibration/world.py"
 
@@ -90,13 +99,15 @@ rule calibration_matrix:
         TABLES / "calibration_matrix.tsv",
     log:
         LOGS / "calibration_matrix.log",
+    benchmark:
+        BENCHMARKS / "calibration_matrix.txt"
     conda:
         "../../envs/calibration.yaml"
-    threads: 1
     resources:
         **needs(seconds=200, megabytes=390),
     params:
+        code=code_of("calibration/matrix.py"),
         seed=config["seed"],
-        groups=CALIBRATION["groups"],
+        settings=pick(CALIBRATION, "groups"),
     script:
         "../scripts/calibration/matrix.py"

@@ -1,19 +1,16 @@
 # Study 1: train networks on the C-PRO task, and measure their hidden states.
+# The Snakefile includes this after every file that adds sweeps.
 
-from taskgeom.cpro.sweeps import MEASURES, Analysis, own_networks
-
-TRAINED = [*SWEEPS.values(), *VARIANTS.values(), *SHORT_RUNS.values(), *PRACTICE.values()]
-RECIPES = {sweep.recipe.name: sweep.recipe for sweep in TRAINED}
 ANALYSES = {
     analysis.suffix: analysis
     for sweep in SWEEPS.values()
     for analysis in (Analysis.of(sweep.settings, measure) for measure in MEASURES)
 }
-NETWORK = "{recipe}/scale-{scale}_seed-{seed}"
-NETWORKS = RESULTS / "cpro/networks"
+TRAINING = {"version": TRAINING_VERSION, "evaluate_every": CPRO["evaluate_every"]}
 
 
 wildcard_constraints:
+    sweep=one_of(FOLDERS),
     recipe=one_of(RECIPES),
     scale=r"[0-9.e+-]+",
     seed=r"\d+",
@@ -25,15 +22,16 @@ if not ENSEMBLES:
     rule cpro_train:
         """Train one network on one core."""
         output:
-            weights=[NETWORKS / NETWORK / "weights.pt"],
+            weights=[WEIGHTS],
             learning=[NETWORKS / NETWORK / "learning.tsv"],
         log:
             LOGS / f"cpro_train/{NETWORK}.log",
+        benchmark:
+            BENCHMARKS / f"cpro_train/{NETWORK}.txt"
         group:
             "training"
         conda:
             "../../envs/networks.yaml"
-        threads: 1
         resources:
             **needs(
                 seconds=lambda wildcards: training_seconds(RECIPES[wildcards.recipe]),
@@ -43,13 +41,13 @@ if not ENSEMBLES:
             seed=config["seed"],
             recipe=recipe_of,
             networks=lambda wildcards: [(float(wildcards.scale), int(wildcards.seed))],
-            evaluate_every=CPRO["evaluate_every"],
+            settings=TRAINING,
             device=None,
         script:
             "../scripts/cpro/train.py"
 
 else:
-    for sweep, networks in own_networks(TRAINED):
+    for sweep, networks in new_networks(FOLDERS.values()):
 
         rule:
             """Train at once all networks of a sweep that no earlier sweep has."""
@@ -60,16 +58,17 @@ else:
                 learning=network_files(sweep.recipe, networks, "learning.tsv"),
             log:
                 LOGS / f"cpro_train/{sweep.name}.log",
+            benchmark:
+                BENCHMARKS / f"cpro_train/{sweep.name}.txt"
             conda:
                 f"../../envs/{'cuda' if config['device'] == 'cuda' else 'networks'}.yaml"
-            threads: 1
             resources:
                 **ensemble_needs(sweep.recipe, len(networks)),
             params:
                 seed=config["seed"],
                 recipe=sweep.recipe.params,
                 networks=networks,
-                evaluate_every=CPRO["evaluate_every"],
+                settings=TRAINING,
                 device=config["device"],
             script:
                 "../scripts/cpro/train.py"
@@ -78,19 +77,21 @@ else:
 rule cpro_states:
     """Record a network's hidden states on every trial."""
     input:
-        weights=NETWORKS / NETWORK / "weights.pt",
+        weights=WEIGHTS,
     output:
-        temp(NETWORKS / NETWORK / "states.npy"),
+        temp(STATES),
     log:
         LOGS / f"cpro_states/{NETWORK}.log",
+    benchmark:
+        BENCHMARKS / f"cpro_states/{NETWORK}.txt"
     group:
         "states"
     conda:
         "../../envs/networks.yaml"
-    threads: 1
     resources:
         **needs(seconds=by_units(2, 2), megabytes=by_units(290, 90)),
     params:
+        code=code_of("cpro/states.py"),
         seed=config["seed"],
         recipe=recipe_of,
     script:
@@ -104,23 +105,25 @@ for measure in MEASURES:
         name:
             f"cpro_{measure}"
         input:
-            states=rules.cpro_states.output[0],
+            states=STATES,
         output:
             NETWORKS / NETWORK / f"{measure}{{analysis_suffix}}.tsv",
         log:
             LOGS / f"cpro_{measure}/{NETWORK}{{analysis_suffix}}.log",
+        benchmark:
+            BENCHMARKS / f"cpro_{measure}/{NETWORK}{{analysis_suffix}}.txt"
         priority: 1  # so that hidden states do not pile up
         group:
             "states"
         conda:
             "../../envs/tables.yaml"
-        threads: 1
         resources:
             **needs(seconds=by_units(2, 3, power=2), megabytes=by_units(110, 120)),
         params:
+            code=code_of("cpro/measure.py"),
             seed=config["seed"],
             recipe=recipe_of,
             measure=measure,
-            analysis=lambda wildcards: ANALYSES[wildcards.analysis_suffix]._asdict(),
+            analysis=lambda wildcards: ANALYSES[wildcards.analysis_suffix],
         script:
             "../scripts/cpro/measure.py"

@@ -1,4 +1,4 @@
-# Study 1: tables across a sweep's networks. {sweep} is its folder, empty for the main one.
+# Study 1: tables across a sweep's networks.
 
 SWEEP_TABLES = RESULTS / "{sweep}tables"
 
@@ -15,14 +15,16 @@ rule cpro_task:
         best=SWEEP_TABLES / "cpro_best.tsv",
     log:
         SWEEP_LOGS / "cpro_task.log",
+    benchmark:
+        BENCHMARKS / "cpro_task/{sweep}job.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=1, megabytes=100),
     params:
+        code=code_of("cpro/task.py"),
         held_out=lambda wildcards: sweep_of(wildcards).recipe.held_out,
         training_contexts=lambda wildcards: sweep_of(wildcards).recipe.training_contexts,
     script:
@@ -40,14 +42,16 @@ rule cpro_accuracy:
         summary=SWEEP_TABLES / "cpro_accuracy.tsv",
     log:
         SWEEP_LOGS / "cpro_accuracy.log",
+    benchmark:
+        BENCHMARKS / "cpro_accuracy/{sweep}job.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=1, megabytes=80),
     params:
+        code=code_of("cpro/accuracy.py"),
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(),
         recipe=lambda wildcards: sweep_of(wildcards).recipe.name,
@@ -64,14 +68,16 @@ rule cpro_test_contexts:
         SWEEP_TABLES / "cpro_contexts_networks.tsv",
     log:
         SWEEP_LOGS / "cpro_test_contexts.log",
+    benchmark:
+        BENCHMARKS / "cpro_test_contexts/{sweep}job.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/networks.yaml"
-    threads: 1
     resources:
         **needs(seconds=4, megabytes=290),
     params:
+        code=code_of("cpro/contexts.py"),
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
         seed=config["seed"],
@@ -89,13 +95,16 @@ rule cpro_compare_contexts:
         tests=SWEEP_TABLES / "cpro_contexts_tests.tsv",
     log:
         SWEEP_LOGS / "cpro_compare_contexts.log",
+    benchmark:
+        BENCHMARKS / "cpro_compare_contexts/{sweep}job.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/statistics.yaml"
-    threads: 1
     resources:
         **needs(seconds=5, megabytes=190),
+    params:
+        code=code_of("cpro/compare_contexts.py"),
     script:
         "../scripts/cpro/compare_contexts.py"
 
@@ -110,14 +119,16 @@ rule cpro_compare:
         tests=SWEEP_TABLES / "cpro_{measure}_tests.tsv",
     log:
         SWEEP_LOGS / "cpro_compare/{measure}.log",
+    benchmark:
+        BENCHMARKS / "cpro_compare/{sweep}{measure}.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/statistics.yaml"
-    threads: 1
     resources:
         **needs(seconds=6, megabytes=190),
     params:
+        code=code_of("cpro/compare.py"),
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
     script:
@@ -132,13 +143,16 @@ rule cpro_changes:
         SWEEP_TABLES / "cpro_{measure}_changes.tsv",
     log:
         SWEEP_LOGS / "cpro_changes/{measure}.log",
+    benchmark:
+        BENCHMARKS / "cpro_changes/{sweep}{measure}.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/statistics.yaml"
-    threads: 1
     resources:
         **needs(seconds=10, megabytes=150),
+    params:
+        code=code_of("cpro/changes.py"),
     script:
         "../scripts/cpro/changes.py"
 
@@ -152,14 +166,16 @@ rule cpro_trends:
         SWEEP_TABLES / "cpro_trends.tsv",
     log:
         SWEEP_LOGS / "cpro_trends.log",
+    benchmark:
+        BENCHMARKS / "cpro_trends/{sweep}job.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/statistics.yaml"
-    threads: 1
     resources:
         **needs(seconds=5, megabytes=190),
     params:
+        code=code_of("cpro/trends.py"),
         seed=config["seed"],
     script:
         "../scripts/cpro/trends.py"
@@ -175,14 +191,16 @@ rule cpro_regressions:
         fits=SWEEP_TABLES / "cpro_regressions.tsv",
     log:
         SWEEP_LOGS / "cpro_regressions.log",
+    benchmark:
+        BENCHMARKS / "cpro_regressions/{sweep}job.txt"
     group:
         "cpro_tables"
     conda:
         "../../envs/statistics.yaml"
-    threads: 1
     resources:
         **needs(seconds=2, megabytes=150),
     params:
+        code=code_of("cpro/regressions.py"),
         sweep=lambda wildcards: sweep_of(wildcards).name,
         networks=lambda wildcards: sweep_of(wildcards).networks(),
     script:

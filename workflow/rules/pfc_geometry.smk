@@ -8,23 +8,24 @@ wildcard_constraints:
 rule pfc_sessions:
     """Report the sessions, and the gaps in them."""
     input:
-        trials=rules.pfc_records.output.trials,
+        trials=TRIALS,
         series=per_participant(SERIES),
     output:
         TABLES / "pfc_sessions.tsv",
     log:
         LOGS / "pfc_sessions.log",
+    benchmark:
+        BENCHMARKS / "pfc_sessions.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=6, megabytes=150),
     params:
+        code=code_of("pfc/sessions.py"),
         subjects=SCANNED,
-        tr=FMRI["tr"],
-        lag=FMRI["lag"],
+        timing=TIMING,
     script:
         "../scripts/pfc/sessions.py"
 
@@ -35,13 +36,16 @@ rule pfc_dichotomies:
         TABLES / "pfc_dichotomies.tsv",
     log:
         LOGS / "pfc_dichotomies.log",
+    benchmark:
+        BENCHMARKS / "pfc_dichotomies.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/geometry.yaml"
-    threads: 1
     resources:
         **needs(seconds=2, megabytes=200),
+    params:
+        code=code_of("pfc/dichotomies.py"),
     script:
         "../scripts/pfc/dichotomies.py"
 
@@ -49,26 +53,25 @@ rule pfc_dichotomies:
 rule pfc_decode:
     """Measure a participant's decoding, shattering, or CCGP and parallelism, with a control."""
     input:
-        trials=rules.pfc_records.output.trials,
+        trials=TRIALS,
         series=SERIES,
     output:
-        PARTICIPANT / "{analysis}.tsv",
+        touch(PARTICIPANT / "{analysis}.tsv"),
     log:
         LOGS / "pfc_decode/sub-{subject}_{analysis}.log",
+    benchmark:
+        BENCHMARKS / "pfc_decode/sub-{subject}_{analysis}.txt"
     group:
         "scans"
     conda:
         "../../envs/geometry.yaml"
-    threads: 1
     resources:
         **needs(seconds=10 + 0.75 * (FMRI["rounds"] + FMRI["shuffled_rounds"]), megabytes=360),
     params:
+        code=code_of("pfc/decode.py"),
         seed=config["seed"],
-        tr=FMRI["tr"],
-        lag=FMRI["lag"],
-        rounds=FMRI["rounds"],
-        shuffled=FMRI["shuffled_rounds"],
-        c=FMRI["svm_c"],
+        timing=TIMING,
+        settings={**pick(FMRI, "rounds", "shuffled_rounds"), "c": FMRI["svm_c"]},
     script:
         "../scripts/pfc/decode.py"
 
@@ -82,13 +85,16 @@ rule pfc_group:
         summary=TABLES / "pfc_{analysis}.tsv",
     log:
         LOGS / "pfc_group/{analysis}.log",
+    benchmark:
+        BENCHMARKS / "pfc_group/{analysis}.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=6, megabytes=200),
+    params:
+        code=code_of("pfc/group.py"),
     script:
         "../scripts/pfc/group.py"
 
@@ -102,13 +108,16 @@ rule pfc_correlate:
         TABLES / "pfc_{analysis}_behaviour.tsv",
     log:
         LOGS / "pfc_correlate/{analysis}.log",
+    benchmark:
+        BENCHMARKS / "pfc_correlate/{analysis}.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=6, megabytes=200),
+    params:
+        code=code_of("pfc/correlate.py"),
     script:
         "../scripts/pfc/correlate.py"
 
@@ -116,25 +125,25 @@ rule pfc_correlate:
 rule pfc_equal_voxels:
     """Decode from equally many voxels of each of a participant's ROIs."""
     input:
-        trials=rules.pfc_records.output.trials,
+        trials=TRIALS,
         series=SERIES,
     output:
-        PARTICIPANT / "equal_voxels.tsv",
+        touch(PARTICIPANT / "equal_voxels.tsv"),
     log:
         LOGS / "pfc_equal_voxels/sub-{subject}.log",
+    benchmark:
+        BENCHMARKS / "pfc_equal_voxels/sub-{subject}.txt"
     group:
         "scans"
     conda:
         "../../envs/geometry.yaml"
-    threads: 1
     resources:
         **needs(seconds=40, megabytes=300),
     params:
+        code=code_of("pfc/equal_voxels.py"),
         seed=config["seed"],
-        tr=FMRI["tr"],
-        lag=FMRI["lag"],
-        draws=ceil(FMRI["rounds"] / 10),
-        c=FMRI["svm_c"],
+        timing=TIMING,
+        settings={"draws": ceil(FMRI["rounds"] / 10), "c": FMRI["svm_c"]},
     script:
         "../scripts/pfc/equal_voxels.py"
 
@@ -147,13 +156,16 @@ rule pfc_equal_voxels_group:
         TABLES / "pfc_equal_voxels.tsv",
     log:
         LOGS / "pfc_equal_voxels_group.log",
+    benchmark:
+        BENCHMARKS / "pfc_equal_voxels_group.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=3, megabytes=200),
+    params:
+        code=code_of("pfc/equal_voxels_group.py"),
     script:
         "../scripts/pfc/equal_voxels_group.py"
 
@@ -161,23 +173,24 @@ rule pfc_equal_voxels_group:
 rule pfc_rank:
     """Measure a participant's effective rank in each condition."""
     input:
-        trials=rules.pfc_records.output.trials,
+        trials=TRIALS,
         series=SERIES,
     output:
-        PARTICIPANT / "rank.tsv",
+        touch(PARTICIPANT / "rank.tsv"),
     log:
         LOGS / "pfc_rank/sub-{subject}.log",
+    benchmark:
+        BENCHMARKS / "pfc_rank/sub-{subject}.txt"
     group:
         "scans"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=8, megabytes=160),
     params:
+        code=code_of("pfc/rank.py"),
         seed=config["seed"],
-        tr=FMRI["tr"],
-        lag=FMRI["lag"],
+        timing=TIMING,
         equalise=FMRI["equalise_rank"],
     script:
         "../scripts/pfc/rank.py"
@@ -193,13 +206,16 @@ rule pfc_rank_group:
         anova=TABLES / "pfc_rank_anova.tsv",
     log:
         LOGS / "pfc_rank_group.log",
+    benchmark:
+        BENCHMARKS / "pfc_rank_group.txt"
     group:
         "pfc_tables"
     conda:
         "../../envs/statistics.yaml"
-    threads: 1
     resources:
         **needs(seconds=3, megabytes=190),
+    params:
+        code=code_of("pfc/rank_group.py"),
     script:
         "../scripts/pfc/rank_group.py"
 
@@ -212,14 +228,16 @@ rule pfc_anatomy:
         drawn(RESULTS / "figures/pfc_fig5", "pfc_fig5"),
     log:
         LOGS / "figure/pfc_fig5.log",
+    benchmark:
+        BENCHMARKS / "pfc_anatomy.txt"
     group:
         "figures"
     conda:
         "../../envs/imaging.yaml"
-    threads: 1
     resources:
         **needs(seconds=5, megabytes=370),
     params:
-        caption=CAPTIONS["pfc_fig5"]["text"],
+        code=code_of("pfc/anatomy.py"),
+        caption=lambda _: FIGURES["pfc_fig5"].text,
     script:
         "../scripts/pfc/anatomy.py"

@@ -1,20 +1,17 @@
 # One page that tells what a run found, with its figures, verdicts, settings and costs.
 
-TEMPLATES = [Path(workflow.basedir, "report", name) for name in ("page.html", "stories.html")]
-# The targets outside `all`: their figures, and whether they have verdicts.
-FURTHER_TARGETS = {
-    "controls": (list(CONTROL_FIGURES), True),
-    **{name: ([name], True) for name in ("people", "replication", "policies")},
-    **{name: ([name], False) for name in ("fits", "readings", "calibration")},
-}
+
+wildcard_constraints:
+    prefix=one_of(REPORT_FIGURES),
 
 
 rule report_page:
+    """Wait for the further targets that this command builds, and show the others as they are."""
     input:
         templates=TEMPLATES,
         verdicts=[] if uses_bids(config) else RESULTS / "{prefix}claims.tsv",
-        figures=lambda wildcards: figure_files(report_figures(wildcards)),
-        further=lambda _: figure_files(further_figures(awaited())),
+        figures=lambda wildcards: entry_files(report_entries(REPORT_FIGURES[wildcards.prefix])),
+        further=lambda _: entry_files(further_entries(targets_asked_for())),
     output:
         RESULTS / "{prefix}report.html",
     log:
@@ -23,13 +20,19 @@ rule report_page:
         "figures"
     conda:
         "../../envs/report.yaml"
-    threads: 1
     resources:
         **needs(seconds=2, megabytes=140),
     params:
-        figures=report_figures,
-        further=lambda _: further_figures(FURTHER_TARGETS),
-        found=lambda _: stamps(found_files()),
+        code=code_of("report.py"),
+        figures=lambda wildcards: report_entries(REPORT_FIGURES[wildcards.prefix]),
+        further=lambda _: further_entries(FURTHER_TARGETS),
+        # Not their tables, some of which this run may write.
+        found=lambda _: stamps(
+            entry_files(
+                further_entries(FURTHER_TARGETS.keys() - targets_asked_for()), tables=False
+            )
+        ),
         config=lambda _: config,
+        snakemake_prefix=lambda _: sys.prefix,
     script:
         "../scripts/report.py"

@@ -1,6 +1,6 @@
-# Verdicts on the papers' claims, and on their conclusions under the controls.
+# Verdicts on the papers' claims, and on the statements of further targets.
 
-from taskgeom.report.claims import in_scope, tables_read
+SCOPES = {"": "all", "main_": "main", "pfc_": "pfc", "networks_": "networks"}  # by a file's prefix
 
 
 rule claims:
@@ -8,22 +8,24 @@ rule claims:
     input:
         conclusions=[],
         claims=RESOURCES / "claims.yaml",
-        tables=lambda wildcards: [table_file(name) for name in claim_tables(scope_of(wildcards))],
+        tables=lambda wildcards: table_files(claim_tables(SCOPES[wildcards.prefix])),
     output:
         report(RESULTS / "{prefix}claims.tsv", caption="../report/claims.rst", category="Verdicts"),
     log:
         LOGS / "{prefix}claims.log",
+    benchmark:
+        BENCHMARKS / "claims/{prefix}job.txt"
     group:
         "figures"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=1, megabytes=80),
     params:
-        scope=scope_of,
-        tables=lambda wildcards: claim_tables(scope_of(wildcards)),
-        settings=lambda _: {key: config[key] for key in ("twostage", "fmri")},
+        code=code_of("verdicts.py"),
+        scope=lambda wildcards: SCOPES[wildcards.prefix],
+        tables=lambda wildcards: claim_tables(SCOPES[wildcards.prefix]),
+        settings=pick(config, "twostage", "fmri"),
     script:
         "../scripts/verdicts.py"
 
@@ -32,79 +34,41 @@ use rule claims as sweep_claims with:
     input:
         conclusions=[],
         claims=RESOURCES / "claims.yaml",
-        tables=lambda wildcards: [
-            table_file(name, wildcards.sweep) for name in claim_tables("sweep")
-        ],
+        tables=lambda wildcards: table_files(claim_tables("sweep"), wildcards.sweep),
     output:
         RESULTS / "{sweep,sweeps/[^/]+/}claims.tsv",
     log:
         SWEEP_LOGS / "claims.log",
+    benchmark:
+        BENCHMARKS / "sweep_claims/{sweep}job.txt"
     params:
+        code=code_of("verdicts.py"),
         scope="sweep",
         tables=claim_tables("sweep"),
         settings={},
 
 
-rule conclusions:
-    """Judge the papers' main conclusions under the controls."""
-    input:
-        conclusions=RESOURCES / "conclusions.yaml",
-        claims=RESOURCES / "claims.yaml",
-        tables=lambda _: [table_file(name) for name in conclusion_tables()],
-    output:
-        report(RESULTS / "controls.tsv", caption="../report/conclusions.rst", category="Verdicts"),
-    log:
-        LOGS / "conclusions.log",
-    group:
-        "figures"
-    conda:
-        "../../envs/tables.yaml"
-    threads: 1
-    resources:
-        **needs(seconds=1, megabytes=100),
-    params:
-        scope="all",
-        tables=lambda _: conclusion_tables(),
-        settings=lambda _: {key: config[key] for key in ("twostage", "fmri", "controls")},
-    script:
-        "../scripts/verdicts.py"
-
-
-use rule report_page as controls_report with:
-    input:
-        templates=TEMPLATES,
-        verdicts=rules.conclusions.output[0],
-        figures=figure_files(map(report_figure, CONTROL_FIGURES)),
-    output:
-        RESULTS / "controls_report.html",
-    log:
-        LOGS / "controls_report.log",
-    params:
-        figures=lambda _: [report_figure(name) for name in CONTROL_FIGURES],
-        further=[],
-        found="",
-        config=lambda _: config,
-
-
 rule predictions:
     """Judge, for each group, the statements that a target fixed beforehand."""
     input:
-        predictions=RESOURCES / "predictions.yaml",
-        tables=lambda wildcards: [table_file(name) for name in prediction_tables(wildcards)],
+        predictions=lambda wildcards: PREDICTIONS[wildcards.target],
+        tables=lambda wildcards: table_files(prediction_tables(wildcards)),
     output:
         RESULTS / "{target}.tsv",
     log:
         LOGS / "predictions/{target}.log",
+    benchmark:
+        BENCHMARKS / "predictions/{target}.txt"
     wildcard_constraints:
-        target="people|replication|policies",
+        target=one_of(PREDICTIONS),
     group:
         "figures"
     conda:
         "../../envs/tables.yaml"
-    threads: 1
     resources:
         **needs(seconds=1, megabytes=100),
     params:
-        tables=lambda wildcards: prediction_tables(wildcards),
+        code=code_of("predictions.py"),
+        tables=prediction_tables,
     script:
         "../scripts/predictions.py"

@@ -244,13 +244,7 @@ properties:
       audit: *names
       conditions: *name
       between: *name
-      measures: &measures
-        description: a list of measures
-        type: array
-        minItems: 1
-        items:
-          description: the name of a measure
-          enum: [decoding, ccgp, parallelism, shattering, interaction, dimensionality, effective_rank, participation_ratio, participation_ratio_unsquared]
+      measures: &measures {<<: *names, minItems: 1} # analysis/measures.py lists them
       maps:
         description: a section with a mask, and a radius or parcels
         type: object

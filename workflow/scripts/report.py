@@ -1,12 +1,21 @@
-import job
-
+import sys
 from pathlib import Path
 
+from taskgeom.logs import log_to, progress
+from taskgeom.report.costs import installed_versions, pinned_versions
 from taskgeom.report.page import render_report
 
-files, params = snakemake.input, snakemake.params
-verdicts = Path(files.verdicts) if files.verdicts else None
-page = render_report(
-    Path(files.templates[0]), verdicts, params.figures, params.further, params.config
+log_to(snakemake.log[0])
+files, params, page = snakemake.input, snakemake.params, Path(snakemake.output[0])
+under_conda = sys.prefix != params.snakemake_prefix
+text = render_report(
+    template=Path(files.templates[0]),
+    results=page.parent,
+    verdicts=Path(files.verdicts) if files.verdicts else None,
+    figures=params.figures,
+    further=params.further,
+    config=params.config,
+    versions=pinned_versions(params.config["device"]) if under_conda else installed_versions(),
 )
-Path(snakemake.output[0]).write_text(page, encoding="utf-8")
+page.write_text(text, encoding="utf-8")
+progress.info("Open %s in a browser.", page)

@@ -1,13 +1,24 @@
 """Where messages go: a job's log file, or a command's stderr."""
 
+import errno
 import faulthandler
+import gc
 import logging
 import os
+import platform
+import shutil
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TextIO, cast
+from types import TracebackType
+from typing import TextIO
+
+from taskgeom.errors import OUT_OF_MEMORY, InputError
+
+NO_ROOM = "There is no room on the disk. Free some space, and run the same command again."
+LITTLE_SPACE = 10e6  # bytes
 
 library = logging.getLogger("taskgeom")
 progress = logging.getLogger("taskgeom.progress")  # goes to the terminal as well as to the log
@@ -46,10 +57,29 @@ def messages_to(stream: TextIO) -> Iterator[None]:
         library.setLevel(level)
 
 
-def log_to(path: str | Path) -> TextIO:
-    """Send this process's messages, warnings and traceback to a file. Returns the terminal."""
+def log_to(path: str | Path, echo: str | None = None) -> None:
+    """Send a job's messages, warnings and any failure's cause to its log.
+
+    Progress also shows on the terminal. With ``echo``, all messages do, after that prefix.
+    """
     terminal = os.fdopen(os.dup(sys.stderr.fileno()), "w")
-    progress.addHandler(logging.StreamHandler(terminal))
+    if echo:
+        library.addHandler(_handler(terminal, echo))
+    else:
+        progress.addHandler(logging.StreamHandler(terminal))
+
+    def explain(kind: type[BaseException], error: BaseException, _: TracebackType | None) -> None:
+        """Bad input needs its message alone. Anything else needs a traceback."""
+        if _disk_is_full(error, Path(path).parent):  # the log may have no room either
+            print(f"taskgeom: {NO_ROOM}", file=terminal, flush=True)
+        if isinstance(error, InputError):
+            print(f"taskgeom: {error}", file=sys.stderr)
+        elif isinstance(error, MemoryError):
+            print(f"taskgeom: {OUT_OF_MEMORY}", file=sys.stderr)
+        else:
+            traceback.print_exception(error)
+
+    sys.excepthook = explain
     with open(path, "w") as file:
         # By descriptor, so that messages from compiled libraries land there too.
         os.dup2(file.fileno(), sys.stderr.fileno())
@@ -57,10 +87,11 @@ def log_to(path: str | Path) -> TextIO:
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     logging.getLogger().handlers[0].addFilter(OncePerWarning())
     library.setLevel(logging.INFO)
-    return terminal
+    print(f"Python {platform.python_version()} in {sys.prefix}", file=sys.stderr)
+    gc.freeze()  # what the job has imported is no garbage, and takes long to search
 
 
-def echo(prefix: str) -> None:
-    """After `log_to`, show all of the library's messages on the terminal, and not only progress."""
-    shown = cast("logging.StreamHandler[TextIO]", progress.handlers.pop())
-    library.addHandler(_handler(shown.stream, prefix))
+def _disk_is_full(error: BaseException, folder: Path) -> bool:
+    # NumPy and PyTorch report a failed write without its number.
+    known = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    return known or shutil.disk_usage(folder).free < LITTLE_SPACE

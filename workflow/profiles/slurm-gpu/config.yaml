@@ -1,6 +1,7 @@
 # The profile slurm, with each sweep of networks trained as one job on a GPU.
 config: [device=cuda]
-resources: {gpu: 4, steps: 1} # four GPUs at once
+# Four GPUs at once. No job asks for gpu_profile: it tells the Snakefile that GPUs are meant.
+resources: {gpu: 4, steps: 1, gpu_profile: 1}
 set-resource-scopes: {gpu: global, steps: local}
 
 executor: slurm
@@ -15,6 +16,7 @@ keep-going: true
 latency-wait: 60
 slurm-status-command: squeue
 slurm-pass-command-as-script: true
+max-jobs-per-timespan: 300/3s
 rerun-incomplete: true
 show-failed-logs: true
 scheduler: greedy

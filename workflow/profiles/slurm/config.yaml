@@ -17,6 +17,7 @@ slurm-status-command: squeue # it works with and without accounting
 slurm-pass-command-as-script: true # or the shell would expand a setting that has a $
 
 # As in the default profile, which this one replaces.
+max-jobs-per-timespan: 300/3s
 rerun-incomplete: true
 show-failed-logs: true
 scheduler: greedy

@@ -5,6 +5,7 @@ cores: all
 keep-going: true
 
 # As in the default profile, which this one replaces.
+max-jobs-per-timespan: 300/3s
 rerun-incomplete: true
 show-failed-logs: true
 scheduler: greedy

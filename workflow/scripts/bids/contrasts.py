@@ -1,11 +1,10 @@
-import job
-
 from pathlib import Path
 
 from taskgeom.analysis.group import contrasts, per_participant, read_groups
 from taskgeom.io.results import inherit, read_table, read_tables, write_table
+from taskgeom.logs import log_to
 
-job.echo("contrasts")
+log_to(snakemake.log[0], echo="contrasts")
 files, between = snakemake.input, snakemake.params.between
 participants = read_table(files.participants)
 conditions = per_participant(read_tables(files.conditions)) if files.conditions else None

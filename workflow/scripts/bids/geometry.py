@@ -1,33 +1,17 @@
-import job
-
-from itertools import product
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
+from taskgeom.analysis.participant import measure_participant
+from taskgeom.io.tables import write_user_table
+from taskgeom.logs import log_to
 
-from taskgeom.analysis.api import measure_geometry
-from taskgeom.io.tables import column, read_user_table, write_user_table
-from taskgeom.seeds import stream
-
-job.echo(f"sub-{snakemake.wildcards.participant}")
-params, files, subject = snakemake.params, snakemake.input, snakemake.wildcards.participant
-seed = int(stream(params.seed, "geometry", subject).integers(2**31))
-with np.load(files.patterns) as arrays:
-    masks = [name for name in arrays if name != "simulated"]
-    bold = "simulated" if arrays["simulated"] else "real"
-
-selections: dict[str, dict[str, list[str]]] = {"": {}}
-if params.conditions:
-    levels = column(read_user_table(Path(files.labels)), params.conditions, files.labels).dropna()
-    asked = params.design.get("where", {}).get(params.conditions, sorted(set(levels)))
-    selections = {level: {params.conditions: [level]} for level in asked}
-
-tables = []
-for (condition, where), mask in product(selections.items(), masks):
-    design = params.design | {"where": params.design.get("where", {}) | where}
-    table = measure_geometry(files.patterns, files.labels, variable=mask, seed=seed, **design)
-    roi, hemisphere = mask.rsplit("_", 1)
-    table = table.assign(subject=subject, roi=roi, hemisphere=hemisphere, bold=bold)
-    tables.append(table.assign(condition=condition) if params.conditions else table)
-write_user_table(pd.concat(tables), snakemake.output[0])
+log_to(snakemake.log[0], echo=f"sub-{snakemake.wildcards.participant}")
+params, files = snakemake.params, snakemake.input
+table = measure_participant(
+    patterns=Path(files.patterns),
+    labels=Path(files.labels),
+    subject=snakemake.wildcards.participant,
+    seed=params.seed,
+    options=params.options,
+    conditions=params.conditions,
+)
+write_user_table(table, snakemake.output[0])

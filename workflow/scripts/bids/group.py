@@ -1,9 +1,8 @@
-import job
-
 from taskgeom.analysis.group import group_tests, per_participant
 from taskgeom.io.results import inherit, read_tables, write_table
+from taskgeom.logs import log_to
 
-job.echo("group")
+log_to(snakemake.log[0], echo="group")
 masks = read_tables(snakemake.input)
 participants = per_participant(masks)
 

@@ -1,25 +1,26 @@
-import job
-
 from pathlib import Path
 
 import numpy as np
 
 from taskgeom.analysis.group_maps import map_files
 from taskgeom.analysis.maps import map_geometry
+from taskgeom.analysis.participant import participant_seed
 from taskgeom.imaging.regions import image_of, load_picture
-from taskgeom.seeds import stream
+from taskgeom.logs import log_to
 
-params, files, wildcards = snakemake.params, snakemake.input, snakemake.wildcards
-if wildcards.piece == "0":  # the others would say the same
-    job.echo(f"sub-{wildcards.participant}")
-seed = int(stream(params.seed, "geometry", wildcards.participant).integers(2**31))
+subject, piece = snakemake.wildcards.participant, int(snakemake.wildcards.piece)
+log_to(snakemake.log[0], echo=f"sub-{subject}" if piece == 0 else None)  # the others say the same
+params, files = snakemake.params, snakemake.input
 mask, options = load_picture(files.voxels, "mask"), params.options
-voxels = np.count_nonzero(mask.values)
-job.skip_unless(int(wildcards.piece) < voxels)
+# Every piece gets spheres from all over the brain, and so takes about as long.
+centres = np.arange(np.count_nonzero(mask.values)) % params.settings["pieces"] == piece
 if "radius" in options:
-    # Every piece gets spheres from all over the brain, and so takes about as long.
-    options["centres"] = image_of(np.arange(voxels) % params.pieces == int(wildcards.piece), mask)
-maps = map_geometry(files.patterns, files.labels, mask=files.voxels, seed=seed, **options)
-Path(snakemake.output[0]).mkdir()
-for name, write in map_files(maps).items():
-    write(Path(snakemake.output[0], name))
+    options["centres"] = image_of(centres, mask)
+
+folder = Path(snakemake.output[0])
+folder.mkdir()
+if centres.any():
+    seed = participant_seed(params.seed, subject)
+    maps = map_geometry(files.patterns, files.labels, mask=files.voxels, seed=seed, **options)
+    for name, write in map_files(maps).items():
+        write(folder / name)

@@ -1,13 +1,12 @@
-import job
-
 from pathlib import Path
 
 import numpy as np
 
 from taskgeom.imaging.patterns import Request, extract_patterns
 from taskgeom.io.tables import write_user_table
+from taskgeom.logs import log_to
 
-job.echo(f"sub-{snakemake.wildcards.participant}")
+log_to(snakemake.log[0], echo=f"sub-{snakemake.wildcards.participant}")
 params, subject = snakemake.params, snakemake.wildcards.participant
 found = extract_patterns(Path(params.root), subject, dict(params.rois), Request(**params.request))
 

@@ -1,8 +1,8 @@
-import job
-
 from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
 from taskgeom.io.results import read_table, write_table
+from taskgeom.logs import log_to
 
+log_to(snakemake.log[0])
 params = snakemake.params
 curves = gather(params.sweep, params.networks, map(read_table, snakemake.input))
 final = final_scores(curves)

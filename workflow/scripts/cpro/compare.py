@@ -1,9 +1,9 @@
-import job
-
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.statistics import compare, summarise
 from taskgeom.io.results import read_table, write_table
+from taskgeom.logs import log_to
 
+log_to(snakemake.log[0])
 params = snakemake.params
 measure = gather(params.sweep, params.networks, map(read_table, snakemake.input))
 

@@ -1,8 +1,8 @@
-import job
-
 from taskgeom.cpro.statistics import compare_contexts, summarise
 from taskgeom.io.results import read_table, write_table
+from taskgeom.logs import log_to
 
+log_to(snakemake.log[0])
 accuracy = read_table(snakemake.input[0])
 
 write_table(summarise(accuracy), snakemake.output.summary)

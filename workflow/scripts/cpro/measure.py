@@ -1,21 +1,16 @@
-import job
-
 import numpy as np
-import pandas as pd
 
-from taskgeom.cpro.measures import COLUMNS, MEASURES
+from taskgeom.cpro.measures import measure_network
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import make_trials
 from taskgeom.io.results import write_table
+from taskgeom.logs import log_to
 from taskgeom.seeds import stream
 
+log_to(snakemake.log[0])
 params, states = snakemake.params, np.load(snakemake.input.states, mmap_mode="r")
-if np.isnan(states[-1]).any():  # the network diverged
-    table = pd.DataFrame(columns=COLUMNS)
-else:
-    # Networks that are compared in pairs get the same folds.
-    rng = stream(params.seed, "folds", snakemake.wildcards.seed)
-    trials = make_trials(Recipe.of(params.recipe).held_out)
-    table = MEASURES[params.measure](np.asarray(states), trials, Analysis(**params.analysis), rng)
+trials = make_trials(Recipe.of(params.recipe).held_out)
+# Networks that are compared in pairs get the same folds.
+rng = stream(params.seed, "folds", snakemake.wildcards.seed)
+table = measure_network(params.measure, states, trials, params.analysis, rng, params.get("decoded"))
 write_table(table, snakemake.output[0])

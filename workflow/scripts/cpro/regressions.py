@@ -1,9 +1,9 @@
-import job
-
 from taskgeom.cpro.population import gather
 from taskgeom.cpro.statistics import regressions
 from taskgeom.io.results import read_table, write_table
+from taskgeom.logs import log_to
 
+log_to(snakemake.log[0])
 params, tables = snakemake.params, map(read_table, snakemake.input.dimensionality)
 dimensionality = gather(params.sweep, params.networks, tables).query("trials == 'all'")
 fits = regressions(dimensionality, read_table(snakemake.input.accuracy))

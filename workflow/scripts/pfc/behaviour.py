@@ -1,9 +1,10 @@
-import job
-
 from taskgeom.io.results import inherit, read_table, write_table
-from taskgeom.pfc.behaviour.scores import score_participants, uncertainty_effects
+from taskgeom.logs import log_to
+from taskgeom.pfc.behaviour.scores import score_participants
+from taskgeom.pfc.behaviour.statistics import uncertainty_effects
 from taskgeom.pfc.task import value_differences
 
+log_to(snakemake.log[0])
 trials = read_table(snakemake.input.trials)
 scores = score_participants(trials)
 

@@ -1,9 +1,9 @@
-import job
-
-from taskgeom.io.results import inherit, read_table, read_tables, write_table
-from taskgeom.pfc.bold.scans import of_included
+from taskgeom.io.results import inherit, read_table, write_table
+from taskgeom.logs import log_to
+from taskgeom.pfc.bold.participants import read_included
 from taskgeom.pfc.bold.statistics import behaviour_correlations
 
-measure = read_tables(of_included(snakemake.input.measure))
+log_to(snakemake.log[0])
+measure = read_included(snakemake.input.measure)
 table = behaviour_correlations(measure, read_table(snakemake.input.scores))
 write_table(inherit(table, measure), snakemake.output[0])

@@ -1,10 +1,10 @@
-import job
-
 from pathlib import Path
 
+from taskgeom.logs import log_to
 from taskgeom.pfc.downloads import download_records
 from taskgeom.pfc.sources import published_records
 
-settings = snakemake.params
-files = download_records(settings.blobs, published_records(settings.listed), Path(settings.folder))
+log_to(snakemake.log[0])
+params = snakemake.params
+files = download_records(params.blobs, published_records(params.listed), Path(params.folder))
 Path(snakemake.output[0]).write_text("".join(f"{file.name}\n" for file in files))

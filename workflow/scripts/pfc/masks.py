@@ -1,10 +1,10 @@
-import job
-
 from pathlib import Path
 
 from taskgeom.imaging.masks import describe_masks, make_masks, save_masks
 from taskgeom.io.results import write_table
+from taskgeom.logs import log_to
 
+log_to(snakemake.log[0])
 rois = dict(snakemake.params.rois)
 masks = make_masks(rois)
 

@@ -1,10 +1,11 @@
-import job
-
 import pandas as pd
 
 from taskgeom.io.results import inherit, read_table, read_tables, write_table
-from taskgeom.pfc.behaviour.scores import measure_correlations, player_means, under_specific_goals
+from taskgeom.logs import log_to
+from taskgeom.pfc.behaviour.scores import under_specific_goals
+from taskgeom.pfc.behaviour.statistics import measure_correlations, player_means
 
+log_to(snakemake.log[0])
 participants = under_specific_goals(read_table(snakemake.input.scores)).assign(
     player="participants"
 )

@@ -1,11 +1,11 @@
-import job
-
-from taskgeom.io.results import inherit, read_tables, write_table
+from taskgeom.io.results import inherit, write_table
+from taskgeom.logs import log_to
+from taskgeom.pfc.bold.participants import read_included
 from taskgeom.pfc.bold.rank import FACTORS, participant_ranks, rank_anova
-from taskgeom.pfc.bold.scans import of_included
 from taskgeom.stats.group import describe
 
-ranks = read_tables(of_included(snakemake.input))
+log_to(snakemake.log[0])
+ranks = read_included(snakemake.input)
 participants = participant_ranks(ranks)
 
 write_table(inherit(participants, ranks), snakemake.output.participants)

@@ -1,23 +1,15 @@
-import job
-
 import pandas as pd
 
 from taskgeom.io.results import write_table
-from taskgeom.logs import progress
-from taskgeom.pfc.bold.scans import (
-    describe_sessions,
-    included,
-    load_scan,
-    of_included,
-    remarks,
-    warn_of_pitfalls,
-)
+from taskgeom.logs import log_to, progress
+from taskgeom.pfc.bold.participants import included, of_included
+from taskgeom.pfc.bold.scans import describe_sessions, load_scan, remarks, warn_of_pitfalls
 
-job.echo("Study 2")
-settings, files, tables = snakemake.params, snakemake.input, []
-subjects = included(files.trials, settings.subjects)
+log_to(snakemake.log[0], echo="Study 2")
+params, files, tables = snakemake.params, snakemake.input, []
+subjects = included(files.trials, params.subjects)
 for series, subject in zip(of_included(files.series), subjects, strict=True):
-    scan = load_scan(series, files.trials, subject, settings.tr, settings.lag)
+    scan = load_scan(series, files.trials, subject, **params.timing)
     warn_of_pitfalls(scan)
     tables.append(describe_sessions(scan))
 sessions = pd.concat(tables)

@@ -10,6 +10,10 @@ from typing import Any, NamedTuple
 
 from taskgeom.fingerprint import fingerprint
 
+# Stored networks are trained again when this changes, and not after any edit to the training code.
+# Raise it if an edit changes the weights. tests/workflow/test_release.py tells when one does.
+TRAINING_VERSION = 1
+
 Contexts = tuple[tuple[str, ...], ...]  # the logic, sensory and motor rule of each
 
 DIAGONAL: Contexts = (
@@ -45,11 +49,11 @@ class Recipe(NamedTuple):
 
     @property
     def params(self) -> dict[str, Any]:
-        """What a job is given. Snakemake would train stored networks again if a key were added."""
+        """What a job is given: the fields not at their defaults, so a new one retrains nothing."""
         given = {
             key: value
             for key, value in self._asdict().items()
-            if key in ALWAYS_GIVEN or value != self._field_defaults[key]
+            if value != self._field_defaults[key]
         }
         # So that an edit to a user's module trains its networks again.
         return given | ({"network_code": fingerprint(self.file)} if self.file else {})
@@ -64,9 +68,6 @@ class Recipe(NamedTuple):
         """A folder's name, such as ``units-128_sgd-0.01_epochs-1000_context-first``."""
         base = f"units-{self.units}_{self.optimiser}-{self.learning_rate}_epochs-{self.epochs}"
         return base + departures(self, self._fields[4:])
-
-
-ALWAYS_GIVEN = Recipe._fields[:8]  # those of the first release
 
 
 def departures(settings: Any, keys: tuple[str, ...]) -> str:

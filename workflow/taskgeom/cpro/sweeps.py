@@ -30,7 +30,7 @@ MEASURES = {
     "rsa": ("centre_rsa",),
 }
 
-# Settings that by default follow another: the word for that, and the other.
+# Settings that by default follow another: the word for that, and the leader.
 FOLLOWERS = {
     "centre_global": ("like_features", "centre_ratio"),
     "contexts_decoded": ("like_analysed", "contexts_analysed"),
@@ -40,10 +40,10 @@ MAIN = "main"
 OTHER_NETWORK = "not the paper's network"
 
 
-def simplest(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """Put FOLLOWERS at their defaults where that means the same."""
+def resolve_followers(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """Give each of FOLLOWERS that follows its leader that one's value."""
     return dict(settings) | {
-        key: word for key, (word, other) in FOLLOWERS.items() if settings[key] == settings[other]
+        key: settings[leader] for key, (word, leader) in FOLLOWERS.items() if settings[key] == word
     }
 
 
@@ -59,23 +59,24 @@ class Analysis(NamedTuple):
     decoding_targets: str = "conditions"
     classifier: str = "correlation"
     centre_angles: bool = True
-    centre_global: bool | str = "like_features"
+    centre_global: bool = True
     fold_order: str = "random"
     centre_rsa: bool = False
 
     @classmethod
     def of(cls, settings: Mapping[str, Any], measure: str) -> "Analysis":
         """Pick out of a sweep's settings those that bear on one of MEASURES."""
-        own = {key: value for key, value in simplest(settings).items() if key in MEASURES[measure]}
-        if (decoded := own.pop("contexts_decoded", None)) in ("all", "held_out"):
-            own["contexts_analysed"] = decoded
-        return cls(**own)
+        resolved = resolve_followers(settings)
+        chosen = {key: resolved[key] for key in MEASURES[measure]}
+        if "contexts_decoded" in chosen:
+            chosen["contexts_analysed"] = chosen.pop("contexts_decoded")
+        return cls(**chosen)
 
     def centres(self, feature: str) -> bool:
         """Say whether a feature's participation ratio is that of centred patterns."""
         # The contingency has its own setting: two centred rows always have a ratio of 1.
-        own = {"contingency": self.centre_contingency, "global": self.centre_global}.get(feature)
-        return own if isinstance(own, bool) else self.centre_ratio
+        apart = {"contingency": self.centre_contingency, "global": self.centre_global}
+        return apart.get(feature, self.centre_ratio)
 
     @property
     def suffix(self) -> str:
@@ -100,19 +101,23 @@ class Sweep(NamedTuple):
 
     def networks(self, ends: bool = False) -> list[tuple[float, int]]:
         """List the scales and seeds, or with ``ends`` those of the rich and lazy networks alone."""
-        scales = sorted(self.settings["scales"])
-        chosen = [scales[0], scales[-1]] if ends else scales
-        return list(product(chosen, range(self.settings["seeds"])))
+        scales = end_scales(self.settings) if ends else sorted(self.settings["scales"])
+        return list(product(scales, range(self.settings["seeds"])))
 
     def departures(self, protocol: Mapping[str, Mapping[str, Any]]) -> list[str]:
         """Compare with the ``protocol`` of this name. A user's own sweep meets the main one."""
-        full, settings, texts = protocol.get(self.name, protocol[MAIN]), simplest(self.settings), []
+        full = protocol.get(self.name, protocol[MAIN])
+        settings, texts = resolve_followers(self.settings), []
         for key, expected in full.items():
             ours = settings[key]
+            if key in FOLLOWERS and ours == settings[FOLLOWERS[key][1]]:
+                continue  # any departure is its leader's
             if key == "held_out":
-                texts += [] if sorted(ours) == sorted(expected) else ["other held_out contexts"]
+                if sorted(ours) != sorted(expected):
+                    texts.append("other held_out contexts")
             elif key == "network":
-                texts += [] if ours == expected else [f"{ours}, which is {OTHER_NETWORK}"]
+                if ours != expected:
+                    texts.append(f"{ours}, which is {OTHER_NETWORK}")
             elif (sorted(ours) if isinstance(ours, list) else ours) != expected:
                 texts.append(f"{key} {_text(ours)} (full: {_text(expected)})")
         return texts
@@ -126,48 +131,19 @@ def _text(value: Any) -> str:
 
 def resolve_sweeps(cpro: Mapping[str, Any]) -> dict[str, Sweep]:
     """Return the main sweep, then the others, each of which replaces some of its settings."""
-    changes = {MAIN: {}, **cpro["sweeps"]}
-    return {name: Sweep(name, {**cpro, **own}) for name, own in changes.items()}
+    sweeps = {MAIN: {}, **cpro["sweeps"]}
+    return {name: Sweep(name, {**cpro, **changes}) for name, changes in sweeps.items()}
 
 
-def control_sweeps(cpro: Mapping[str, Any], controls: Mapping[str, Any]) -> dict[str, Sweep]:
-    """Return short runs of rich and lazy networks: as configured, then with one choice changed."""
-    logic, sensory, motor = zip(*Recipe.of(cpro).held_out, strict=True)
-    changes: dict[str, dict[str, Any]] = {"default": {}}
-    # Rotating the rules against each other gives splits that share no context.
-    for split, (s, m) in enumerate([(1, 2), (2, 1), (3, 3)], start=2):
-        rules = zip(logic, sensory[s:] + sensory[:s], motor[m:] + motor[:m], strict=True)
-        changes[f"split {split}"] = {"held_out": [*rules]}
-    for key, noun, values in (
-        ("stimulus_order", "order", ("fixed", "shuffled")),
-        ("input_weights", "inputs", ("linear", "recurrent", "gaussian")),
-    ):
-        changes |= {f"{value} {noun}": {key: value} for value in values if value != cpro[key]}
-    short = {"scales": _ends(cpro), "seeds": controls["seeds"], "epochs": controls["epochs"]}
-    # No name of a user's sweep starts with an underscore.
-    return {
-        variant: Sweep(f"_{variant.replace(' ', '_')}", {**cpro, **short, **own})
-        for variant, own in changes.items()
-    }
+def end_scales(settings: Mapping[str, Any]) -> list[float]:
+    """Return the scales of the rich and of the lazy networks."""
+    return [min(settings["scales"]), max(settings["scales"])]
 
 
-def practice_sweeps(cpro: Mapping[str, Any], people: Mapping[str, Any]) -> dict[int, Sweep]:
-    """Return rich and lazy networks, by their number of training contexts."""
-    pairs = {**cpro, "scales": _ends(cpro), "seeds": people["seeds"]}
-    return {
-        n: Sweep(f"_practice_{n}", pairs | {"training_contexts": n})
-        for n in sorted(people["training_contexts"])
-    }
-
-
-def _ends(cpro: Mapping[str, Any]) -> list[float]:
-    return [min(cpro["scales"]), max(cpro["scales"])]
-
-
-def own_networks(sweeps: Iterable[Sweep]) -> Iterator[tuple[Sweep, list[tuple[float, int]]]]:
+def new_networks(sweeps: Iterable[Sweep]) -> Iterator[tuple[Sweep, list[tuple[float, int]]]]:
     """Yield each sweep with the networks that no earlier one has, if there are any."""
     taken: defaultdict[Recipe, set[tuple[float, int]]] = defaultdict(set)
     for sweep in sweeps:
-        if own := sorted(set(sweep.networks()) - taken[sweep.recipe]):
-            taken[sweep.recipe].update(own)
-            yield sweep, own
+        if networks := sorted(set(sweep.networks()) - taken[sweep.recipe]):
+            taken[sweep.recipe].update(networks)
+            yield sweep, networks

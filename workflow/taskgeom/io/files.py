@@ -28,6 +28,16 @@ def require_file(path: Path, max_megabytes: float = float("inf")) -> None:
         raise InputError(f"{path} is over the limit of {max_megabytes:g} MB. Give a smaller file.")
 
 
+def require_data(target: str, data: str, what: str) -> None:
+    """Say how to get the ``data`` of a target that has no simulated stand-in."""
+    if data != "published" and not Path(data).is_dir():
+        cause = f"{target}.data is none" if data == "none" else f"{data} is no folder"
+        raise InputError(
+            f"The target {target} needs {what}, and {cause}. To download them, add --config "
+            f"'{target}={{data: published}}'. Or put their folder in place of published."
+        )
+
+
 def stamps(paths: Iterable[str | Path]) -> str:
     """Digest some files, to tell when one is replaced. Snakemake notices only a later date.
 

@@ -3,10 +3,12 @@
 Study 2's tables say, in two columns, whether their data is real or simulated.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import pandas as pd
+
+from taskgeom.errors import InputError
 
 SOURCES = {"behaviour": "participants", "bold": "BOLD"}
 
@@ -33,10 +35,24 @@ def simulated_parts(table: pd.DataFrame) -> list[str]:
     return [name for column, name in SOURCES.items() if _is_simulated(table, column)]
 
 
+def require_one_source(tables: Mapping[str, pd.DataFrame]) -> None:
+    """Refuse named tables of which some are real and others simulated."""
+    for column, part in SOURCES.items():
+        marked = [name for name, table in tables.items() if column in table]
+        simulated = [name for name in marked if _is_simulated(tables[name], column)]
+        real = [name for name in marked if name not in simulated]
+        if simulated and real:
+            raise InputError(
+                f"{simulated[0]} comes from simulated {part}, and {real[0]} from real. They are of "
+                "different runs. Set results to a new folder, and run the same command again."
+            )
+
+
 def inherit(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
     """Mark a table as the one that it was computed from is marked."""
     present = [column for column in SOURCES if column in source]
-    return table.assign(**{c: "simulated" if _is_simulated(source, c) else "real" for c in present})
+    marks = {column: "simulated" if _is_simulated(source, column) else "real" for column in present}
+    return table.assign(**marks)
 
 
 def _is_simulated(table: pd.DataFrame, column: str) -> bool:

@@ -98,6 +98,11 @@ def find_records(folder: Path) -> list[RecordFile]:
     return sorted(records.values(), key=lambda record: int(record.subject))
 
 
+def record_checksums(folder: Path) -> dict[str, str]:
+    """Return the SHA-256 of each subject's record."""
+    return {record.subject: record.sha256 for record in find_records(folder)}
+
+
 def _mat_files(folder: Path) -> list[Path]:
     try:
         paths = sorted(folder.iterdir())

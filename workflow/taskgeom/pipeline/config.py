@@ -1,28 +1,37 @@
 """Checks on the config, made before any job starts."""
 
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from difflib import get_close_matches
 from math import isfinite
+from multiprocessing import get_context
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
+from snakemake.utils import update_config
 
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.sweeps import MAIN, resolve_sweeps
 from taskgeom.errors import InputError, nearest
 from taskgeom.imaging.rois import default_rois
 from taskgeom.io.files import require_file
-from taskgeom.pipeline.sources import check_rois, check_sources
+from taskgeom.pipeline.rois import check_rois
+from taskgeom.pipeline.sources import check_sources
 from taskgeom.resources import ROOT, read_yaml
 
 Config = dict[str, Any]
 
 
 def check_config(config: Config) -> Config:
-    """Return the config with its values parsed, or raise one error that lists every fault."""
+    """Return the config with the defaults added and its values parsed.
+
+    Raises one error that lists every fault.
+    """
+    complete = read_yaml(ROOT / "config/config.yaml")
+    update_config(complete, config)
     schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
-    parsed: Config = _parse(config, schema)
+    parsed: Config = _parse(complete, schema)
     _validate(parsed, schema, "config/README.md lists the keys.")
     _validate({"fmri": {"rois": default_rois()}}, schema, "Correct resources/rois.yaml.")
     for name, sweep in resolve_sweeps(parsed["cpro"]).items():
@@ -35,11 +44,20 @@ def check_config(config: Config) -> Config:
 def check_networks(config: Config) -> None:
     """Try out the user's own modules, if there are any. That takes seconds, to import PyTorch."""
     recipes = [sweep.recipe for sweep in resolve_sweeps(config["cpro"]).values()]
-    for name, units in dict.fromkeys((own.network, own.units) for own in recipes if own.file):
+    modules = [(recipe.network, recipe.units) for recipe in recipes if recipe.file]
+    for name, units in dict.fromkeys(modules):
         from taskgeom.cpro.task import N_INPUTS
         from taskgeom.networks.cells import check_cell
 
-        check_cell(name, N_INPUTS, units)
+        check_cell(name, N_INPUTS, units, config["device"])
+
+
+def check_gpu() -> None:
+    """Try out the GPU, in a process that ends, since a card may serve only one at a time."""
+    from taskgeom.networks.autograd import check_device
+
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        process.submit(check_device, "cuda").result()
 
 
 def _validate(config: Config, schema: dict[str, Any], advice: str) -> None:

@@ -18,6 +18,7 @@ from nilearn.plotting import plot_stat_map
 from taskgeom.imaging.images import Image, is_simulated
 from taskgeom.plotting.geometry import look_of, row_labels
 from taskgeom.plotting.style import blank, canvas, panel
+from taskgeom.stats.effects import ALPHA
 
 COLOURS = "RdBu_r"
 
@@ -92,3 +93,16 @@ def _slices(ax: Any, values: Any, affine: Any, most: float, outline: Any, backgr
             margin = 0.1 * min(abs(right - left), abs(top - bottom))
             cut.ax.axis((left - margin, right + margin, bottom - margin, top + margin))
         display.annotate(size=6)
+
+
+def plot_group_maps(
+    maps: Mapping[tuple[str, str], Any], participants: int, permutations: int
+) -> Figure:
+    """Draw the means of `group_maps`, with outlines around their significant voxels."""
+    return plot_maps(
+        {key: group.mean for key, group in maps.items()},
+        f"The mean of {participants} participants, less chance, cut at its peak. Outlined: above "
+        f"chance at a family-wise p ≤ {ALPHA} within that map, by the largest t of "
+        f"{permutations:,} sign flips. Dimensionality is not tested.",
+        outlines={key: group.p.get_fdata() <= np.float32(ALPHA) for key, group in maps.items()},
+    )

@@ -32,11 +32,11 @@ def by_value(check: Spec, tables: Tables, few_seeds: bool = False) -> Finding:
     """
     if absent := _absent_rois(check, tables):
         return absent
-    rows = [select(own, tables) for own in operands(check)]
+    rows = [select(operand, tables) for operand in operands(check)]
     if "column" not in check:
         value = low = high = np.array([len(rows[0])], dtype=float)
         text = f"{check['label']} {len(rows[0])}"
-    elif any(own.empty for own in rows):
+    elif any(selected.empty for selected in rows):
         return f"{check['table']} has no row for {check['label']}", "absent"
     else:
         value, low, high = _estimate(check, *rows)

@@ -48,7 +48,7 @@ def protocol_table(sweep: str) -> str:
 def every_check(claims: list[Spec]) -> list[Spec]:
     """List all that selects rows for some claims, for their verdicts or their directions."""
     checks = [c for claim in claims for key in ("checks", "direction") for c in claim.get(key, [])]
-    return [own for check in checks for own in operands(check)]
+    return [operand for check in checks for operand in operands(check)]
 
 
 def tables_read(claims: list[Spec]) -> list[str]:

@@ -13,8 +13,8 @@ import yaml
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from taskgeom.io.results import SOURCES, read_table, simulated_parts
-from taskgeom.pipeline.receipts import Receipt, lineage
 from taskgeom.report.checks import select
+from taskgeom.report.costs import rule_costs
 
 STUDIES = {"cpro": "Study 1: recurrent networks", "pfc": "Study 2: people and prefrontal cortex"}
 VERDICTS = (
@@ -52,21 +52,23 @@ class Embedded(NamedTuple):
 
 def render_report(
     template: Path,
+    results: Path,
     verdicts: Path | None,
     figures: list[Fields],
     further: list[Fields],
     config: Mapping[str, Any],
+    versions: Mapping[str, str],
 ) -> str:
     """Return the page, given the ``verdicts`` on the papers' claims or on their conclusions.
 
-    A figure has ``name title text``, and the paths of its ``image`` and its ``tables`` by name. One
-    of a ``further`` target may have ``verdicts`` of its own, and is shown if its image is there.
+    A figure has ``name title text``, and the paths under ``results`` of its ``image`` and of its
+    ``tables`` by name. One of a ``further`` target may have ``verdicts``, and is shown if its image
+    is there.
     """
     paths = {name: path for figure in figures for name, path in figure["tables"].items()}
-    tables = {name: read_table(path) for name, path in paths.items()}
+    tables = {name: read_table(results / path) for name, path in paths.items()}
     claims = _claims(verdicts, {figure["name"] for figure in figures}) if verdicts else []
-    further = [own for own in further if Path(own["image"]).is_file()]
-    jobs = list(lineage([*(Path(own["image"]) for own in figures), *filter(None, [verdicts])]))
+    further = [figure for figure in further if (results / figure["image"]).is_file()]
 
     def cell(table: str, column: str, **where: Any) -> float:
         return float(select({"table": table, "where": where}, tables)[column].mean())
@@ -88,14 +90,14 @@ def render_report(
         studies=_studies(claims),
         controls=any("conclusion" in claim for claim in claims),
         claims_file=verdicts and _embed(verdicts, verdicts.stem),
-        figures=[_shown(figure, claims) for figure in figures],
+        figures=[_shown(results, figure, claims) for figure in figures],
         unplaced=[claim for claim in claims if not claim["anchor"]],
-        further=[_shown(own, _own_claims(own)) for own in further],
+        further=[_shown(results, figure, _statements(results, figure)) for figure in further],
         config=yaml.safe_dump(
             dict(config), sort_keys=False, allow_unicode=True, default_flow_style=None
         ),
-        versions=_versions(jobs),
-        costs=rule_costs(jobs).to_dict("records"),
+        versions=versions,
+        costs=rule_costs(results / "benchmarks").to_dict("records"),
     )
 
 
@@ -112,22 +114,15 @@ def in_words(ours: str) -> list[str]:
     return lines
 
 
-def _shown(figure: Fields, claims: list[Fields]) -> Fields:
-    tables = {name: path for name, path in figure["tables"].items() if Path(path).is_file()}
+def _shown(results: Path, figure: Fields, claims: list[Fields]) -> Fields:
+    paths = {name: results / path for name, path in figure["tables"].items()}
+    tables = {name: path for name, path in paths.items() if path.is_file()}
     return figure | {
-        "image": _embed(Path(figure["image"]), figure["name"]),
-        "tables": [_embed(Path(path), name) for name, path in tables.items()],
+        "image": _embed(results / figure["image"], figure["name"]),
+        "tables": [_embed(path, name) for name, path in tables.items()],
         "simulated": _simulated(map(read_table, tables.values())),
         "claims": [claim for claim in claims if claim["anchor"] == figure["name"]],
     }
-
-
-def rule_costs(jobs: list[Receipt]) -> pd.DataFrame:
-    """Return ``rule jobs seconds longest megabytes``, with the costliest rule first."""
-    rules = pd.DataFrame(jobs, columns=["rule", "seconds", "megabytes"]).groupby("rule")
-    costs = rules["seconds"].agg(jobs="size", seconds="sum", longest="max")
-    costs["megabytes"] = rules["megabytes"].max()
-    return costs.sort_values("seconds", ascending=False).reset_index()
 
 
 def _embed(path: Path, stem: str) -> Embedded:
@@ -158,24 +153,25 @@ def _claims(path: Path, figures: set[str]) -> list[Fields]:
     return claims
 
 
-def _own_claims(figure: Fields) -> list[Fields]:
-    path = Path(figure["verdicts"] or "")
+def _statements(results: Path, figure: Fields) -> list[Fields]:
+    """Read the verdicts of a further target's figure, if it has any."""
+    path = results / (figure["verdicts"] or "")
     return _claims(path, {figure["name"]}) if path.is_file() else []
 
 
 def _studies(claims: list[Fields]) -> list[Fields]:
     studies = []
     for name, title in STUDIES.items():
-        if own := [claim for claim in claims if claim["study"] == name]:
-            counts = Counter(claim["verdict"] for claim in own)
-            protocols = dict.fromkeys(claim["protocol"] for claim in own)
+        if of_study := [claim for claim in claims if claim["study"] == name]:
+            counts = Counter(claim["verdict"] for claim in of_study)
+            protocols = dict.fromkeys(claim["protocol"] for claim in of_study)
             studies.append(
                 {
                     "name": name,
                     "title": title,
-                    "claims": own,
+                    "claims": of_study,
                     "counts": {verdict: counts[verdict] for verdict in VERDICTS if counts[verdict]},
-                    "directions": Counter(claim.get("direction") for claim in own),
+                    "directions": Counter(claim.get("direction") for claim in of_study),
                     "protocols": [text for text in protocols if text not in ("full", "n/a")],
                 }
             )
@@ -186,11 +182,3 @@ def _anchor(study: str, panels: str) -> str:
     """Name the figure that has panels such as ``A2B, A2G-J``. A control names its own."""
     number = re.match(r"A?\d+", panels)
     return f"{'pfc_' if study == 'pfc' else ''}fig{number[0]}" if number else panels
-
-
-def _versions(jobs: list[Receipt]) -> dict[str, list[str]]:
-    found: dict[str, set[str]] = {}
-    for job in jobs:
-        for name, version in job["versions"].items():
-            found.setdefault(name, set()).add(version)
-    return {name: sorted(found[name]) for name in sorted(found)}

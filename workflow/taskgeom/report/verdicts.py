@@ -91,10 +91,11 @@ def judge_groups(statements: list[Spec], tables: Tables, by: str) -> pd.DataFram
     rows = []
     for statement in statements:
         measured = select(statement["checks"][0], tables)
-        for group, own in measured.groupby(by, sort=False):
+        for group, group_rows in measured.groupby(by, sort=False):
             theirs = {name: table[table[by] == group] for name, table in tables.items()}
             ours, verdict = _verdict(statement["checks"], theirs, PREDICTIONS, set())
-            found = {"ours": ours, "verdict": verdict, "protocol": own.iloc[0].get("protocol")}
+            protocol = group_rows.iloc[0].get("protocol")
+            found = {"ours": ours, "verdict": verdict, "protocol": protocol}
             rows.append({**statement, by: group, **found})
     return pd.DataFrame(rows, columns=["id", by, *PREDICTIONS.columns])
 
@@ -102,13 +103,13 @@ def judge_groups(statements: list[Spec], tables: Tables, by: str) -> pd.DataFram
 def _verdict(checks: list[Spec], tables: Tables, kind: Kind, lacks: set[str]) -> tuple[str, str]:
     """Return our figures in words, and the verdict."""
     texts, outcomes = zip(
-        *(kind.test(own, tables, "seeds" in lacks) for own in checks), strict=True
+        *(kind.test(check, tables, "seeds" in lacks) for check in checks), strict=True
     )
     if any(simulated_parts(tables[check["table"]]) for check in checks):
         outcomes += ("simulated",)
     if lacks - {"seeds"}:
         outcomes += ("short",)
-    outcome = next(own for own in kind.verdicts if own in outcomes)
+    outcome = next(outcome for outcome in kind.verdicts if outcome in outcomes)
     verdict = kind.verdicts[outcome]
     if verdict == "not run":
         return texts[outcomes.index(outcome)], verdict
@@ -120,7 +121,7 @@ def _verdict(checks: list[Spec], tables: Tables, kind: Kind, lacks: set[str]) ->
 
 def _direction(claim: Spec, tables: Tables) -> str | None:
     """Say whether the effects go the paper's way, whatever their size and significance."""
-    if any(own["epoch"].max() < SMOKE_EPOCHS for own in _sweeps(claim, tables).values()):
+    if any(sweep["epoch"].max() < SMOKE_EPOCHS for sweep in _sweeps(claim, tables).values()):
         return None
     outcomes = {by_value(check, tables)[1] for check in direction_checks(claim)}
     if not outcomes or outcomes - {"passed", "failed"}:

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 
 BOOTSTRAPS = 10_000
 MIN_CASES = 5
@@ -15,7 +15,7 @@ def rank_correlation(x: ArrayLike, y: ArrayLike, method: str) -> tuple[float, fl
     pairs = pairs[:, ~np.isnan(pairs).any(axis=0)]
     if pairs.shape[1] < 2 or not np.ptp(pairs, axis=1).all():
         return np.nan, np.nan
-    test = {"kendall": stats.kendalltau, "spearman": stats.spearmanr}[method]
+    test = {"kendall": scipy.stats.kendalltau, "spearman": scipy.stats.spearmanr}[method]
     result = test(*pairs)
     return result.statistic, result.pvalue
 
@@ -24,7 +24,7 @@ def spearman_interval(rho: float, cases: int) -> tuple[float, float]:
     """Return rho's 95% interval, by Fisher's z with the error of Bonett and Wright (2000)."""
     if cases < MIN_CASES:
         return np.nan, np.nan
-    shift = np.tanh(stats.norm.isf(0.025) * np.sqrt((1 + rho**2 / 2) / (cases - 3)))
+    shift = np.tanh(scipy.stats.norm.isf(0.025) * np.sqrt((1 + rho**2 / 2) / (cases - 3)))
     return (rho - shift) / (1 - rho * shift), (rho + shift) / (1 + rho * shift)
 
 
@@ -36,7 +36,7 @@ def correlate(x: pd.Series, y: pd.Series) -> dict[str, float]:
     pairs = pd.concat([x, y], axis=1).dropna().to_numpy()
     if len(pairs) < 3 or (np.ptp(pairs, axis=0) == 0).any():
         return {"r": np.nan, "p": np.nan, "n": len(pairs), "low": np.nan, "high": np.nan}
-    result = stats.pearsonr(*pairs.T)
+    result = scipy.stats.pearsonr(*pairs.T)
     low, high = result.confidence_interval()
     return {"r": result.statistic, "p": result.pvalue, "n": len(pairs), "low": low, "high": high}
 

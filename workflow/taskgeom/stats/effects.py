@@ -2,8 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import scipy
 from numpy.typing import ArrayLike
-from scipy import stats
 
 from taskgeom.errors import InputError
 from taskgeom.stats.group import critical_t, t_test
@@ -45,7 +45,9 @@ def equivalence(x: pd.Series, y: pd.Series) -> dict[str, float]:
     """
     margins = pd.concat([x - EQUIVALENT[0] * y, EQUIVALENT[1] * y - x], axis=1).dropna()
     t = t_test(margins.agg(["mean", "sem", "count"]).T.rename(columns={"count": "n"}))["t"]
-    return ratio_of_means(x, y, 0.9) | {"p": stats.t.sf(t.min(skipna=False), len(margins) - 1)}
+    return ratio_of_means(x, y, 0.9) | {
+        "p": scipy.stats.t.sf(t.min(skipna=False), len(margins) - 1)
+    }
 
 
 def prevalence(p_values: ArrayLike) -> dict[str, float]:
@@ -75,7 +77,7 @@ def prevalence(p_values: ArrayLike) -> dict[str, float]:
     significant, tested = int((p <= ALPHA).sum()), int((~np.isnan(p)).sum())
     shares = np.full(2, np.nan)
     if tested:
-        test = stats.binomtest(significant, tested, alternative="greater")
+        test = scipy.stats.binomtest(significant, tested, alternative="greater")
         shares[:] = test.statistic, test.proportion_ci().low
     estimate, low = ((shares - ALPHA) / (1 - ALPHA)).clip(0).tolist()
     return {

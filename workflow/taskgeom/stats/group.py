@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy  # which loads scipy.stats on first use, and so spares most jobs that wait
 from numpy.typing import ArrayLike, NDArray
-from scipy import stats
 
 ROUNDING = 1e-8  # of a value, in a table with ten digits
 
@@ -19,7 +19,7 @@ def describe(table: pd.DataFrame, by: Sequence[str], column: str = "value") -> p
 
 def critical_t(freedom: Any, level: float = 0.95) -> Any:
     """Return how many SEMs lie between a mean and either end of its confidence interval."""
-    return stats.t.isf((1 - level) / 2, freedom)
+    return scipy.stats.t.isf((1 - level) / 2, freedom)
 
 
 def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
@@ -29,7 +29,7 @@ def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
     """
     excess = summary["mean"] - null
     t = (excess / summary["sem"]).where(summary["sem"] > ROUNDING * summary["mean"].abs())
-    return summary.assign(t=t, p=2 * stats.t.sf(t.abs(), summary["n"] - 1))
+    return summary.assign(t=t, p=2 * scipy.stats.t.sf(t.abs(), summary["n"] - 1))
 
 
 def with_interval(summary: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
@@ -72,7 +72,7 @@ def fdr(p: ArrayLike) -> NDArray[np.float64]:
     q = np.array(p, dtype=np.float64)
     tested = ~np.isnan(q)
     if tested.any():
-        q[tested] = stats.false_discovery_control(q[tested])
+        q[tested] = scipy.stats.false_discovery_control(q[tested])
     return q
 
 

@@ -10,9 +10,8 @@ from matplotlib.typing import LineStyleType
 
 from taskgeom.cpro.figures.panels import REGIMES, sweep_canvas, time_axis
 from taskgeom.cpro.task import RULES, TIMEPOINTS
-from taskgeom.plotting.intervals import MARKERS, band, interval_rows, points
-from taskgeom.plotting.rois import analysed, footnotes, roi_labels
-from taskgeom.plotting.style import BLUE, GREEN, GREY, ORANGE, PURPLE, SKY, chance_line, panel, pick
+from taskgeom.plotting.intervals import band, interval_rows, points
+from taskgeom.plotting.style import BLUE, GREEN, GREY, ORANGE, chance_line, panel, pick
 
 LAYERS = {"input": (ORANGE, "s"), "recurrent": (BLUE, "o"), "readout": (GREEN, "^")}
 SCOPES = {"across": ("across scales", GREY, "-"), "within": ("within a scale", GREEN, "--")}
@@ -29,16 +28,6 @@ DECODERS: dict[str, tuple[LineStyleType, float]] = {
     "copy-free": ("--", 1.1),
     "untrained": ((0, (3, 1, 1, 1)), 0.7),
 }
-
-MEASURES = {
-    "goal": "Goal dichotomies",
-    "uncertainty": "Uncertainty",
-    "linear": "Linear dichotomies",
-    "nonlinear": "Nonlinear dichotomies",
-    "ccgp": "Goal CCGP",
-    "parallelism": "Goal parallelism",
-}
-COLOURS = (GREEN, ORANGE, PURPLE, SKY, "black", GREY)
 
 
 def draw_controls_networks(
@@ -177,53 +166,4 @@ def draw_controls_dimensionality(
                 ax.set_ylim(-0.05, 1.5)
             panel(ax, letter if first else "", feature.capitalize())
     axes[0, -1].legend(loc="lower right")
-    return figure
-
-
-def draw_controls_geometry(
-    cpro_accuracy: pd.DataFrame,
-    controls_geometry: pd.DataFrame,
-    pfc_rois: pd.DataFrame,
-    pfc_shattering: pd.DataFrame,
-    pfc_generalisation: pd.DataFrame,
-) -> Figure:
-    """Networks and brain regions on study 2's measures."""
-    brain, rois = pd.concat([pfc_shattering, pfc_generalisation]), analysed(pfc_rois)
-    networks, brain = (
-        table.assign(low=table["mean"] - table["sem"], high=table["mean"] + table["sem"])
-        for table in (controls_geometry, brain)
-    )
-    figure = sweep_canvas(
-        7.0,
-        f"Mean ± SEM of {controls_geometry['n'].max()} seeds, or "
-        f"{brain['n'].max()} participants. In the networks, three sensory rules stand for the "
-        "goals, closure and integration trials for low and high uncertainty, and the motor rules "
-        "for sessions. Networks have no measurement noise, so compare shapes and not heights. "
-        f"Grey columns: a stimulus is shown. Dotted: chance.{footnotes(rois)}",
-        cpro_accuracy,
-    )
-    events = [event for event in brain["event"].unique() if event != "mean"]
-    area = figure.subfigures(squeeze=False)[0, 0]
-    axes = area.subplots(4, 3)
-    for letter, above, below, (target, title) in zip(
-        ascii_lowercase, axes[::2].flat, axes[1::2].flat, MEASURES.items(), strict=False
-    ):
-        unit = "Cosine" if target == "parallelism" else "Accuracy"
-        rows = pick(networks, target=target).set_index("timepoint")
-        for regime, (colour, marker) in REGIMES.items():
-            band(above, pick(rows, regime=regime), TIMEPOINTS, colour, marker=marker, label=regime)
-        time_axis(above, unit)
-        panel(above, letter, f"{title}: networks")
-        for i, (roi, label) in enumerate(roi_labels(rois).items()):
-            curve = pick(brain, target=target, roi=roi).set_index("event")
-            colour, marker = COLOURS[i % len(COLOURS)], MARKERS[i % len(MARKERS)]
-            line = "-" if i < len(COLOURS) else "--"
-            band(below, curve, events, colour, marker=marker, ls=line, lw=0.7, label=label)
-        below.set_xticks(range(len(events)), events)
-        below.set_ylabel(unit)
-        panel(below, "", f"{title}: regions", brain)
-        for ax in (above, below):
-            chance_line(ax, rows["chance"].iloc[0])
-    key = above.get_legend_handles_labels()[0] + below.get_legend_handles_labels()[0]
-    area.legend(handles=key, loc="outside lower center", ncols=min(len(key), 10), columnspacing=1)
     return figure

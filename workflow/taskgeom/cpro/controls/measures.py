@@ -61,7 +61,12 @@ def decoding_with_baselines(
 def dimensionality_by_convention(states: States, trials: pd.DataFrame) -> pd.DataFrame:
     """Add a column ``convention`` to the paper's participation ratios."""
     analyses = {
-        name: Analysis(centre_ratio=centre, centre_contingency=centre, square_ratio=square)
+        name: Analysis(
+            centre_ratio=centre,
+            centre_global=centre,
+            centre_contingency=centre,
+            square_ratio=square,
+        )
         for name, (centre, square) in CONVENTIONS.items()
     }
     tables = dimensionalities(states, trials, [*analyses.values()])

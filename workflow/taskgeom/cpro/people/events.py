@@ -10,6 +10,7 @@ import pandas as pd
 
 from taskgeom.cpro.task import RULES, make_trials
 from taskgeom.errors import InputError
+from taskgeom.io.files import require_data, stamps
 from taskgeom.io.tables import column, numbers, read_user_table
 
 log = logging.getLogger(__name__)
@@ -105,3 +106,9 @@ def _code(text: object, name: str) -> int:
     """Return a word's place among its column's, or -1. The log pads words with asterisks."""
     word = " ".join(re.findall(r"[^*_ ]+", str(text).lower()))
     return WORDS[name].index(word) if word in WORDS[name] else -1
+
+
+def events_stamp(data: str) -> str:
+    """Digest the events that the setting ``people.data`` names. Published ones never change."""
+    require_data("people", data, "the events of OpenNeuro's ds003701")
+    return "" if data == "published" else stamps(find_events(Path(data)))

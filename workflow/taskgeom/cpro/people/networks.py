@@ -5,15 +5,16 @@ import pandas as pd
 import torch
 from numpy.typing import NDArray
 
-from taskgeom.cpro.network import task_of
+from taskgeom.cpro.network import schedule_of, task_of
 from taskgeom.cpro.people.scores import COLUMNS, LOGIC, difficulty
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, examples, make_trials
 from taskgeom.networks.rnn import Recurrent, hidden_states
-from taskgeom.networks.training import Task
+from taskgeom.networks.training import Checkpoint, Task, train
 
 BOUND = 0.9  # above the 0.75 that the rules alone can give to a response
 EVALUATIONS = 20
+RETRACED = "retraced network"  # its name in messages
 
 
 def decisions(probabilities: NDArray[np.floating]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -48,3 +49,12 @@ def learning_order(curves: pd.DataFrame) -> pd.DataFrame:
     """Return COLUMNS for the area under each rule's learning curve, which is its mean accuracy."""
     areas = curves[curves["epoch"] > 0].groupby("split")["accuracy"].mean(skipna=False)
     return pd.DataFrame(difficulty("learning", areas), columns=COLUMNS)
+
+
+def retrace(
+    start: Recurrent, recipe: Recipe, run_seed: int, checkpoint: Checkpoint, device: str | None
+) -> pd.DataFrame:
+    """Train a network from its ``start`` again, on the same batches, and give `learning_order`."""
+    schedule = schedule_of(recipe, max(recipe.epochs // EVALUATIONS, 1))
+    task = task_by_logic(recipe, run_seed)
+    return learning_order(train({RETRACED: start}, task, schedule, checkpoint, device)[RETRACED])

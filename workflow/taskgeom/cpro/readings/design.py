@@ -23,8 +23,8 @@ def crossings(levels: Mapping[str, Sequence[Any]]) -> list[Settings]:
 
 def analyses_of(measure: str, cpro: Settings, design: Spec) -> list[Analysis]:
     """List the analyses that can differ in one measure."""
-    levels = {key: own for key, own in design["analysis"].items() if key in MEASURES[measure]}
-    return [*dict.fromkeys(Analysis.of(cpro | own, measure) for own in crossings(levels))]
+    levels = {key: values for key, values in design["analysis"].items() if key in MEASURES[measure]}
+    return [*dict.fromkeys(Analysis.of(cpro | reading, measure) for reading in crossings(levels))]
 
 
 def training_readings(design: Spec) -> list[Settings]:
@@ -38,13 +38,20 @@ def reading_sweeps(cpro: Settings, readings: Settings, design: Spec) -> dict[str
     short = {"seeds": readings["seeds"], "epochs": readings["epochs"]}
     runs = enumerate(training_readings(design)[: readings["runs"]], start=1)
     # No name of a user's sweep starts with an underscore.
-    return {str(run): Sweep(f"_reading_{run}", cpro | short | own) for run, own in runs}
+    return {str(run): Sweep(f"_reading_{run}", cpro | short | reading) for run, reading in runs}
+
+
+def searched_networks(sweep: Sweep) -> dict[str, list[tuple[float, int]]]:
+    """List the scales and seeds of the networks that each of CROSSED is taken of."""
+    return {measure: sweep.networks(ends=measure != OF_ALL_SCALES) for measure in CROSSED}
 
 
 def measure_behind(table: str) -> str | None:
     """Name the measure that a table comes from, or None if no analysis changes it."""
     name = table.split("_")[1]
-    return OF_ALL_SCALES if name in ("trends", "regressions") else name if name in CROSSED else None
+    if name in ("trends", "regressions"):
+        return OF_ALL_SCALES
+    return name if name in CROSSED else None
 
 
 def decoded(claims: list[Spec]) -> list[tuple[str, str]]:

@@ -14,8 +14,9 @@ from taskgeom.geometry.dataset import Dataset
 from taskgeom.geometry.decoding import decoding
 from taskgeom.geometry.dichotomies import Dichotomies, list_dichotomies
 from taskgeom.geometry.svm.classifier import LinearSVM
-from taskgeom.pfc.bold.scans import Row, Sample, Scan, tabulate
-from taskgeom.pfc.task import CARRIERS, COINS, LIKELY, SUMMARY_EVENTS
+from taskgeom.pfc.bold.scans import Row, Sample, Scan, shuffle_labels, tabulate
+from taskgeom.pfc.task import CARRIERS, COINS, EVENTS, LIKELY, SUMMARY_EVENTS
+from taskgeom.seeds import stream
 
 CELLS = [f"{goal}-{level}" for goal in COINS for level in LIKELY]
 
@@ -87,6 +88,18 @@ def analyse(
         return ANALYSES[analysis](LinearSVM(rounds, rng, c), specific, nonspecific)
 
     return tabulate(measure, scan, events, rng, stacked=True)
+
+
+def analyse_with_control(
+    analysis: str, scan: Scan, rounds: int, shuffled_rounds: int, c: float, seed: int
+) -> pd.DataFrame:
+    """Return `analyse`'s table, with the values under one shuffle of the labels as ``shuffled``."""
+    trials = shuffle_labels(scan.trials, stream(seed, "shuffle", scan.subject))
+    rng = stream(seed, analysis, scan.subject)
+    events = EVENTS if analysis == "decoding" else SUMMARY_EVENTS  # Figure 2 has time courses
+    table = analyse(analysis, scan, rounds, c, rng, events)
+    control = analyse(analysis, replace(scan, trials=trials), shuffled_rounds, c, rng, events)
+    return table.assign(shuffled=control["value"])
 
 
 def with_equal_voxels(scan: Scan, draws: int, c: float, rng: np.random.Generator) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, product
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -26,8 +25,6 @@ Row = dict[str, Any]
 # A scan may stop a trial or two early, or run on. Beyond these it is another scan, or another TR.
 MAX_SECONDS_MISSING = 30
 MAX_LENGTH_RATIO = 1.5
-
-MIN_SCANNED = 3
 
 
 def timed_trials(path: str, subject: str) -> pd.DataFrame:
@@ -244,20 +241,3 @@ def warn_of_pitfalls(scan: Scan) -> None:
         data = Dataset(patterns, design.where(specific), np.zeros(len(patterns), dtype=int))
         cautions.warn_of_correlation(data.design, name)
         cautions.warn_of_unequal_noise(data, name)
-
-
-def included(trials: str | Path, subjects: Iterable[str]) -> list[str]:
-    """Keep the subjects that are in the workflow's table of trials."""
-    present = set(read_table(trials)["subject"])
-    return [subject for subject in subjects if subject in present]
-
-
-def of_included(files: Iterable[str]) -> list[str]:
-    """Keep, of a file per participant, those of the included."""
-    kept = [file for file in files if Path(file).stat().st_size]
-    if len(kept) < MIN_SCANNED:
-        raise InputError(
-            f"Of the participants whose BOLD is asked for, {len(kept)} pass the exclusion rules, "
-            f"and the statistics need {MIN_SCANNED}. Raise fmri.participants."
-        )
-    return kept

@@ -4,8 +4,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from taskgeom.pfc.figures.panels import roi_intervals
+from taskgeom.pfc.figures.rois import analysed, footnotes
 from taskgeom.plotting.intervals import interval_rows, legend_below
-from taskgeom.plotting.rois import analysed, footnotes
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,

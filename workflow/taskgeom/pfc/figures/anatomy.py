@@ -13,7 +13,7 @@ from nilearn.datasets import load_mni152_template
 from scipy.ndimage import map_coordinates
 
 from taskgeom.imaging.images import Image
-from taskgeom.plotting.rois import footnotes, roi_labels
+from taskgeom.pfc.figures.rois import footnotes, roi_labels
 from taskgeom.plotting.style import ORANGE, canvas
 
 VIEWS = {"coronal": 1, "sagittal": 0, "axial": 2}  # the axis that each cuts

@@ -18,8 +18,8 @@ from taskgeom.pfc.figures.panels import (
     roi_grid,
     slots,
 )
+from taskgeom.pfc.figures.rois import analysed, footnotes, roi_labels
 from taskgeom.pfc.task import COINS, EVENTS, LIKELY
-from taskgeom.plotting.rois import analysed, footnotes, roi_labels
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,

@@ -8,8 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.transforms import ScaledTranslation
 
+from taskgeom.pfc.figures.rois import footnotes, roi_labels
 from taskgeom.plotting.intervals import GROUP_WIDTH, MARKERS, side_by_side
-from taskgeom.plotting.rois import footnotes, roi_labels
 from taskgeom.plotting.style import (
     BLUE,
     GREEN,

@@ -1,0 +1,35 @@
+# What we read of Snakemake's own options. No other file does, and none changes them.
+
+IN_THIS_PYTHON = not (workflow.non_local_exec or workflow.deployment_settings.deployment_method)
+LIMITS = workflow.resource_settings
+
+if workflow.storage_settings.default_storage_provider:
+    refuse(
+        "The workflow keeps its results on a disk that all jobs see. Leave out "
+        "--default-storage-provider, and copy the results when the run has ended."
+    )
+if IN_THIS_PYTHON and " " in sys.executable:
+    refuse(
+        f"Snakemake cannot start jobs with {sys.executable}, as its path has a space. Use "
+        "`taskgeom run` in place of `snakemake`, or install into another folder."
+    )
+# --config and --configfile replace those of a profile, and would leave its GPUs idle.
+if "gpu_profile" in LIMITS.resources and config["device"] != "cuda":
+    refuse("The profile slurm-gpu trains on GPUs, but device is cpu. Add device=cuda to --config.")
+
+if workflow.is_main_process:  # and not on a cluster's node
+    # On its node, a Slurm job would ask for more cores than it was given.
+    if "steps" in LIMITS.resources and LIMITS.cores != 1:
+        refuse("The Slurm profiles use one core per job. Replace --cores by --jobs.")
+    # Here and not in onstart, so that a dry run says it too.
+    print(banner(config), file=sys.stderr)
+
+
+onstart:
+    if IN_THIS_PYTHON and config["device"] == "cuda":
+        checked(check_gpu)
+
+
+def targets_asked_for():
+    """The targets of the command line. They are known only once the rules have been read."""
+    return set(workflow.dag_settings.targets)

@@ -1,0 +1,8 @@
+from taskgeom.cpro.controls.statistics import slopes
+from taskgeom.io.results import read_table, write_table
+from taskgeom.logs import log_to
+
+log_to(snakemake.log[0])
+files = snakemake.input
+table = slopes(read_table(files.dimensionality), read_table(files.accuracy))
+write_table(table, snakemake.output[0])

@@ -1,8 +1,0 @@
-import job
-
-from taskgeom.cpro.controls.statistics import summarise_curves
-from taskgeom.cpro.population import gather
-from taskgeom.io.results import read_table, write_table
-
-networks = gather("main", snakemake.params.networks, map(read_table, snakemake.input))
-write_table(summarise_curves(networks), snakemake.output[0])

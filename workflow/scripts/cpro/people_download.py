@@ -1,8 +1,0 @@
-import job
-
-from pathlib import Path
-
-from taskgeom.cpro.people.download import download_events
-
-files = download_events(snakemake.params.source, Path(snakemake.params.folder))
-Path(snakemake.output[0]).write_text("".join(f"{file.name}\n" for file in files))

@@ -1,0 +1,51 @@
+"""One participant of a group: their geometry in each ROI."""
+
+from collections.abc import Mapping
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from taskgeom.analysis.api import measure_geometry
+from taskgeom.io.tables import column, read_user_table
+from taskgeom.seeds import stream
+
+
+def participant_seed(seed: int, subject: str) -> int:
+    """Return the seed of a participant's measures, which is the same for ROIs and maps."""
+    return int(stream(seed, "geometry", subject).integers(2**31))
+
+
+def measure_participant(
+    patterns: Path,
+    labels: Path,
+    subject: str,
+    seed: int,
+    options: Mapping[str, Any],
+    conditions: str | None,
+) -> pd.DataFrame:
+    """Call `measure_geometry` with some ``options`` on each mask in a file of `extract_patterns`.
+
+    Adds ``subject roi hemisphere bold``. If ``conditions`` names a column of the labels, each of
+    its levels is measured apart, and named in ``condition``.
+    """
+    with np.load(patterns) as arrays:
+        masks = [name for name in arrays if name != "simulated"]
+        bold = "simulated" if arrays["simulated"] else "real"
+    where = options.get("where", {})
+    selections = {"": where}
+    if conditions:
+        levels = column(read_user_table(labels), conditions, str(labels)).dropna()
+        asked = where.get(conditions, sorted(set(levels)))
+        selections = {level: where | {conditions: [level]} for level in asked}
+
+    tables = []
+    for (condition, selection), mask in product(selections.items(), masks):
+        given = {**options, "where": selection, "seed": participant_seed(seed, subject)}
+        table = measure_geometry(patterns, labels, variable=mask, **given)
+        roi, hemisphere = mask.rsplit("_", 1)
+        table = table.assign(subject=subject, roi=roi, hemisphere=hemisphere, bold=bold)
+        tables.append(table.assign(condition=condition) if conditions else table)
+    return pd.concat(tables)

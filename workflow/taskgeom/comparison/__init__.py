@@ -1,0 +1,1 @@
+"""What sets the two studies side by side, and so may import both."""
