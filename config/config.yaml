@@ -23,6 +23,7 @@ cpro:
   folds: 10
   evaluate_every: 100
   ensemble: false
+  one_job_per_seed: false
 
   # Where the paper is open. docs/study1.md gives the reasons.
   input_weights: linear

@@ -7,6 +7,7 @@ cpro:
   seeds: 3
   epochs: 120
   evaluate_every: 40
+  one_job_per_seed: true # these networks take hardly longer than a job's start
   sweeps: # only enough to draw the figures, which say so
     units_64: &smoke {scales: [0.01, 3.0], seeds: 1, epochs: 5, contexts_analysed: held_out}
     units_256: {<<: *smoke, epochs: 2}

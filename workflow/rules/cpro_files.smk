@@ -32,6 +32,10 @@ def network_files(recipe, networks, file):
     ]
 
 
+def member_file(member, file):
+    return network_files(member.recipe, [(member.scale, member.seed)], file)[0]
+
+
 def sweep_of(wildcards):
     return FOLDERS[wildcards.sweep]
 

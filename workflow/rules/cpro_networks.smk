@@ -39,8 +39,9 @@ if not ENSEMBLES:
             ),
         params:
             seed=config["seed"],
-            recipe=recipe_of,
-            networks=lambda wildcards: [(float(wildcards.scale), int(wildcards.seed))],
+            runs=lambda wildcards: [
+                (recipe_of(wildcards), [(float(wildcards.scale), int(wildcards.seed))])
+            ],
             settings=TRAINING,
             device=None,
         script:
@@ -66,8 +67,7 @@ else:
                 **ensemble_needs(sweep.recipe, len(networks)),
             params:
                 seed=config["seed"],
-                recipe=sweep.recipe.params,
-                networks=networks,
+                runs=[(sweep.recipe.params, networks)],
                 settings=TRAINING,
                 device=config["device"],
             script:
@@ -127,3 +127,8 @@ for measure in MEASURES:
             analysis=lambda wildcards: ANALYSES[wildcards.analysis_suffix],
         script:
             "../scripts/cpro/measure.py"
+
+
+if CPRO["one_job_per_seed"]:
+
+    include: "cpro_batches.smk"

@@ -74,6 +74,7 @@ properties:
         centre_rsa: *switch
       evaluate_every: *count
       ensemble: *switch
+      one_job_per_seed: *switch
       sweeps:
         description: a set of named sweeps
         type: object

@@ -1,5 +1,6 @@
 """The networks of study 1: how they start, what they are taught, and how they score."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -13,14 +14,15 @@ from taskgeom.cpro.task import (
     N_INPUTS,
     N_RESPONSES,
     RULES,
+    encode,
     examples,
     histories,
     make_trials,
     training_batches,
 )
 from taskgeom.networks.cells import CellNetwork
-from taskgeom.networks.rnn import RNN, Noise, Recurrent, evaluate
-from taskgeom.networks.training import Schedule, Task
+from taskgeom.networks.rnn import RNN, Noise, Recurrent, evaluate, hidden_states
+from taskgeom.networks.training import Checkpoint, Schedule, Task, train
 from taskgeom.seeds import stream
 
 FIRST_STATE_SD = 0.1  # small beside the later states, which layer norm gives an SD near 0.6
@@ -112,6 +114,33 @@ def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
         evaluate_every=evaluate_every,
         factors=factors,
     )
+
+
+def train_together(
+    recipe: Recipe,
+    networks: Sequence[tuple[float, int]],
+    run_seed: int,
+    evaluate_every: int,
+    checkpoint: Checkpoint,
+    device: str | None,
+) -> list[tuple[Recurrent, pd.DataFrame]]:
+    """Train a network per scale and seed, and return each with its learning curves.
+
+    Several need a ``device``, on which they make an ensemble. One needs none.
+    """
+    named = {
+        f"scale {scale:g}, seed {seed}": starting_network(recipe, scale, seed, run_seed)
+        for scale, seed in networks
+    }
+    task, schedule = task_of(recipe, run_seed), schedule_of(recipe, evaluate_every)
+    curves = train(named, task, schedule, checkpoint, device)
+    return [(network, curves[name]) for name, network in named.items()]
+
+
+def record_states(path: str, recipe: Recipe, seed: int, run_seed: int) -> NDArray[np.float32]:
+    """Return a stored network's hidden states on all trials: (timepoints, trials, units)."""
+    network = trained_network(path, recipe, seed, run_seed)
+    return hidden_states(network, encode(make_trials(), recipe.context))
 
 
 def held_out_accuracy(network: Recurrent, recipe: Recipe) -> pd.DataFrame:

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-import scipy
+import scipy  # which loads scipy.stats on first use
 from numpy.typing import ArrayLike, NDArray
 
 BOOTSTRAPS = 10_000

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import scipy  # which loads scipy.stats on first use, and so spares most jobs that wait
 from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtr, stdtrit  # scipy.stats would double most jobs' time
 
 ROUNDING = 1e-8  # of a value, in a table with ten digits
 
@@ -19,7 +19,7 @@ def describe(table: pd.DataFrame, by: Sequence[str], column: str = "value") -> p
 
 def critical_t(freedom: Any, level: float = 0.95) -> Any:
     """Return how many SEMs lie between a mean and either end of its confidence interval."""
-    return scipy.stats.t.isf((1 - level) / 2, freedom)
+    return -stdtrit(freedom, (1 - level) / 2)
 
 
 def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
@@ -29,7 +29,7 @@ def t_test(summary: pd.DataFrame, null: ArrayLike = 0.0) -> pd.DataFrame:
     """
     excess = summary["mean"] - null
     t = (excess / summary["sem"]).where(summary["sem"] > ROUNDING * summary["mean"].abs())
-    return summary.assign(t=t, p=2 * scipy.stats.t.sf(t.abs(), summary["n"] - 1))
+    return summary.assign(t=t, p=2 * stdtr(summary["n"] - 1, -t.abs()))
 
 
 def with_interval(summary: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
@@ -70,9 +70,9 @@ def with_differences(table: pd.DataFrame, column: str, *pairs: tuple[str, str]) 
 def fdr(p: ArrayLike) -> NDArray[np.float64]:
     """Return Benjamini-Hochberg q-values. A missing p stays missing and is no test."""
     q = np.array(p, dtype=np.float64)
-    tested = ~np.isnan(q)
-    if tested.any():
-        q[tested] = scipy.stats.false_discovery_control(q[tested])
+    tests = np.count_nonzero(~np.isnan(q))
+    largest_first = np.argsort(q)[:tests][::-1]
+    q[largest_first] = np.minimum.accumulate(q[largest_first] * (tests / np.arange(tests, 0, -1)))
     return q
 
 
