@@ -10,11 +10,11 @@ FILES = {
 }
 
 
-def digest(folder, files, skip=()):
+def digest(folder, files):
     (folder / "library").mkdir(parents=True)
     for name, text in files.items():
         (folder / name).write_text(text)
-    return fingerprint(folder / "script.py", folder / "library", skip)
+    return fingerprint(folder / "script.py", folder / "library")
 
 
 @pytest.mark.parametrize(
@@ -29,11 +29,10 @@ def test_only_a_change_to_imported_code_counts(tmp_path, edit, reruns):
     assert (digest(tmp_path / "a", FILES) != digest(tmp_path / "b", FILES | edit)) == reruns
 
 
-@pytest.mark.parametrize(("name", "skip"), [("logs", ()), ("route", ("route.py",))])
-def test_plumbing_and_skipped_files_do_not_count(tmp_path, name, skip):
+def test_plumbing_does_not_count(tmp_path):
     before, after = (
-        digest(tmp_path / x, {"script.py": f"import library.{name}", f"library/{name}.py": x}, skip)
-        for x in "ab"
+        digest(tmp_path / code, {"script.py": "import library.logs", "library/logs.py": code})
+        for code in "ab"
     )
     assert before == after
 

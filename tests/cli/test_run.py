@@ -1,7 +1,7 @@
 import pytest
 from snakemake.cli import get_argument_parser
 
-from taskgeom.cli import snakemake_arguments
+from taskgeom.cli.run import snakemake_arguments
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,10 @@ from taskgeom.cpro.controls.measures import (
     network_geometry,
 )
 from taskgeom.cpro.controls.statistics import accuracy_gaps, slopes, summarise_curves
+from taskgeom.cpro.controls.sweeps import control_sweeps
 from taskgeom.cpro.network import initialise
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.sweeps import Analysis, control_sweeps
+from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import TIMEPOINTS, encode, make_trials
 from taskgeom.resources import ROOT, read_yaml
 from tests.plain.designs import plant

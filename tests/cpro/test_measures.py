@@ -38,10 +38,9 @@ def test_dimensionality_of_states_that_copy_the_inputs():
     [
         ({"square_ratio": True}, ("global", "Stim2_l"), 17**2 / 25),
         ({"centre_ratio": False}, ("context", "Rule"), UNCENTRED),
-        ({"centre_ratio": False}, ("global", "Rule"), UNCENTRED),
         ({"centre_global": False}, ("global", "Rule"), UNCENTRED),
         ({"centre_global": False}, ("context", "Rule"), 9),
-        ({"centre_ratio": False, "centre_global": True}, ("global", "Rule"), 9),
+        ({"centre_ratio": False}, ("global", "Rule"), 9),
         ({"centre_contingency": True}, ("contingency", "Rule"), 1),
         ({"contexts_analysed": "held_out"}, ("context", "Rule"), 3),  # four orthogonal contexts
         ({"stimulus_at_rule": "left_out"}, ("stimulus", "Rule"), np.nan),

@@ -1,7 +1,8 @@
 import pytest
 
+from taskgeom.cpro.batches import batches_by_seed
 from taskgeom.cpro.recipe import Recipe
-from taskgeom.cpro.sweeps import MEASURES, Analysis, own_networks, resolve_sweeps
+from taskgeom.cpro.sweeps import MEASURES, Analysis, new_networks, resolve_sweeps
 from taskgeom.resources import RESOURCES, ROOT, read_yaml
 
 CPRO = read_yaml(ROOT / "config/config.yaml")["cpro"]
@@ -72,7 +73,31 @@ def test_a_setting_that_repeats_the_one_it_follows_changes_nothing():
     assert (files(mine), mine.departures(PROTOCOL)) == (files(main), [])
 
 
+@pytest.mark.parametrize(("given", "centred"), [("like_features", False), (True, True)])
+def test_the_global_ratio_is_centred_like_the_features_unless_it_is_set(given, centred):
+    _, mine = with_sweep(centre_ratio=False, centre_global=given).values()
+    assert Analysis.of(mine.settings, "dimensionality").centres("global") == centred
+    assert len(mine.departures(PROTOCOL)) == (2 if centred else 1)
+
+
+def test_each_network_and_measure_is_in_one_batch():
+    sweeps = with_sweep(scales=[0.01, 9.0], seeds=2, square_ratio=True).values()
+    tables = {"cpro_regressions", "cpro_dimensionality", "cpro_rsa", "mine/cpro_dimensionality"}
+    batches = batches_by_seed(sweeps, tables)
+    assert [len(batches[name]) for name in ("main_0", "main_9", "appendix_1")] == [5, 5, 1]
+    files = [
+        [measure + analysis.suffix for measure, analysis in member.analyses]
+        for member in batches["main_0"] + batches["appendix_0"]
+    ]
+    assert files == [
+        ["dimensionality", "rsa", "dimensionality_square_ratio-true"],
+        *[["dimensionality"]] * 3,
+        ["dimensionality", "rsa"],
+        ["dimensionality_square_ratio-true"],
+    ]
+
+
 def test_sweeps_share_the_networks_that_they_have_in_common():
     sweeps = with_sweep(scales=[5.0, 3.0], seeds=11, held_out=CPRO["held_out"][::-1], folds=2)
-    assert [len(networks) for _, networks in own_networks(sweeps.values())] == [50, 22 - 10]
+    assert [len(networks) for _, networks in new_networks(sweeps.values())] == [50, 22 - 10]
     assert sweeps["mine"].networks(ends=True)[0] == (3.0, 0)

@@ -15,7 +15,6 @@ import psutil
 
 ACCOUNT, PARTITION = "lab", "short"
 DAEMONS = ("munged", "slurmctld", "slurmd")
-COMMANDS = ("sacct", "sbatch", "scancel", "scontrol", "sinfo", "squeue", "srun")
 CONFIGS = ("/etc/slurm/slurm.conf", "/etc/slurm-llnl/slurm.conf", "/run/slurm/conf/slurm.conf")
 CONFIG = """
 ClusterName=test
@@ -107,14 +106,12 @@ def _configure(folder):
     place = {"host": host.split(".")[0], "address": address, "ports": ports}
     config = CONFIG.format(**place, folder=folder, user=getpass.getuser(), partition=PARTITION)
     (folder / "slurm.conf").write_text(config)
-    # Snakemake's plugin drops SLURM_CONF, so each command has to set it.
-    scripts = {name: f'SLURM_CONF={folder}/slurm.conf exec {find(name)} "$@"' for name in COMMANDS}
-    scripts["sacctmgr"] = f"echo {ACCOUNT}"  # this cluster has no database of accounts
     (folder / "bin").mkdir()
-    for name, script in scripts.items():
-        (folder / "bin" / name).write_text(f"#!/bin/sh\n{script}\n")
-        (folder / "bin" / name).chmod(0o755)
-    return os.environ | {"PATH": f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"}
+    # This cluster has no database of accounts.
+    (folder / "bin/sacctmgr").write_text(f"#!/bin/sh\necho {ACCOUNT}\n")
+    (folder / "bin/sacctmgr").chmod(0o755)
+    path = f"{folder / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    return os.environ | {"PATH": path, "SLURM_CONF": str(folder / "slurm.conf")}
 
 
 @contextmanager

@@ -7,13 +7,14 @@ import yaml
 from taskgeom.imaging.series import RoiSeries
 from taskgeom.io.results import read_table
 from taskgeom.resources import ROOT
+from tests.cpro.events import write_events
 from tests.imaging.study import write_group
 from tests.pfc.mirror import ONLY_OFC, mirror
-from tests.workflow.running import append, copy_project, receipts, smaller, snakemake
+from tests.workflow.running import copy_project, jobs, pythons, smaller, snakemake
 
 pytestmark = pytest.mark.slow
 
-PINNED = yaml.safe_load((ROOT / "envs/tables.yaml").read_text())["dependencies"][0]
+PINNED = yaml.safe_load((ROOT / "envs/tables.yaml").read_text())["dependencies"][0].split("=")[1]
 
 
 @pytest.fixture(scope="module")
@@ -28,13 +29,10 @@ def finished(conda, tmp_path_factory):
     return folder
 
 
-def pythons(folder):
-    return {f"python={receipt['versions']['python']}" for receipt in receipts(folder)}
-
-
 def test_both_studies_run_in_the_pinned_environments(finished):
     assert len([*finished.glob("results/figures/*.pdf")]) == 28
-    assert pythons(finished) == {PINNED}
+    assert set(pythons(finished)) == {PINNED}
+    assert f"<th>python</th><td>{PINNED}</td>" in (finished / "results/report.html").read_text()
     claims = read_table(finished / "results/claims.tsv").set_index("id")
     assert claims.loc["dichotomies", "verdict"] == "reproduced"
 
@@ -42,7 +40,7 @@ def test_both_studies_run_in_the_pinned_environments(finished):
 def test_a_bids_group_runs_in_them(conda, tmp_path):
     snakemake(write_group(tmp_path), *conda, configfile="own.yaml")
     assert (tmp_path / "results/figures/bids_behaviour.pdf").exists()
-    assert pythons(tmp_path) == {PINNED}
+    assert set(pythons(tmp_path)) == {PINNED}
 
 
 def test_the_downloads_and_the_authors_files_do_too(conda, server, real_data, tmp_path):
@@ -52,13 +50,19 @@ def test_the_downloads_and_the_authors_files_do_too(conda, server, real_data, tm
     settings = ("--config", "behaviour=published", "bold=published", ONLY_OFC)
     target = "results/pfc/participants/sub-02/series.npz"
     snakemake(tmp_path, target, *conda, *settings, root=project)
-    assert {"pfc_download_bold", "pfc_read_bold"} <= {job["rule"] for job in receipts(tmp_path)}
-    assert pythons(tmp_path) == {PINNED}
+    assert RoiSeries.load(tmp_path / target).lengths == [300] * 5
+    assert set(pythons(tmp_path)) == {PINNED}
 
 
-def test_a_package_that_only_the_host_has_is_not_found(conda, tmp_path):
-    project, target = copy_project(tmp_path / "project"), "results/tables/pfc_dichotomies.tsv"
-    append(project / "workflow/taskgeom/pfc/measures.py", "import pypdf")
-    output = snakemake(tmp_path, target, *conda, root=project, status=1)
-    assert "No module named 'pypdf'" in output
-    snakemake(tmp_path, target, root=project)
+def test_quicks_batches_and_the_other_targets_do_too(conda, tmp_path):
+    write_events(tmp_path / "events")
+    batch = "results/tables/cpro_rsa.tsv"
+    settings = [
+        word.replace("cpro={", "cpro={one_job_per_seed: true, ") for word in smaller(tmp_path)
+    ]
+    data = ("people={data: events}", "replication={data: records}", "policies={seeds: 1}")
+    tables = [f"results/tables/{name}.tsv" for name in ("replication", "fits")]
+    firsts = ["results/cpro/people_scores.tsv", "results/pfc/policies/recurrent_seed-0.tsv"]
+    output = snakemake(tmp_path, batch, *tables, *firsts, *conda, *settings, *data)
+    assert jobs(output)["cpro_measure_main_1"] == 1
+    assert set(pythons(tmp_path)) == {PINNED}

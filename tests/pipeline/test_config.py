@@ -3,17 +3,14 @@ import re
 import pandas as pd
 import pytest
 import yaml
-from snakemake.utils import update_config
 
 from taskgeom.errors import InputError
 from taskgeom.pipeline.config import check_config
-from taskgeom.resources import ROOT, read_yaml
+from taskgeom.resources import ROOT
 
 
 def check(overrides):
-    config = read_yaml(ROOT / "config/config.yaml")
-    update_config(config, yaml.safe_load(overrides))
-    return check_config(config)
+    return check_config(yaml.safe_load(overrides))
 
 
 @pytest.mark.parametrize(
@@ -73,6 +70,7 @@ def check(overrides):
             " fmri: {rois: {a: {atlas: AAL, regions: [b]}}}}",
             "The ROI a is not among the authors' files",
         ),
+        (f"results: {ROOT}/README.md", "README.md is a file. Give a folder."),
         (f"behaviour: {ROOT}/config", "holds no scanning records"),
     ],
 )

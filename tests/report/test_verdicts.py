@@ -22,8 +22,8 @@ def of_networks(checks, rows, direction=None, **changes):
     """Judge checks on all rows of (low, mean, high, p)."""
     table = pd.DataFrame(rows, columns=["low", "mean", "high", "p"]).assign(all=True)
     whole = {"label": "x", "table": "t", "column": "mean", "where": {"all": True}}
-    claim = {"study": "cpro", "rests_on": ["main"], "checks": [whole | own for own in checks]}
-    claim |= {} if direction is None else {"direction": [whole | own for own in direction]}
+    claim = {"study": "cpro", "rests_on": ["main"], "checks": [whole | check for check in checks]}
+    claim |= {} if direction is None else {"direction": [whole | check for check in direction]}
     tables = {"t": table.reset_index(), "cpro_accuracy": sweep(**changes)}
     return judge([claim], tables, SPEC, {}).iloc[0]
 

@@ -1,6 +1,5 @@
 """Run the workflow as a user does, and read what it leaves."""
 
-import json
 import multiprocessing
 import os
 import re
@@ -27,6 +26,8 @@ NETWORKS = "results/cpro/networks/units-16_sgd-0.01_epochs-2"
 
 def command(*arguments, configfile=TINY, root=ROOT, cores=("--cores", "2")):
     start = [sys.executable, "-m", "snakemake", "--configfile", configfile, *cores]
+    # Snakemake waits out one timespan as it ends.
+    start += ["--max-jobs-per-timespan", "100/1s"]
     return [*start, "--snakefile", root / "workflow/Snakefile", *arguments]
 
 
@@ -102,8 +103,10 @@ def jobs(output):
     return {rule: int(count) for rule, count in re.findall(r"^(\w+) +(\d+)$", table, re.MULTILINE)}
 
 
-def receipts(folder):
-    return [json.loads(path.read_text()) for path in folder.rglob(".*.receipt")]
+def pythons(folder):
+    """Return the version of Python that each job's log begins with."""
+    logs = (folder / "results").rglob("*.log")
+    return [log.read_text().split()[1] for log in logs]
 
 
 def text_of(folder, figure, sweep=""):

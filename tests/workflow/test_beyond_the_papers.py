@@ -5,6 +5,7 @@ import shutil
 import pytest
 import yaml
 
+from taskgeom.fingerprint import PACKAGE
 from taskgeom.io.results import read_table
 from taskgeom.report.checks import by_value
 from taskgeom.report.claims import in_scope, tables_read
@@ -99,8 +100,8 @@ def test_both_cohorts_are_fitted(further):
 @pytest.mark.slow
 def test_every_prediction_about_the_policies_is_judged(further):
     found = read_table(further / "results/policies.tsv")
-    stated = read_yaml(RESOURCES / "predictions.yaml")["policies"]["statements"]
-    assert [*found["id"].unique()] == [own["id"] for own in stated]
+    stated = read_yaml(PACKAGE / "pfc/policies/predictions.yaml")["statements"]
+    assert [*found["id"].unique()] == [statement["id"] for statement in stated]
     assert not found["ours"].str.contains("was not measured").any()
     assert found["protocol"].str.startswith("networks, not brains").all()
     assert "networks, not brains" in text_of(further, "policies")

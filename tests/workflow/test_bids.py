@@ -45,8 +45,8 @@ def test_regions_and_groups_are_tested_against_each_other(group):
 def test_the_maps_show_the_planted_half(group):
     mean = nib.load(group / "results/maps/decoding_a_mean.nii.gz").get_fdata()
     assert mean[0].min() > 0.15 > mean[3].max()
-    own = nib.load(group / "results/bids/sub-04/maps/decoding_a.nii.gz").get_fdata()
-    assert np.isfinite(own).all()
+    participant = nib.load(group / "results/bids/sub-04/maps/decoding_a.nii.gz").get_fdata()
+    assert np.isfinite(participant).all()
     assert "simulated BOLD" in text_of(group, "bids_maps")
 
 
@@ -96,7 +96,9 @@ def test_a_change_of_design_reads_no_image_again(group):
 def test_a_choice_of_measures_gives_their_rows_and_panels(group, tmp_path):
     copy = shutil.copytree(group, tmp_path / "copy")
     snakemake(copy, "--config", "bids={measures: [ccgp, dimensionality]}", configfile="own.yaml")
-    part, whole = (read_table(own / "results/tables/bids_geometry.tsv") for own in (copy, group))
+    part, whole = (
+        read_table(folder / "results/tables/bids_geometry.tsv") for folder in (copy, group)
+    )
     asked = whole["measure"].isin(["ccgp", "effective_rank", "participation_ratio"])
     assert part.equals(whole[asked].reset_index(drop=True))
     assert "Decoding" not in text_of(copy, "bids_geometry")
@@ -109,6 +111,7 @@ def test_a_choice_of_measures_gives_their_rows_and_panels(group, tmp_path):
         ("{task: gaem}", "has no BOLD of the task gaem"),
         ("{maps: {parcels: masks/atlas.nii}}", "either a radius or parcels"),
         ("{select: {space: T1w}}", "needs all participants in one space"),
+        ("{measures: [cgp]}", "bids.measures: cgp is not a measure. The nearest is ccgp"),
         ("{subjects: [7]}", "has no sub-7"),
     ],
 )

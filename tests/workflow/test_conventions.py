@@ -7,9 +7,10 @@ import sys
 import pytest
 import yaml
 
-from taskgeom.fingerprint import PACKAGE, sources
+from taskgeom.fingerprint import PACKAGE, read_source
+from taskgeom.pipeline.figures import list_figures
 from taskgeom.resources import ROOT
-from tests.workflow.running import append, jobs, snakemake
+from tests.workflow.running import jobs, snakemake
 
 WORKFLOW = ROOT / "workflow"
 PACKAGES = {
@@ -20,8 +21,29 @@ PACKAGES = {
     "torch": "pytorch-cpu",
     "yaml": "pyyaml",
 }
-# figure.py imports these by name. The anatomy has a rule of its own.
-FIGURES = [file for file in WORKFLOW.glob("taskgeom/*/figures/*.py") if file.stem != "anatomy"]
+# The figures that figure.py imports by name. The other two have rules of their own.
+FIGURES = [
+    figure.file
+    for listing in PACKAGE.rglob("figures.yaml")
+    for name, figure in list_figures(listing.parent.relative_to(PACKAGE).as_posix()).items()
+    if name not in ("pfc_fig5", "bids_maps")
+]
+# From the bottom up. A layer imports only from those below it, and not from its neighbours.
+LAYERS = [
+    {"errors", "resources", "seeds", "fingerprint", "parallel", "maps"},
+    {"logs", "compiled"},
+    {"stats", "networks"},
+    {"geometry"},
+    {"io"},
+    {"imaging"},
+    {"analysis"},
+    {"plotting"},
+    {"report"},
+    {"cpro", "pfc"},
+    {"calibration", "comparison"},
+    {"pipeline"},
+    {"cli"},
+]
 
 
 def scripted_rules():
@@ -44,7 +66,7 @@ def imported_packages(script):
                 names = [getattr(node, "module", None) or alias.name for alias in node.names]
                 pending += [WORKFLOW / f"{name.replace('.', '/')}.py" for name in names]
                 (eager if node in tree.body else lazy).update(name.split(".")[0] for name in names)
-    ours = {"taskgeom", "job", *sys.stdlib_module_names}
+    ours = {"taskgeom", *sys.stdlib_module_names}
     return [{PACKAGES.get(name, name) for name in names - ours} for names in (eager, lazy)]
 
 
@@ -69,43 +91,49 @@ def test_each_environment_pins_what_its_rules_import_and_nothing_else():
         assert all(versions.setdefault(package, pin) == pin for package, pin in pins.items())
 
 
-@pytest.mark.parametrize(
-    ("folders", "barred"),
-    [
-        ("geometry stats io imaging networks plotting report", ("taskgeom.cpro", "taskgeom.pfc")),
-        ("cpro", ("taskgeom.pfc",)),
-        ("pfc", ("taskgeom.cpro",)),
-    ],
-)
-def test_the_library_knows_neither_study_and_they_do_not_know_each_other(folders, barred):
-    for folder in folders.split():
-        files = [*(PACKAGE / folder).rglob("*.py")]
-        imports = {name for file in files for own in sources(file) for name in own.imports}
-        assert "numpy" in imports
-        assert [name for name in imports if name.startswith(barred)] == []
+def test_imports_go_one_way():
+    heights = {name: height for height, names in enumerate(LAYERS) for name in names}
+    upwards = []
+    for file in set(PACKAGE.rglob("*.py")) - {PACKAGE / "__init__.py"}:
+        layer = file.relative_to(PACKAGE).parts[0].removesuffix(".py")
+        imports = [name.split(".") for name in read_source(file).imports]
+        assert all(parts[0] for parts in imports), f"{file} has a relative import"
+        used = {parts[1] for parts in imports if parts[0] == "taskgeom" and parts[1:]}
+        others = used - {layer, "__version__"}
+        upwards += [(file, other) for other in others if heights[other] >= heights[layer]]
+    assert upwards == []
 
 
-def test_every_rule_declares_its_needs_and_every_script_is_a_job():
-    rules = scripted_rules()
+def test_the_library_leaves_snakemake_alone_and_one_rule_file_reads_its_options():
+    imports = {name for file in PACKAGE.rglob("*.py") for name in read_source(file).imports}
+    ours = {name for name in imports if name.startswith("snakemake")}
+    assert ours == {"snakemake.utils", "snakemake.utils.update_config"}
+    readers = [
+        path.name
+        for path in WORKFLOW.glob("rules/*")
+        if re.search(r"\bworkflow\.\w", path.read_text())
+    ]
+    assert readers == ["options.smk"]
+
+
+def test_every_rule_declares_its_needs_and_its_code_and_every_script_logs():
+    rules, scripts = scripted_rules(), set()
     assert len(rules) >= 40
     for rule in rules:
-        assert "threads:" in rule
+        script = re.search(r'"\.\./scripts/(.*)"', rule)[1]
+        scripts.add(WORKFLOW / "scripts" / script)
         assert "needs(" in rule
-    for script in WORKFLOW.glob("scripts/**/*.py"):
-        assert script.read_text().startswith("import job\n")
+        assert "benchmark:" in rule or script == "report.py"
+        assert (
+            "settings=TRAINING" if script == "cpro/train.py" else f'code_of("{script}")'
+        ) in rule
+    assert scripts == set(WORKFLOW.glob("scripts/**/*.py"))
+    assert [script for script in scripts if "\nlog_to(" not in script.read_text()] == []
 
 
 def test_there_is_no_checkpoint_to_upset_a_clusters_groups(tmp_path):
     plan = snakemake(tmp_path, "-n", "all", "calibration", "controls", "readings")
     assert "checkpoint" not in plan.replace(str(tmp_path), "").lower()
-
-
-@pytest.mark.parametrize("flags", [(), ("--max-jobs-per-timespan", "5/1s")])
-def test_snakemake_keeps_no_timers_unless_the_user_limits_its_rate(project, tmp_path, flags):
-    report = "print('limited:', workflow.scheduler.job_rate_limiter is not None)"
-    append(project / "workflow/Snakefile", f"onsuccess:\n    {report}")
-    output = snakemake(tmp_path, "results/tables/cpro_trials.tsv", *flags, root=project)
-    assert f"limited: {bool(flags)}" in output
 
 
 def test_snakemakes_lint_is_clean(tmp_path):
@@ -115,6 +143,7 @@ def test_snakemakes_lint_is_clean(tmp_path):
 def test_the_catalog_finds_what_it_looks_for():
     usage = yaml.safe_load((ROOT / ".snakemake-workflow-catalog.yml").read_text())["usage"]
     assert usage["software-stack-deployment"]["conda"]
+    assert "pip install" in usage["mandatory-flags"]["desc"]
     assert (ROOT / "config/README.md").is_file()
     assert {"snakemake", "workflow"} <= set((ROOT / "README.md").read_text().lower().split())
 
@@ -134,7 +163,13 @@ def test_the_gpu_profile_gives_a_gpu_to_training_alone(tmp_path):
     assert "Add device=cuda" in idle
 
 
-@pytest.mark.parametrize("name", ["workstation", "slurm", "slurm-gpu"])
+@pytest.mark.parametrize("gpus", [0, 4])
+def test_a_limit_on_gpus_does_not_stop_a_run_on_the_cpu(tmp_path, gpus):
+    output = snakemake(tmp_path, "-n", "results/figures/fig1.pdf", "--resources", f"gpu={gpus}")
+    assert jobs(output)["cpro_train"] == 6
+
+
+@pytest.mark.parametrize("name", ["workstation", "slurm", "slurm-gpu", "slurm-venv"])
 def test_a_profile_keeps_the_defaults_that_it_replaces(name):
     default, profile = (
         yaml.safe_load((WORKFLOW / f"profiles/{folder}/config.yaml").read_text())
@@ -142,4 +177,4 @@ def test_a_profile_keeps_the_defaults_that_it_replaces(name):
     )
     del default["cores"]
     assert default.items() <= profile.items()
-    assert profile["software-deployment-method"] == "conda"
+    assert profile.get("software-deployment-method") == (None if "venv" in name else "conda")

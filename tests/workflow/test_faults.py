@@ -1,12 +1,13 @@
 """A fault ends in a right result or a clear error, and never in a stale or partial one."""
 
+import shutil
+from pathlib import Path
+
 import numpy as np
 import pytest
 
-from taskgeom.errors import InputError
 from taskgeom.pfc.behaviour.records import write_simulated_record
 from taskgeom.pfc.behaviour.simulated import simulate_participant
-from taskgeom.pipeline.receipts import receipt_of, verify
 from tests.workflow.running import NETWORKS, append, command, run, snakemake
 
 DICHOTOMIES, SCRIPT = "results/tables/pfc_dichotomies.tsv", "workflow/scripts/pfc/dichotomies.py"
@@ -47,7 +48,6 @@ def test_a_job_that_fails_between_its_outputs_leaves_none(copy):
     # Without the column of trials, this job writes two tables and then fails on the third.
     for table in (copy / NETWORKS).glob("*/dimensionality.tsv"):
         table.write_text(table.read_text().replace("\ttrials\t", "\tbroken\t"))
-        receipt_of(table).unlink()
     snakemake(copy, "results/tables/cpro_dimensionality_tests.tsv", status=1)
     assert list((copy / "results/tables").glob("cpro_dimensionality*")) == [
         copy / "results/tables/cpro_dimensionality_changes.tsv"  # another job's
@@ -71,8 +71,6 @@ if not os.path.exists("killed"):
     run(arguments, tmp_path, status, start_new_session=True)
     if status == -9:
         assert (tmp_path / DICHOTOMIES).stat().st_size == 100
-        with pytest.raises(InputError, match="cut short"):  # even if .snakemake/ were deleted
-            verify([tmp_path / DICHOTOMIES])
         assert "--unlock" in run(arguments, tmp_path, 1)
         run([*arguments, "--unlock"], tmp_path)
     else:
@@ -82,38 +80,35 @@ if not os.path.exists("killed"):
 
 
 @pytest.mark.slow
-def test_a_truncated_table_is_named_and_once_deleted_is_made_again(finished, copy):
-    # Cut at the end of a row, where a reader sees nothing wrong.
-    table, target = copy / NETWORKS / "scale-3.0_seed-1/rsa.tsv", "results/tables/cpro_rsa.tsv"
-    table.write_text("".join(table.read_text().splitlines(keepends=True)[:-5]))
-    output = snakemake(copy, target, status=1)
-    assert "scale-3.0_seed-1/rsa.tsv has been cut short or changed since cpro_rsa" in output
-    assert not (copy / target).exists()
-    table.unlink()
-    snakemake(copy, target)
-    assert (copy / target).read_bytes() == (finished / target).read_bytes()
-
-
-@pytest.mark.slow
 def test_a_write_that_finds_no_room_leaves_nothing_and_says_what_to_do(project, tmp_path):
     script = project / SCRIPT
     limit = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (500, 500))\nwrite_table("
     script.write_text(script.read_text().replace("\nwrite_table(", f"\n{limit}"))
     output = snakemake(tmp_path, DICHOTOMIES, root=project, status=1)
-    assert f"no room to write {DICHOTOMIES}. Free some space" in output
+    assert "There is no room on the disk. Free some space" in output
     assert not (tmp_path / DICHOTOMIES).exists()
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize(
-    ("code", "message"),
-    [("import absent", "No module named 'absent'"), ("import os; os.abort()", "Aborted")],
-)
-def test_a_failed_import_or_a_crash_leaves_its_traceback_in_the_log(
-    project, tmp_path, code, message
-):
-    append(project / "workflow/taskgeom/pfc/measures.py", code)
+def test_a_crash_leaves_its_traceback_in_the_log(project, tmp_path):
+    append(project / SCRIPT, "import os; os.abort()")
     snakemake(tmp_path, DICHOTOMIES, root=project, status=1)
     log = (tmp_path / "results/logs/pfc_dichotomies.log").read_text()
-    assert message in log
-    assert "measures.py" in log
+    assert "Aborted" in log
+    assert "dichotomies.py" in log
+    assert not (tmp_path / DICHOTOMIES).exists()
+
+
+@pytest.mark.slow
+def test_a_failed_import_is_shown(project, tmp_path):
+    append(project / "workflow/taskgeom/pfc/bold/measures.py", "import absent")
+    assert "No module named 'absent'" in snakemake(tmp_path, DICHOTOMIES, root=project, status=1)
+
+
+def test_a_storage_provider_is_refused_in_plain_words(tmp_path):
+    plugin = tmp_path / "snakemake_storage_plugin_mock"
+    plugin.mkdir()
+    shutil.copy(Path(__file__).with_name("mock_storage.py"), plugin / "__init__.py")
+    flags = ("--default-storage-provider", "mock", "--default-storage-prefix", "bucket")
+    output = run(command("-n", *flags), tmp_path, status=2)
+    assert "Leave out --default-storage-provider" in output

@@ -9,7 +9,9 @@ from pathlib import Path
 import pytest
 
 from taskgeom.resources import ROOT
-from tests.workflow.running import TINY, copy_project, run
+from tests.workflow.running import TINY, copy_project, jobs, run
+
+LOGGER = "snakemake_logger_plugin_taskgeom"
 
 
 @pytest.mark.slow
@@ -31,15 +33,27 @@ def test_an_installed_package_on_one_core_gives_the_tables_of_two(request, tmp_p
     run([venv / "bin/python", "-m", "pip", "install", *offline, f"git+{source.as_uri()}"], tmp_path)
     shutil.rmtree(source)
     for file in (Path(name) for name in tracked if "/" in name):
-        library = file.is_relative_to("workflow/taskgeom")
+        library = file.parts[:2] in {("workflow", "taskgeom"), ("workflow", LOGGER)}
         place = file.relative_to("workflow") if library else "taskgeom/project" / file
         assert (packages / place).is_file()
 
     work.mkdir()
     clean = {key: value for key, value in os.environ.items() if key != "PYTHONPATH"}
+    clean["XDG_CACHE_HOME"] = str(tmp_path / "cache")
+    # Snakemake alone cannot start jobs from this environment, whose path has a space.
+    plain = [
+        venv / "bin/python",
+        "-m",
+        "snakemake",
+        "-s",
+        packages / "taskgeom/project/workflow/Snakefile",
+    ]
+    assert "Use `taskgeom run`" in run(plain, work, status=2, env=clean)
+    # It takes quick's batches, and so also shows that they give what single jobs do.
     arguments = ["run", "quick", "main", "--cores", "1", "--configfile", TINY]
     output = run([venv / "bin/taskgeom", *arguments], work, env=clean)
     assert str(ROOT / "workflow") not in output
+    assert len(output.splitlines()) < 60 + 1.2 * sum(jobs(output).values())
     assert len([*work.glob("results/figures/*.pdf")]) == 11
     assert (work / "results/main_report.html").read_text().count("<figure ") == 11
 

@@ -1,4 +1,4 @@
-"""What worked with the first release still works. Its code comes from git, and runs beside ours."""
+"""What worked with the last release still works. Its code comes from git, and runs beside ours."""
 
 import io
 import json
@@ -8,91 +8,128 @@ import subprocess
 import sys
 import tarfile
 
+import pandas as pd
 import pytest
 import torch
 import yaml
 
+from taskgeom.analysis.measures import MEASURES, families
 from taskgeom.cpro.network import Network
-from taskgeom.fingerprint import fingerprint
+from taskgeom.cpro.recipe import TRAINING_VERSION
 from taskgeom.pipeline.config import check_config
-from taskgeom.pipeline.released import TRAINS_ALIKE, training_code
 from taskgeom.resources import ROOT
 from tests.imaging.study import write_group
-from tests.workflow.running import NETWORKS, TINY, append, jobs, run, snakemake
+from tests.workflow.running import NETWORKS, TINY, jobs, run, snakemake
 
-RELEASE = "80a3246"
+FIRST_RELEASE, LAST_RELEASE = "80a3246", "b6884ef"
 ROUTES = {"cpro_train": (), "cpro_train_ensemble_main": ("--config", "cpro={ensemble: true}")}
+# Between them, these take every branch of the training code.
+RECIPES = [
+    {},
+    {"optimiser": "adam", "context": "first", "stimulus_order": "shuffled", "second_bias": True},
+    {"input_weights": "gaussian", "layer_norm": "plain", "first_state": "random"},
+    {"network": "gru", "training_contexts": 8},
+    {"network": "lstm", "input_weights": "recurrent"},
+]
 
 # A user's program. It prints the interface that it finds, and what some calls return.
-# Its patterns are z-scores, since the release did not standardise them for every measure.
 PROGRAM = """
 import contextlib, inspect, io, json, re
+import nibabel as nib
 import numpy as np
+import pandas as pd
 import taskgeom
 from taskgeom.cli import main
+from taskgeom.cpro.network import Network
+from taskgeom.maps import Maps
 
 def flags(command):
     with contextlib.redirect_stdout(io.StringIO()) as text, contextlib.suppress(SystemExit):
         main([command, "--help"])
-    return re.findall(r"--[a-z-]+", text.getvalue().split("\\n\\n")[0])
+    return re.findall(r"--[a-zA-Z-]+", text.getvalue().split("\\n\\n")[0])
 
 def parameters(function):
     found = inspect.signature(function).parameters.values()
-    # An argument that had to be given may get a default.
-    defaults = [None if own.default is own.empty else own.default for own in found]
-    return [f"{own.name} {own.kind} {default}" for own, default in zip(found, defaults)]
+    return [
+        f"{given.name} {given.default} {'keyword' if given.kind == given.KEYWORD_ONLY else at}"
+        for at, given in enumerate(found)
+    ]
 
 a, b, run, _ = np.indices((2, 2, 4, 5)).reshape(4, -1)
+labels = {"a": a, "b": b, "run": run}
 patterns = np.random.default_rng(0).normal(size=(80, 9)) + np.eye(9)[a] + np.eye(9)[2 + (a ^ b)]
-patterns = (patterns - patterns.mean(axis=0)) / patterns.std(axis=0)
-table = taskgeom.measure_geometry(patterns, {"a": a, "b": b, "run": run}, ["a", "b"], "run")
-shares = taskgeom.prevalence([0.01, 0.02, 0.5])
+table = taskgeom.measure_geometry(patterns, labels, ["a", "b"], "run", intervals=True)
+mask = nib.Nifti1Image(np.ones((9, 1, 1)), np.eye(4))
+parcels = nib.Nifti1Image(np.repeat([1.0, 2, 3], 3).reshape(9, 1, 1), np.eye(4))
+maps = taskgeom.map_geometry(patterns, labels, "a", "run", mask=mask, parcels=parcels)
+assert isinstance(maps, Maps)
+shares = pd.DataFrame([taskgeom.prevalence([0.01, 0.02, 0.5])])
+callables = {name: getattr(taskgeom, name) for name in taskgeom.__all__ if name != "InputError"}
 print(json.dumps({
     "file": taskgeom.__file__,
     "names": {
-        "package": taskgeom.__all__,
+        "package": dir(taskgeom),
         "InputError": [kind.__name__ for kind in taskgeom.InputError.__mro__],
-        "measure_geometry": parameters(taskgeom.measure_geometry),
-        "prevalence": parameters(taskgeom.prevalence),
-        **{command: flags(command) for command in ("geometry", "patterns", "behaviour")},
+        "Network": parameters(Network),
+        **{name: parameters(function) for name, function in callables.items()},
+        **{name: flags(name) for name in ("geometry", "patterns", "maps", "behaviour", "fit")},
     },
-    "rows": [[*table], *table[["measure", "target"]].to_numpy().tolist()],
-    "dimensions": [*table["chance"][-2:]],
-    "values": [*table["value"], *table["chance"][:-2], *shares.values()],
+    "tables": [found.to_dict("list") for found in (table, maps.parcels, shares)],
 }))
+"""
+TRAINING = """
+import json, sys
+from pathlib import Path
+import torch
+from taskgeom.cpro.network import schedule_of, starting_network, task_of
+from taskgeom.cpro.recipe import Recipe
+from taskgeom.networks.training import Checkpoint, train
+
+weights = []
+for settings in json.loads(sys.argv[1]):
+    for device in (None, "cpu"):
+        recipe = Recipe(units=16, epochs=2, **settings)
+        network = starting_network(recipe, 3.0, 1, 0)
+        steps = task_of(recipe, 0), schedule_of(recipe, 100), Checkpoint(Path("none.pt"), "", 1e9)
+        train({"network": network}, *steps, device)
+        weights.append(network.state_dict())
+torch.save(weights, sys.argv[2])
 """
 
 
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    archive = subprocess.run(["git", "archive", RELEASE], cwd=ROOT, capture_output=True)
+def check_out(commit, folder):
+    archive = subprocess.run(["git", "archive", commit], cwd=ROOT, capture_output=True)
     if archive.returncode:
-        pytest.skip(f"this copy has no git history back to {RELEASE}")
-    folder = tmp_path_factory.mktemp("release")
+        pytest.skip(f"this copy has no git history back to {commit}")
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
         files.extractall(folder, filter="data")
     return folder
 
 
-def test_a_users_program_finds_the_same_functions_and_flags_and_numbers(release, tmp_path):
-    def output(root):
-        environment = os.environ | {"PYTHONPATH": str(root / "workflow")}
-        found = json.loads(run([sys.executable, "-c", PROGRAM], tmp_path, env=environment))
-        assert found["file"].startswith(str(root))
-        return found
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    return check_out(LAST_RELEASE, tmp_path_factory.mktemp("release"))
 
-    then, now = output(release), output(ROOT)
+
+@pytest.fixture(scope="module")
+def first_release(tmp_path_factory):
+    return check_out(FIRST_RELEASE, tmp_path_factory.mktemp("first_release"))
+
+
+def python_with(root, folder, *arguments):
+    environment = os.environ | {"PYTHONPATH": str(root / "workflow")}
+    return run([sys.executable, "-c", *arguments], folder, env=environment)
+
+
+def test_a_users_program_finds_the_same_functions_and_flags_and_numbers(release, tmp_path):
+    then, now = (json.loads(python_with(root, tmp_path, PROGRAM)) for root in (release, ROOT))
+    assert then["file"].startswith(str(release))
+    assert now["file"].startswith(str(ROOT))
+    assert len(then["names"]["geometry"]) > 10
     for what, names in then["names"].items():
         assert set(names) <= set(now["names"][what]), what
-    positional = then["names"]["measure_geometry"][:4]
-    assert now["names"]["measure_geometry"][:4] == positional
-    assert len(then["names"]["geometry"]) > 10
-    assert now["rows"] == then["rows"]
-    assert now["dimensions"] == pytest.approx(then["dimensions"], rel=0.03)
-    # Shattering draws other trials. Nothing else in a balanced design depends on a draw.
-    drawn = [row[0] == "shattering" and row[1] == "linear" for row in then["rows"][1:]]
-    for at, (ours, theirs) in enumerate(zip(now["values"], then["values"], strict=True)):
-        assert ours == pytest.approx(theirs, abs=0.03 if drawn[at:][:1] == [True] else 1e-9)
+    for theirs, ours in zip(then["tables"], now["tables"], strict=True):
+        pd.testing.assert_frame_equal(pd.DataFrame(ours), pd.DataFrame(theirs), rtol=0, atol=1e-9)
 
 
 def keys(schema, prefix=""):
@@ -101,69 +138,80 @@ def keys(schema, prefix=""):
         return {key for item in schema for key in keys(item, prefix)}
     if not isinstance(schema, dict):
         return {f"{prefix}={schema}"}
-    parts = {name: own for name, own in schema.items() if name != "description"}
-    return {key for name, own in parts.items() for key in keys(own, f"{prefix}/{name}")}
+    parts = {name: part for name, part in schema.items() if name != "description"}
+    return {key for name, part in parts.items() for key in keys(part, f"{prefix}/{name}")}
 
 
-def test_every_config_key_and_file_is_still_valid(release):
+@pytest.mark.parametrize("which", ["release", "first_release"])
+def test_every_config_key_and_file_is_still_valid(request, which):
     def read(root, name):
         return yaml.safe_load((root / name).read_text())
 
+    old = request.getfixturevalue(which)
+    schema = "workflow/schemas/config.schema.yaml"
+    # The library checks the names of measures, so that a new one needs no change here.
+    lost = keys(read(old, schema)) - keys(read(ROOT, schema))
+    assert {key.rpartition("=")[2] for key in lost} <= {*MEASURES, *families()}
     corrected = {"/fmri/equalise_rank=all_conditions"}  # a default that was not the authors'
-    for name in ("workflow/schemas/config.schema.yaml", "config/config.yaml"):
-        assert keys(read(release, name)) - corrected <= keys(read(ROOT, name))
-    assert check_config(read(release, "config/config.yaml"))["cpro"]["units"] == 128
+    assert keys(read(old, "config/config.yaml")) - corrected <= keys(
+        read(ROOT, "config/config.yaml")
+    )
+    for file in old.glob("config/*.yaml"):
+        assert check_config(read(old, file))["cpro"]["seeds"] > 0
     for pattern in ("config/*.yaml", "workflow/profiles/*/config.yaml"):
-        assert all((ROOT / file.relative_to(release)).exists() for file in release.glob(pattern))
+        assert all((ROOT / file.relative_to(old)).exists() for file in old.glob(pattern))
 
 
 @pytest.mark.parametrize("data", ["studies", "bids"])
 def test_every_target_and_output_is_still_there(release, tmp_path, data):
     if data == "bids":
-        targets, configfile = ["all"], write_group(tmp_path) / "own.yaml"
+        maps = {"mask": "masks/atlas.nii", "threshold": 1, "radius": 3}
+        arguments, configfile = ["all"], write_group(tmp_path, maps=maps) / "own.yaml"
     else:
-        targets = ["all", "main", "cpro", "pfc", "sweeps", "controls", "calibration"]
-        configfile = release / "config/quick.yaml"
+        manual = (release / "docs/workflow.md").read_text().partition("| target | builds |")[2]
+        targets = re.findall(r"(?m)^\| `(.*?)` \|", manual.partition("\n\n")[0])
+        assert len(targets) == 13
+        downloads = [f"{name}={{data: published}}" for name in ("people", "replication")]
+        arguments, configfile = [*targets, "--config", *downloads], release / TINY.relative_to(ROOT)
 
     def planned(root):
-        plan = snakemake(tmp_path, "-n", *targets, root=root, configfile=configfile)
+        plan = snakemake(tmp_path, "-n", *arguments, root=root, configfile=configfile)
         lines = re.findall(r"(?m)^ +output: (.*)$", plan)
-        return {*jobs(plan), *(path for line in lines for path in line.split(", "))}
+        return {path for line in lines for path in line.split(", ")}
 
     then = planned(release)
-    assert len(then) > (20 if data == "bids" else 400)
+    assert len(then) > (20 if data == "bids" else 300)
     assert then - planned(ROOT) == set()
 
 
+@pytest.mark.slow
+def test_training_gives_the_releases_weights_to_the_bit(release, tmp_path):
+    """If a change is meant to alter them, raise TRAINING_VERSION, so that users train again."""
+    for root, file in ((release, "theirs.pt"), (ROOT, "ours.pt")):
+        python_with(root, tmp_path, TRAINING, json.dumps(RECIPES), file)
+    theirs, ours = (torch.load(tmp_path / file) for file in ("theirs.pt", "ours.pt"))
+    assert TRAINING_VERSION == 1  # the release's
+    torch.testing.assert_close(ours, theirs, atol=0, rtol=0)
+
+
+@pytest.mark.parametrize("which", ["release", "first_release"])
 @pytest.mark.parametrize("rule", ROUTES)
 @pytest.mark.slow
-def test_its_networks_are_kept_and_are_what_we_would_train(release, project, tmp_path, rule):
-    theirs, ours = tmp_path / "theirs", tmp_path / "ours"
-    settings = ROUTES[rule]
-    target = f"{NETWORKS}/scale-3.0_seed-1/weights.pt"
-    for folder, root in ((theirs, release), (ours, ROOT)):
-        folder.mkdir()
-        snakemake(folder, target, *settings, root=root, configfile=root / TINY.relative_to(ROOT))
-    saved = torch.load(theirs / target)
-    torch.testing.assert_close(torch.load(ours / target), saved, atol=0, rtol=0)
-    Network(units=16, scale=1.0).load_state_dict(saved)
+def test_after_the_changelogs_command_its_networks_are_kept(request, tmp_path, which, rule):
+    old, settings = request.getfixturevalue(which), ROUTES[rule]
+    weights = tmp_path / NETWORKS / "scale-3.0_seed-1/weights.pt"
+    target = str(weights.relative_to(tmp_path))
+    snakemake(tmp_path, target, *settings, root=old, configfile=old / TINY.relative_to(ROOT))
+    stored = weights.read_bytes()
+    Network(units=16, scale=1.0).load_state_dict(torch.load(weights))
 
+    flag, pattern = re.search(
+        r"\./run (--touch) (\S+)", (ROOT / "CHANGELOG.md").read_text()
+    ).groups()
+    found = [file.relative_to(tmp_path) for file in tmp_path.glob(pattern)]
+    snakemake(tmp_path, flag, *found, *settings)
     measure = target.replace("weights.pt", "rsa.tsv")
-    assert jobs(snakemake(theirs, measure, *settings)) == {"cpro_states": 1, "cpro_rsa": 1}
-    # A change of setting or of the training itself still counts.
-    reseeded = ("--config", *settings[1:], "seed=1")
-    assert rule in jobs(snakemake(theirs, "-n", measure, *reseeded))
-    append(project / "workflow/taskgeom/networks/training.py", "RUNAWAY_LOSS = 1")
-    assert rule in jobs(snakemake(theirs, "-n", measure, *settings, root=project))
-
-
-def test_training_that_has_changed_is_declared_alike_or_not():
-    """If the test above still finds the same weights, add the new fingerprints to TRAINS_ALIKE."""
-    script = ROOT / "workflow/scripts/cpro/train.py"
-    routes = {
-        fingerprint(script, skip=(f"networks/{name}.py",)) for name in ("trainer", "ensemble")
-    }
-    assert routes <= TRAINS_ALIKE
-    current, edited = min(routes), "0" * 20
-    assert training_code(current, ["0", repr(edited), "'cpu'"]) == current
-    assert training_code(current, None) == current
+    assert jobs(snakemake(tmp_path, measure, *settings)) == {"cpro_states": 1, "cpro_rsa": 1}
+    assert weights.read_bytes() == stored
+    # A change of setting still counts.
+    assert rule in jobs(snakemake(tmp_path, "-n", measure, "--config", *settings[1:], "seed=1"))

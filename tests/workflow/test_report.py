@@ -7,10 +7,11 @@ import yaml
 from playwright.sync_api import sync_playwright
 
 from taskgeom.io.results import read_table
+from taskgeom.pipeline.figures import list_figures
 from taskgeom.resources import ROOT
 from tests.workflow.running import jobs, snakemake, verdicts
 
-CAPTIONS = yaml.safe_load((ROOT / "workflow/report/captions.yaml").read_text())
+FIGURES = list_figures("cpro/figures") | list_figures("pfc/figures")
 
 
 @pytest.fixture
@@ -41,7 +42,7 @@ def test_the_report_opens_with_each_studys_answer_and_holds_everything(finished,
     assert headings[2:] == ["Figures", "All verdicts", "Config", "Versions", "Run times"]
     accuracy = read_table(finished / "results/tables/cpro_accuracy.tsv").query("split == 'test'")
     stated = page.locator("#cpro .answer b").all_inner_texts()
-    assert stated == [f"{own:.0%}" for own in accuracy["mean"]]
+    assert stated == [f"{mean:.0%}" for mean in accuracy["mean"]]
     caveats = page.locator(".caveat").all_inner_texts()
     assert ("epochs 2 (full: 1000)" in caveats[0], "are simulated" in caveats[1]) == (True, True)
     assert page.locator("#cpro img.lead").bounding_box()["y"] < page.viewport_size["height"]
@@ -108,4 +109,4 @@ def test_snakemakes_report_has_the_same_captions(copy, visit):
     }
     assert len(captions) == 19
     for name in ("fig3", "figA8", "pfc_fig5"):
-        assert CAPTIONS[name]["text"][:40] in captions[CAPTIONS[name]["title"]]
+        assert FIGURES[name].text[:40] in captions[FIGURES[name].title]

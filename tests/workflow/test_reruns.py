@@ -18,14 +18,14 @@ def planned(folder, *arguments, **options):
 
 def test_an_edit_to_a_figure_redraws_only_those_of_its_module(copy, project):
     append(project / LIBRARY / "cpro/figures/main.py", "EDITED = True")
-    append(project / LIBRARY / "networks/training.py", "# A comment changes nothing.")
-    append(project / "workflow/scripts/cpro/train.py", "# Nor does one in a script.")
+    append(project / LIBRARY / "cpro/measures.py", "# A comment changes nothing.")
+    append(project / "workflow/scripts/cpro/measure.py", "# Nor does one in a script.")
     # The copy's claims.yaml is another file, so the verdicts are judged again.
     assert planned(copy, root=project) == {"figure": 4, "claims": 1, "report_page": 1}
 
 
 def test_an_edit_to_an_analysis_reruns_it_and_what_follows(copy, project):
-    append(project / LIBRARY / "pfc/rank.py", "EDITED = True")
+    append(project / LIBRARY / "pfc/bold/rank.py", "EDITED = True")
     follows = dict.fromkeys(["pfc_rank_group", "figure", "claims", "report_page"], 1)
     assert planned(copy, root=project) == {"pfc_rank": 3, **follows}
 
@@ -40,6 +40,33 @@ def test_an_edit_to_an_analysis_reruns_it_and_what_follows(copy, project):
 def test_a_setting_reruns_what_reads_it(copy, setting, first):
     follows = dict.fromkeys(["figure", "claims", "report_page"], 1)
     assert planned(copy, "--config", setting) == first | follows
+
+
+def test_a_setting_counts_even_if_another_has_its_value(copy):
+    """Snakemake compares a job's params as a set, without their names."""
+    target = "results/pfc/participants/sub-01/decoding.tsv"
+    snakemake(copy, "--touch", target, "--config", "fmri={rounds: 1, shuffled_rounds: 2}")
+    swapped = jobs(
+        snakemake(copy, "-n", target, "--config", "fmri={rounds: 2, shuffled_rounds: 1}")
+    )
+    assert swapped == {"pfc_decode": 1}
+
+
+def test_networks_are_trained_again_for_a_new_version_of_training_alone(copy, project):
+    append(project / LIBRARY / "networks/training.py", "EDITED = True")
+    assert "cpro_train" not in planned(copy, root=project)
+    append(project / LIBRARY / "cpro/recipe.py", "TRAINING_VERSION += 1")
+    assert planned(copy, root=project)["cpro_train"] == len([*copy.rglob("weights.pt")])
+
+
+@pytest.mark.slow
+def test_tables_of_real_and_of_simulated_people_make_no_figure(copy):
+    table = copy / "results/tables/pfc_scores.tsv"
+    table.write_text(table.read_text().replace("simulated", "real"))
+    target = "results/figures/pfc_fig1.pdf"
+    output = snakemake(copy, target, "--force", "--allowed-rules", "figure", status=1)
+    assert "comes from simulated participants, and pfc_scores from real" in output
+    assert not (copy / target).exists()
 
 
 @pytest.mark.slow
@@ -61,7 +88,7 @@ def test_a_switch_is_refused_where_snakemake_has_lost_its_history(finished, copy
     shutil.rmtree(copy / ".snakemake")
     assert "Nothing to be done" in snakemake(copy, "all")
     output = snakemake(copy, "all", *switch, status=2)
-    assert "has results from behaviour=simulated bold=simulated" in output
+    assert "has results from simulated behaviour" in output
     assert "set results to another folder" in output
 
 

@@ -85,12 +85,15 @@ def test_training_shows_progress_and_goes_on_after_a_kill(tmp_path):
             run.wait()
 
 
-OWN = ("--config", "cpro={sweeps: {mine: {network: 'mine.py:Leaky', seeds: 1, epochs: 1}}}")
+USERS_NETWORK = (
+    "--config",
+    "cpro={sweeps: {mine: {network: 'mine.py:Leaky', seeds: 1, epochs: 1}}}",
+)
 
 
 def test_a_faulty_network_stops_the_run_before_any_job(tmp_path):
     (tmp_path / "mine.py").write_text(LEAKY.replace("scaled", "scale"))
-    output = snakemake(tmp_path, "all", *OWN, status=2)
+    output = snakemake(tmp_path, "all", *USERS_NETWORK, status=2)
     assert "The network mine.py:Leaky: its attribute scaled must list" in output
     assert "Traceback" not in output
     assert not (tmp_path / "results").exists()
@@ -99,15 +102,15 @@ def test_a_faulty_network_stops_the_run_before_any_job(tmp_path):
 @pytest.mark.slow
 def test_a_users_network_is_named_and_an_edit_retrains_it_alone(copy):
     (copy / "mine.py").write_text(LEAKY)
-    snakemake(copy, "all", *OWN)
+    snakemake(copy, "all", *USERS_NETWORK)
     notice = "mine.py:Leaky, which is not the paper's network"
     claims = read_table(copy / "results/sweeps/mine/claims.tsv")
     assert claims["protocol"].str.contains(notice).all()
     assert "layer norm" not in text_of(copy, "fig1", "sweeps/mine/")
     (copy / "mine.py").write_text(f"# A comment.\n{LEAKY}")
-    assert "Nothing to be done" in snakemake(copy, "-n", "all", *OWN)
+    assert "Nothing to be done" in snakemake(copy, "-n", "all", *USERS_NETWORK)
     (copy / "mine.py").write_text(LEAKY.replace("0.5", "0.4"))
-    assert jobs(snakemake(copy, "-n", "all", *OWN))["cpro_train"] == 2
+    assert jobs(snakemake(copy, "-n", "all", *USERS_NETWORK))["cpro_train"] == 2
 
 
 @pytest.mark.slow

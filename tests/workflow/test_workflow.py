@@ -8,6 +8,7 @@ import pytest
 import torch
 
 from taskgeom.cpro.network import Network
+from taskgeom.cpro.sweeps import MEASURES
 from taskgeom.cpro.task import encode, make_trials
 from taskgeom.io.results import read_table
 from taskgeom.report.claims import in_scope, tables_read
@@ -106,11 +107,15 @@ def test_quick_is_the_same_dag_and_a_run_says_what_it_will_do(tmp_path):
         snakemake(tmp_path, "-n", "all", configfile=ROOT / f"config/{name}.yaml")
         for name in ("config", "quick")
     )
-    assert jobs(full).keys() == jobs(quick).keys()
+    per_network = {"cpro_train", "cpro_states", *(f"cpro_{measure}" for measure in MEASURES)}
+    batches = ("main_0", "main_1", "main_2", "appendix_0")
+    per_batch = {f"cpro_{step}_{batch}" for step in ("train", "measure") for batch in batches}
+    assert jobs(quick).keys() == jobs(full).keys() - per_network | per_batch
+    assert "core-hours" not in quick
     assert "results/quick/figures/pfc_fig7.pdf" in quick
     assert "calibration" not in "".join(jobs(full))
     assert re.search(
-        r"(?s)SIMULATED participants.*BOLD +SIMULATED.* on 2 cores.*run quick.*Job stats", full
+        r"(?s)SIMULATED participants.*BOLD +SIMULATED.* core-hours.*run quick.*Job stats", full
     )
 
 

@@ -31,8 +31,6 @@ def checked(function, *arguments):
 
 
 config = checked(check_config, config)
-checked(check_earlier_results, config)
-checked(check_networks, config)
 
 RESULTS = Path(config["results"])
 DOWNLOADS = Path(config["downloads"])

@@ -1,4 +1,4 @@
-# What we read of Snakemake's own options. No other file does, and none changes them.
+# The checks before a run. No other file reads Snakemake's own options, and none changes them.
 
 IN_THIS_PYTHON = not (workflow.non_local_exec or workflow.deployment_settings.deployment_method)
 LIMITS = workflow.resource_settings
@@ -21,6 +21,8 @@ if workflow.is_main_process:  # and not on a cluster's node
     # On its node, a Slurm job would ask for more cores than it was given.
     if "steps" in LIMITS.resources and LIMITS.cores != 1:
         refuse("The Slurm profiles use one core per job. Replace --cores by --jobs.")
+    checked(check_earlier_results, config)
+    checked(check_networks, config)
     # Here and not in onstart, so that a dry run says it too.
     print(banner(config), file=sys.stderr)
 

@@ -22,7 +22,7 @@ DETAILS = (
 CHATTER = ("Select jobs to execute", "Removing temporary output", "Touching output file")
 
 
-class LogHandler(LogHandlerBase):  # type: ignore[misc]
+class LogHandler(LogHandlerBase):
     """Shows fewer of Snakemake's messages, in its own format. A dry run shows them all."""
 
     writes_to_stream = True
