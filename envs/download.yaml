@@ -2,9 +2,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12.15
-  - numpy=2.4.6
   - pandas=3.0.6
-  - scipy=1.17.1
   - pooch=1.9.0
   - requests=2.34.2
   - pyyaml=6.0.3

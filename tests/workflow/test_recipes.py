@@ -42,7 +42,7 @@ def test_a_measure_takes_two_files(project, tmp_path):
     (library / "geometry/neighbours.py").write_text(function)
     records = library / "analysis/measures.py"
     insert_before(records, "ACCURACY =", "from taskgeom.geometry.neighbours import neighbours\n")
-    insert_before(records, "]\nMEASURES =", record)
+    insert_before(records, "]\nMEASURES =", f"{record},")
     environment = os.environ | {"PYTHONPATH": str(library.parent)}
     assert "Neighbourhood" in run([sys.executable, "-c", MEASURED], tmp_path, env=environment)
     row = pd.read_csv(tmp_path / "table.csv", index_col="measure").loc["neighbours"]

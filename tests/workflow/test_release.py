@@ -205,13 +205,22 @@ def test_after_the_changelogs_command_its_networks_are_kept(request, tmp_path, w
     stored = weights.read_bytes()
     Network(units=16, scale=1.0).load_state_dict(torch.load(weights))
 
-    flag, pattern = re.search(
-        r"\./run (--touch) (\S+)", (ROOT / "CHANGELOG.md").read_text()
-    ).groups()
-    found = [file.relative_to(tmp_path) for file in tmp_path.glob(pattern)]
-    snakemake(tmp_path, flag, *found, *settings)
+    command = re.search(r"```sh\n\./run (.*)\n", (ROOT / "CHANGELOG.md").read_text())[1]
+    before = {*tmp_path.rglob("weights.pt")}
+    snakemake(tmp_path, *command.split(), *settings)
+    assert {*tmp_path.rglob("weights.pt")} == before
     measure = target.replace("weights.pt", "rsa.tsv")
     assert jobs(snakemake(tmp_path, measure, *settings)) == {"cpro_states": 1, "cpro_rsa": 1}
     assert weights.read_bytes() == stored
     # A change of setting still counts.
     assert rule in jobs(snakemake(tmp_path, "-n", measure, "--config", *settings[1:], "seed=1"))
+
+
+@pytest.mark.slow
+def test_the_command_keeps_networks_that_share_a_job_too(release, tmp_path):
+    target = "results/tables/cpro_accuracy.tsv"
+    snakemake(tmp_path, target, "--config", "cpro={seeds: 1}", root=release)
+    settings = ("--config", "cpro={seeds: 2, one_job_per_seed: true}")
+    snakemake(tmp_path, "--touch", "weights", *settings)
+    planned = jobs(snakemake(tmp_path, "-n", target, *settings))
+    assert planned == {"cpro_train_main_1": 1, "cpro_accuracy": 1}

@@ -87,6 +87,8 @@ def test_a_switch_is_refused_where_snakemake_has_lost_its_history(finished, copy
     switch = ("--config", f"behaviour={finished}/results/pfc/simulated_records")
     shutil.rmtree(copy / ".snakemake")
     assert "Nothing to be done" in snakemake(copy, "all")
+    # Its records of another folder are no help.
+    snakemake(copy, "other/tables/cpro_trials.tsv", "--config", "results=other")
     output = snakemake(copy, "all", *switch, status=2)
     assert "has results from simulated behaviour" in output
     assert "set results to another folder" in output

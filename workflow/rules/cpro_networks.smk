@@ -17,6 +17,12 @@ wildcard_constraints:
     analysis_suffix=one_of(ANALYSES),
 
 
+rule weights:
+    """Train the networks of every target, and do nothing else."""
+    input:
+        [network_files(sweep.recipe, sweep.networks(), "weights.pt") for sweep in FOLDERS.values()],
+
+
 if not ENSEMBLES:
 
     rule cpro_train:

@@ -33,5 +33,6 @@ onstart:
 
 
 def targets_asked_for():
-    """The targets of the command line. They are known only once the rules have been read."""
-    return set(workflow.dag_settings.targets)
+    """The further targets on the command line, where a module's have a prefix."""
+    asked = [f"_{target}" for target in workflow.dag_settings.targets]
+    return {name for name in FURTHER_TARGETS if any(word.endswith(f"_{name}") for word in asked)}

@@ -1,15 +1,15 @@
 """The data sources that a config asks for, checked before any job starts."""
 
 import csv
+import os
+from base64 import urlsafe_b64encode
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
 
 from taskgeom.errors import InputError
-from taskgeom.imaging.bids import (
-    is_bids,
-)
+from taskgeom.imaging.bids import is_bids
 from taskgeom.imaging.rois import resolve_rois
 from taskgeom.pfc.sources import (
     find_records,
@@ -58,9 +58,9 @@ def check_earlier_results(config: Mapping[str, Any]) -> None:
 
     Snakemake makes them again after a switch of source, but only if it still has its records.
     """
-    if any(Path(".snakemake/metadata").glob("*")) or Path(".snakemake/metadata.db").exists():
-        return
     for table in sorted(Path(config["results"], "tables").glob("pfc_*.tsv")):
+        if _is_on_record(table):
+            continue
         with open(table, encoding="utf-8", newline="") as file:
             row: dict[str, str] = next(csv.DictReader(file, delimiter="\t"), {})
         for key in ("behaviour", "bold"):
@@ -70,6 +70,12 @@ def check_earlier_results(config: Mapping[str, Any]) -> None:
                     f"{table} has results from {row[key]} {key}, and .snakemake/ has no record of "
                     f"them. To run {key}={config[key]}, set results to another folder."
                 )
+
+
+def _is_on_record(output: Path) -> bool:
+    """Look for Snakemake's record. If it ever keeps them elsewhere, we only refuse too often."""
+    name = urlsafe_b64encode(os.fsencode(output)).decode()
+    return os.path.exists(Path(".snakemake/metadata", name))
 
 
 def uses_bids(config: Mapping[str, Any]) -> bool:
