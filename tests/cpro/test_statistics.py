@@ -92,9 +92,8 @@ def test_the_interaction_of_each_pair_of_timepoints_is_a_squared_paired_t():
         expected = (t**2, p, rich.mean(), rich.mean() - lazy.mean())
         assert (row.F, row.p, row.rich, row.difference) == pytest.approx(expected)
 
-    cells = measure.query(
-        "trials == 'all' and regime != 'between' and timepoint in @TIMEPOINTS[:2]"
-    )
+    early = measure[measure["timepoint"].isin(TIMEPOINTS[:2])]
+    cells = early.query("trials == 'all' and regime != 'between'")
     anova = AnovaRM(cells, "value", "seed", ["regime", "timepoint"]).fit().anova_table
     assert table["F"].iloc[0] == pytest.approx(anova["F Value"].iloc[-1])
 
