@@ -20,7 +20,8 @@ for batch, members in batches_by_seed(PAPER_SWEEPS, DRAWN_TABLES).items():
                 LOGS / f"cpro_train/{batch}.log",
             benchmark:
                 BENCHMARKS / f"cpro_train/{batch}.txt"
-            priority: 3 if batch == "main_0" else 0  # so that one job compiles the kernels for all
+            # Long jobs go first, so that no core waits at the end. One compiles for the others.
+            priority: 3 if batch == "main_0" else 1
             group:
                 "training"
             conda:
@@ -56,6 +57,7 @@ for batch, members in batches_by_seed(PAPER_SWEEPS, DRAWN_TABLES).items():
                 LOGS / f"cpro_measure/{batch}.log",
             benchmark:
                 BENCHMARKS / f"cpro_measure/{batch}.txt"
+            priority: 1
             group:
                 "states"
             conda:

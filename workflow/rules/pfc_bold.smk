@@ -48,6 +48,7 @@ if config["bold"] == "simulated":
             LOGS / "pfc_simulate_bold/sub-{subject}.log",
         benchmark:
             BENCHMARKS / "pfc_simulate_bold/sub-{subject}.txt"
+        priority: 2  # a bad ROI should stop a run early
         group:
             "scans"
         conda:

@@ -133,6 +133,7 @@ rule pfc_equal_voxels:
         LOGS / "pfc_equal_voxels/sub-{subject}.log",
     benchmark:
         BENCHMARKS / "pfc_equal_voxels/sub-{subject}.txt"
+    priority: 2  # it is short, and compiles the SVM for the longer jobs
     group:
         "scans"
     conda:
