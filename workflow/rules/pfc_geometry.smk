@@ -1,8 +1,10 @@
 # Study 2: from ROI time series to the geometry of goal and uncertainty.
 
+SVM_ANALYSES = ["decoding", "shattering", "generalisation"]
+
 
 wildcard_constraints:
-    analysis="decoding|shattering|generalisation",
+    analysis=one_of(SVM_ANALYSES),
 
 
 rule pfc_sessions:
@@ -51,22 +53,22 @@ rule pfc_dichotomies:
 
 
 rule pfc_decode:
-    """Measure a participant's decoding, shattering, or CCGP and parallelism, with a control."""
+    """Measure a participant's decoding, shattering, CCGP and parallelism, with a control."""
     input:
         trials=TRIALS,
         series=SERIES,
     output:
-        touch(PARTICIPANT / "{analysis}.tsv"),
+        **{analysis: touch(PARTICIPANT / f"{analysis}.tsv") for analysis in SVM_ANALYSES},
     log:
-        LOGS / "pfc_decode/sub-{subject}_{analysis}.log",
+        LOGS / "pfc_decode/sub-{subject}.log",
     benchmark:
-        BENCHMARKS / "pfc_decode/sub-{subject}_{analysis}.txt"
+        BENCHMARKS / "pfc_decode/sub-{subject}.txt"
     group:
         "scans"
     conda:
         "../../envs/geometry.yaml"
     resources:
-        **needs(seconds=10 + 0.75 * (FMRI["rounds"] + FMRI["shuffled_rounds"]), megabytes=360),
+        **needs(seconds=20 + 1.5 * (FMRI["rounds"] + FMRI["shuffled_rounds"]), megabytes=360),
     params:
         code=code_of("pfc/decode.py"),
         seed=config["seed"],
@@ -79,7 +81,7 @@ rule pfc_decode:
 rule pfc_group:
     """Test an analysis against chance across participants."""
     input:
-        per_participant(rules.pfc_decode.output),
+        per_participant(PARTICIPANT / "{analysis}.tsv"),
     output:
         participants=TABLES / "pfc_{analysis}_participants.tsv",
         summary=TABLES / "pfc_{analysis}.tsv",
@@ -102,7 +104,7 @@ rule pfc_group:
 rule pfc_correlate:
     """Correlate the goal's code with behaviour across participants."""
     input:
-        measure=per_participant(rules.pfc_decode.output),
+        measure=per_participant(PARTICIPANT / "{analysis}.tsv"),
         scores=rules.pfc_behaviour.output.scores,
     output:
         TABLES / "pfc_{analysis}_behaviour.tsv",

@@ -1,5 +1,6 @@
 """Where messages go: a job's log file, or a command's stderr."""
 
+import atexit
 import errno
 import faulthandler
 import gc
@@ -88,7 +89,9 @@ def log_to(path: str | Path, echo: str | None = None) -> None:
     logging.getLogger().handlers[0].addFilter(OncePerWarning())
     library.setLevel(logging.INFO)
     print(f"Python {platform.python_version()} in {sys.prefix}", file=sys.stderr)
-    gc.freeze()  # what the job has imported is no garbage, and takes long to search
+    # Libraries make many objects and little garbage, which Python would search often, and at exit.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _disk_is_full(error: BaseException, folder: Path) -> bool:

@@ -8,6 +8,5 @@ log_to(snakemake.log[0])
 params, files, subject = snakemake.params, snakemake.input, snakemake.wildcards.subject
 if included(files.trials, [subject]):
     scan = load_scan(files.series, files.trials, subject, **params.timing)
-    analysis = snakemake.wildcards.analysis
-    table = analyse_with_control(analysis, scan, seed=params.seed, **params.settings)
-    write_table(table, snakemake.output[0])
+    for analysis, path in snakemake.output.items():
+        write_table(analyse_with_control(analysis, scan, seed=params.seed, **params.settings), path)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.optimize import brentq
+import scipy  # which loads scipy.optimize on first use
 from scipy.special import ncfdtr
 
 ENDS = ["coefficient_low", "coefficient_high", "r_squared_low", "r_squared_high"]
@@ -54,7 +54,7 @@ def r_squared_interval(r_squared: float, cases: int, regressors: int) -> tuple[f
     # SciPy's own inverse stops at 10,000, which a close fit exceeds.
     most = 10 * regressors * ratio + 100
     low, high = (
-        brentq(excess, 0, most, (tail,), rtol=1e-6) if excess(0, tail) > 0 else 0.0
+        scipy.optimize.brentq(excess, 0, most, (tail,), rtol=1e-6) if excess(0, tail) > 0 else 0.0
         for tail in (0.975, 0.025)
     )
     return low / (low + cases), high / (high + cases)
