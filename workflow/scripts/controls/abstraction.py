@@ -2,7 +2,7 @@ from functools import partial
 
 import pandas as pd
 
-from taskgeom.io.results import inherit, read_table, read_tables, require_one_source, write_table
+from taskgeom.io.results import inherit, read_table, require_one_source, write_table
 from taskgeom.logs import log_to
 from taskgeom.pfc.bold.statistics import behaviour_correlations
 from taskgeom.pfc.controls.bold import equivalences
@@ -13,7 +13,8 @@ log_to(snakemake.log[0])
 files, output = snakemake.input, snakemake.output
 tables = {file: read_table(file) for file in files}
 require_one_source(tables)
-measures, codes = read_tables(files.measures), tables[files.codes]
+measures = pd.concat([tables[file] for file in files.measures], ignore_index=True)
+codes = tables[files.codes]
 means = [
     measures.query("event == 'mean' and target in ['goal', 'ccgp', 'within']"),
     codes.query("target in ['parallelism', 'ceiling']"),
