@@ -6,12 +6,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.signal import lfilter
+from scipy.spatial.distance import pdist
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from taskgeom import measure_geometry
-from tests.plain.designs import make_labels, measure, plant, same
+from taskgeom.analysis import table
+from taskgeom.geometry.nulls import Tally
+from taskgeom.geometry.places import random_places
+from tests.plain.designs import dataset, make_labels, measure, plant, same
 
 
 @pytest.fixture
@@ -167,3 +171,56 @@ def test_a_features_offset_changes_nothing_and_its_unit_only_dimensionality(seed
     assert_same(unitless, measure(scaled, labels))
     options = {"column": "p", "permutations": 19, "measures": ["parallelism", "interaction"]}
     assert measure(scaled, labels, **options) == measure(patterns, labels, **options)
+
+
+def test_a_test_that_stops_early_keeps_every_small_p_and_its_false_positives():
+    rng = np.random.default_rng(0)
+    observed, null = rng.normal(size=20_000), rng.normal(size=(200, 20_000))
+    whole, early = Tally(observed).add(null), Tally(observed, enough=21)
+    for block in np.split(null, [7, 50]):
+        early.add(block)
+    small = whole.p <= 0.1
+    np.testing.assert_array_equal(early.p[small], whole.p[small])
+    assert (early.p[~small] > 0.1).all()
+    for alpha in (0.2, 0.5):
+        assert alpha - 0.03 < (early.p <= alpha).mean() < alpha + 0.01
+    assert early.drawn.mean() < 75
+
+
+def test_stopping_early_saves_draws_and_depends_on_neither_cores_nor_details(monkeypatch):
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng, (2, 2), runs=3, repeats=3)
+    arguments = plant(rng, labels, "a", features=20), labels, ["a", "b"], "run"
+    options = {"measures": "ccgp", "permutations": 600, "rounds": 1}
+    every = measure_geometry(*arguments, **options, details="null")
+    assert len(every["null"]) == 2 * 2 * 600
+    assert every["geometry"]["p"][0] < 0.02 < 0.1 < every["geometry"]["p"][1]
+    assert measure_geometry(*arguments, **options, n_jobs=2)["p"].equals(every["geometry"]["p"])
+    drawn, draw_null = [], table.draw_null
+    monkeypatch.setattr(
+        table, "draw_null", lambda *given: drawn.append(given[1]) or draw_null(*given)
+    )
+    assert measure_geometry(*arguments, **options)["p"].equals(every["geometry"]["p"])
+    assert sum(block.size for block in drawn if block.variable == "a") == 1200
+    assert sum(block.size for block in drawn if block.variable == "b") < 1200
+
+
+@pytest.mark.parametrize("features", [8, 200])
+@pytest.mark.parametrize("per_feature", [True, False])
+def test_compact_random_places_are_the_same_places(features, per_feature):
+    rng = np.random.default_rng(0)
+    labels = make_labels(rng, (3, 2), runs=2, repeats=3)
+    data = dataset(plant(rng, labels, "ab", features=features), a=labels["a"], b=labels["b"])
+    full, compact = (
+        next(random_places(data, per_feature, 2, np.random.default_rng(1), switch))
+        for switch in (False, True)
+    )
+    np.testing.assert_allclose(full.residuals(), data.residuals(), atol=1e-9)
+    unit = data.residuals().std(axis=0) if per_feature else 1
+    expected, found = pdist(full.patterns / unit), pdist(compact.patterns)
+    np.testing.assert_allclose(
+        found, expected * (found[0] / expected[0] if per_feature else 1), 1e-4
+    )
+    assert compact.patterns.shape[1] == min(36, features)
+    if per_feature:
+        assert compact.patterns.var(axis=0).sum() == pytest.approx(features)

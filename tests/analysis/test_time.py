@@ -67,7 +67,7 @@ def test_epochs_and_xarrays_bring_their_times_and_axes():
 
 
 def test_the_corrected_p_is_that_of_the_nulls_maximum():
-    tables = run(measures=["decoding", "ccgp"], permutations=30, details="null", intervals=True)
+    tables = run(measures=["decoding", "ccgp"], permutations=19, details="null", intervals=True)
     for key, rows in tables["geometry"].groupby(["measure", "target"]):
         draws = tables["null"].groupby(["measure", "target"]).get_group(key)
         wide = draws.pivot(index=["null", "permutation"], columns="time", values="value")
@@ -75,8 +75,8 @@ def test_the_corrected_p_is_that_of_the_nulls_maximum():
             ("p", wide.to_numpy()),
             ("p_corrected", wide.max(axis=1).to_numpy()[:, None]),
         ):
-            reached = (null >= rows["value"].to_numpy() - 1e-9).reshape(-1, 30, 4).sum(axis=1)
-            assert rows[column].tolist() == pytest.approx((1 + reached.max(axis=0)) / 31)
+            reached = (null >= rows["value"].to_numpy() - 1e-9).reshape(-1, 19, 4).sum(axis=1)
+            assert rows[column].tolist() == pytest.approx((1 + reached.max(axis=0)) / 20)
         assert (rows["null_low"] < 0.5).all()
         assert (rows["null_high"] > 0.5).all()
     found = tables["geometry"].query("measure == 'decoding' and target == 'a'")["p_corrected"]

@@ -1,8 +1,10 @@
 """The tools for users' own data beside scikit-learn, decodanda and nilearn, on simulated data."""
 
+import os
 import tempfile
 import tracemalloc
 import warnings
+from functools import partial
 from itertools import product
 from pathlib import Path
 
@@ -21,6 +23,7 @@ from taskgeom.imaging.patterns import Request, extract_patterns
 from tests.benchmarks.timing import note, timed
 from tests.imaging.datasets import AFFINE, write_image, write_json, write_tsv
 from tests.plain.designs import by_name, make_labels, plant
+from tests.plain.neurons import FACTORS, monkey
 
 
 def measure(patterns, labels, **options):
@@ -101,6 +104,26 @@ def geometry():
     peak = tracemalloc.get_traced_memory()[1] / 1e9
     tracemalloc.stop()
     note(f"geometry: 3 × 2, 20,010 × 128: {took / 1000:.0f} s, {peak:.2f} GB of arrays at most")
+
+
+def nulls():
+    """Not a ratio: p-values from 1,000 permutations. The monkeys need TASKGEOM_TEST_DATA."""
+    rng, trial = np.random.default_rng(0), np.arange(120)
+    labels = {"a": trial % 2, "b": trial // 2 % 2, "run": trial // 24}
+    patterns = rng.normal(size=(120, 30))
+    patterns[:, :5] += 1.5 * labels["a"][:, None]
+    jobs = {"the README's example": partial(measure, patterns, labels, intervals=True)}
+    for shape, repeats in (((2, 2), 12), ((3, 2), 8)):
+        labels = make_labels(rng, shape, runs=5, repeats=repeats)
+        voxels = plant(rng, labels, "a", "b", features=1000, effect=0.1)
+        jobs[f"CCGP of {shape}, 240 × 1,000"] = partial(measure, voxels, labels, measures="ccgp")
+    if folder := os.environ.get("TASKGEOM_TEST_DATA"):
+        neurons = monkey(Path(folder), 1, bins=3)
+        jobs["CCGP of monkey 1"] = partial(measure_geometry, *neurons, FACTORS, measures="ccgp")
+    for name, job in jobs.items():
+        job(permutations=20)
+        note(f"nulls: {name}: {timed(job, permutations=1000)[0] / 1000:.1f} s")
+    yield from ()
 
 
 def with_nilearn(bold, mask, events, method):

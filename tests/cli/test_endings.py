@@ -59,7 +59,7 @@ def test_no_worker_outlives_a_killed_caller():
     program = """
 import os, time
 from taskgeom.parallel import run_all
-[*run_all([lambda: (os.write(1, b"working\\n"), time.sleep(600))] * 2, "", 2, False)]
+[*run_all([lambda: (os.write(1, b"working\\n"), time.sleep(600))] * 2, 2, "", 2, False)]
 """
     with psutil.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as caller:
         assert [caller.stdout.readline() for _ in range(2)] == [b"working\n"] * 2

@@ -6,11 +6,11 @@ from numpy.testing import assert_allclose
 
 from taskgeom import SVM
 from taskgeom.errors import ConvergenceError
-from taskgeom.geometry.svm import solver
+from taskgeom.geometry.svm import large, solver
 from taskgeom.geometry.svm.optimality import verified_intercepts
-from tests.plain.svm import least_hinge_loss, make_fold, our_decisions, svc_decisions
+from tests.plain.svm import least_hinge_loss, make_fold, our_decisions, svc_decisions, two_classes
 
-ROUTES = ["few", "gram", "tall"]
+ROUTES = ["few", "many", "large"]
 
 
 def fit_by(route, patterns, signs, c=1.0):
@@ -19,7 +19,7 @@ def fit_by(route, patterns, signs, c=1.0):
     if route == "few":
         duals = solver._fit_few(stack, y, c, solver.TOLERANCE)
     else:
-        layer = getattr(solver, f"_{route}_fitter")(patterns, c, solver.TOLERANCE)(y)
+        layer = getattr(solver, f"_fit_{route}")(stack[0], y, c, solver.TOLERANCE)
         duals = solver.Duals(layer.coefficients[None], layer.intercepts[None])
     fits = solver._complete(duals, stack, y, c)
     return fits.coefficients[0], fits.weights(stack)[0], fits.intercepts[0]
@@ -107,7 +107,7 @@ def test_bad_problems_are_refused():
 @pytest.mark.parametrize("trials", [160, 1200])
 def test_the_interior_point_method_finishes_what_smo_leaves(monkeypatch, trials):
     monkeypatch.setattr(solver, "MAX_SMO_STEPS", 1)
-    monkeypatch.setattr(solver, "MAX_WORKING_SETS", 1)
+    monkeypatch.setattr(large, "SMO_SWEEPS", 1)
     train, signs, test = make_fold(20, rounds=1, trials=trials)
     fold = (train + 3, signs[::16], test + 3)
     assert_allclose(
@@ -142,7 +142,7 @@ def test_the_answer_depends_on_neither_the_route_nor_the_order_of_sums(sd, c):
     for seed in range(40):
         unit, y = awkward_problem(seed)
         patterns = sd * (unit + 5)
-        expected = decide_by("gram", patterns[::-1, ::-1].copy(), y[::-1].copy(), c)[::-1]
+        expected = decide_by("many", patterns[::-1, ::-1].copy(), y[::-1].copy(), c)[::-1]
         for route in ROUTES:
             error = np.abs(decide_by(route, patterns, y, c) - expected).max()
             assert error < 0.03 * max(1, np.abs(expected).max()), (seed, route)
@@ -202,3 +202,32 @@ def test_a_fit_that_does_not_converge_is_reported(monkeypatch):
     monkeypatch.setattr(solver, "MAX_NEWTON_STEPS", 1)
     with pytest.raises(ConvergenceError, match=r"did not converge\. Standardise the patterns\.$"):
         our_decisions(*make_fold(45, rounds=1), tolerance=1e-14)
+
+
+@pytest.mark.parametrize("code", ["weak", "strong"])
+@pytest.mark.parametrize(("trials", "features"), [(900, 150), (600, 290), (520, 600)])
+@pytest.mark.parametrize("precision", [np.float64, np.float32])
+def test_a_large_fit_has_svcs_solution_without_a_second_try(trials, features, code, precision):
+    patterns, y = two_classes(trials, features, code)
+    patterns = (patterns - patterns.mean(axis=0)).astype(precision)
+    signs = (2 * y[None] - 1).astype(np.int8)
+    signs[0, :9] = 0
+    fits = solver.fit(patterns[None], signs, 1.0)
+    assert not fits.refitted
+    ours = fits.weights(patterns[None])[0] @ patterns.T + fits.intercepts[0]
+    assert_allclose(ours, svc_decisions(patterns, signs, patterns, tol=1e-6), atol=0.02)
+
+
+@pytest.mark.parametrize("c", [0.01, 1.0])
+def test_shared_inner_products_give_svcs_decisions(c):
+    train, signs, test = make_fold(200, rounds=1, trials=60)
+    both = np.vstack([test, train])
+    found = solver.decide_by_products((both @ both.T)[None], 40 + np.arange(60), signs, c, 1e-3)
+    assert_allclose(found[0, :, :40], svc_decisions(train, signs, test, C=c, tol=1e-6), atol=1e-3)
+
+
+@pytest.mark.parametrize("voxels", [700, 45])
+def test_a_rough_tolerance_changes_few_predictions(voxels):
+    fold = make_fold(voxels, rounds=2, test_trials=200)
+    rough = our_decisions(*fold, tolerance=solver.ROUGH)
+    assert np.mean((rough > 0) == (svc_decisions(*fold) > 0)) >= 0.99

@@ -44,9 +44,11 @@ def test_unlabelled_and_unwanted_trials_are_dropped(caplog):
     assert "dropped 2 trials whose a is empty" in caplog.text
 
 
-def test_labels_among_the_patterns_are_noticed(caplog):
-    measure(patterns=np.column_stack([PATTERNS, LABELS["b"]]))
-    assert "a feature that is the label b itself" in caplog.text
+def test_labels_among_the_patterns_are_refused_but_for_states_without_noise():
+    with pytest.raises(InputError, match="a feature that is the label b itself"):
+        measure(patterns=np.column_stack([PATTERNS, LABELS["b"]]))
+    exact = measure(patterns=LABELS[["a", "b"]].to_numpy())
+    assert (exact.query("measure == 'decoding'")["value"] == 1).all()
     with pytest.raises(InputError, match="are one table"):
         measure(patterns=LABELS)
 

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 import torch
 from scipy.io import savemat
-from scipy.sparse import csc_matrix
+from scipy.sparse import csc_matrix, csr_array
 
 from taskgeom import InputError
 from taskgeom.io.arrays import load_patterns
@@ -91,19 +91,11 @@ def test_several_matrices_need_a_choice(tmp_path):
     np.testing.assert_array_equal(load_patterns(path, "late")[0], -MATRIX)
 
 
-@pytest.mark.parametrize(
-    ("shape", "message"),
-    [
-        ((100_001, 2), "100,000 trials"),
-        ((2, 500_001), "500,000 features"),
-        ((1000, 400_000), "200,000,000 values"),
-        ((6000, 6000), "5,000 trials or features"),
-        ((20, 10, 8, 2), "flatten any other axes"),
-    ],
-)
-def test_a_shape_is_refused_before_any_value_is_read(shape, message):
-    with pytest.raises(InputError, match=message):
-        load_patterns(np.broadcast_to(np.float32(0), shape))
+def test_what_cannot_be_read_in_pieces_is_refused_before_it_is_loaded():
+    with pytest.raises(InputError, match=r"1,000,000,000 values\. Save it with numpy"):
+        load_patterns(csr_array((100_000, 20_000)))
+    with pytest.raises(InputError, match="flatten any other axes"):
+        load_patterns(np.broadcast_to(np.float32(0), (20, 10, 8, 2)))
 
 
 @pytest.mark.parametrize(

@@ -41,4 +41,12 @@ def least_hinge_loss(patterns, y):
 
 
 def our_decisions(train, signs, test, **settings):
-    return svm_for(train, test, **settings)(signs)
+    return svm_for(train, signs, len(test), **settings)(test)
+
+
+def two_classes(trials, features, code):
+    """Return unit noise and labels. The means lie 1.1 SDs apart if weak, and 8 if strong."""
+    y, patterns = np.arange(trials) % 2, np.random.default_rng(0).normal(size=(trials, features))
+    coding, distance = (5, 0.5 * np.sqrt(5)) if code == "weak" else (features // 5, 8)
+    patterns[:, :coding] += distance / np.sqrt(coding) * y[:, None]
+    return patterns, y

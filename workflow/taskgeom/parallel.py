@@ -3,7 +3,7 @@
 import os
 import signal
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager
 from functools import cache
 from threading import Thread
@@ -16,6 +16,8 @@ from tqdm.auto import tqdm
 BAR_AFTER = 2  # seconds
 SMALL = 1000  # rows or columns of a matrix
 
+Task = Callable[[], Any] | None  # None is passed over, and its result is None
+
 _controller = cache(ThreadpoolController)
 
 
@@ -26,29 +28,32 @@ def threads_for(size: int) -> AbstractContextManager[Any]:
 
 
 def run_all(
-    work: Sequence[Callable[[], Any]],
+    work: Iterable[Task],
+    total: int,
     title: str,
     n_jobs: int | None,
     progress: bool | None,
     size: int = 0,
 ) -> Iterator[Any]:
-    """Yield the results in order. ``size`` is the shorter side of the largest matrix.
+    """Yield the results of ``total`` tasks in order.
 
-    With ``progress`` None, a bar shows in a terminal or a notebook once the work takes long.
+    A task is taken from ``work`` only shortly before it runs. ``size`` is the shorter side of the
+    largest matrix. With ``progress`` None, a bar shows in a terminal or a notebook once the work
+    takes long.
     """
     results = Parallel(n_jobs, return_as="generator")(
         delayed(_run)(task, size, os.getpid()) for task in work
     )
     hidden = None if progress is None else not progress  # None leaves it to tqdm
     delay = 0 if progress else BAR_AFTER
-    yield from tqdm(results, desc=title, total=len(work), leave=False, disable=hidden, delay=delay)
+    yield from tqdm(results, desc=title, total=total, leave=False, disable=hidden, delay=delay)
 
 
-def _run(task: Callable[[], Any], size: int, caller: int) -> Any:
+def _run(task: Task, size: int, caller: int) -> Any:
     if os.getppid() == caller:
         _end_with(caller)
     with threads_for(size):
-        return task()
+        return task and task()
 
 
 @cache

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from taskgeom.analysis import arguments
+from taskgeom.analysis import arguments, limits
 from taskgeom.analysis.arguments import name_of, names_of, require_count
-from taskgeom.analysis.measures import MEASURES, names_where
+from taskgeom.analysis.measures import MEASURES, Null, names_where
 from taskgeom.analysis.plan import assumptions_of
 from taskgeom.analysis.recordings import (
     Request,
@@ -171,6 +171,10 @@ def measure_geometry(
     load = load_sessions if apart else load_recording
     recording = load(patterns, labels, request)
     data, plan = replace(recording.prepared.data, across_layers=cross_time), recording.plan
+    further = [name for name in options if name in ("surrogates", "audit", "ceiling", "distances")]
+    if permutations and any(MEASURES[name].null is Null.LABELS_AND_PLACES for name in chosen):
+        further.append("a null of random places")
+    chosen = limits.fitting(chosen, measures is None, further, data.patterns.shape[-2:])
     geometry = Geometry(
         data=data,
         rounds=rounds

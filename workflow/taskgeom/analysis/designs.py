@@ -6,11 +6,11 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing
-from taskgeom.geometry.dataset import Column, Design
+from taskgeom.geometry.dataset import Column, Design, Values
 from taskgeom.geometry.dichotomies import balanced_dichotomies
+from taskgeom.geometry.stored import blocks
 from taskgeom.io.matching import keys, matched
 from taskgeom.io.tables import as_numbers, column, numbers
 
@@ -19,6 +19,7 @@ log = logging.getLogger(__name__)
 MAX_FACTORS, MAX_LEVELS, MAX_CELLS, MAX_GROUPS = 8, 200, 1000, 1000
 MAX_CONFOUNDS, BINS = 20, 5
 MANY_VALUES = 12  # of a column of numbers, if most of them occur once
+MANY_TRIALS = 20
 RESERVED = ("linear", "nonlinear")  # the other targets of shattering
 
 
@@ -143,11 +144,21 @@ def _refuse_continuous(texts: pd.Series, source: str) -> None:
             )
 
 
-def warn_of_leaks(
-    matrix: NDArray[np.float64], table: pd.DataFrame, factors: list[str], source: str
-) -> None:
-    """Warn if a feature of (..., trials, features) is a copy of a label."""
-    for name in factors:
-        values = as_numbers(column(table, name, "labels")).to_numpy()
-        if (matrix == values[:, None]).all(axis=-2).any():
-            log.warning("%s has a feature that is the label %s itself. Remove it.", source, name)
+def refuse_leaks(patterns: Values, design: Design, table: pd.DataFrame, source: str) -> None:
+    """Refuse a feature that is a copy of a label, unless the patterns are states without noise."""
+    labels = {name: as_numbers(column(table, name, "labels")).to_numpy() for name in design.sizes}
+    _, firsts, cells = np.unique(design.cells, return_index=True, return_inverse=True)
+    leaks, noisy = [], False
+    for block in blocks(patterns):
+        noisy = noisy or bool((block != block[..., firsts[cells], :]).any())
+        for name, values in labels.items():
+            alike = (block[..., :MANY_TRIALS, :] == values[:MANY_TRIALS, None]).all(axis=-2)
+            if (block.swapaxes(-1, -2)[alike] == values).all(axis=-1).any():
+                leaks.append(name)
+    # Among few trials, a sparse neuron can equal a label by chance.
+    if leaks and noisy and len(cells) >= MANY_TRIALS:
+        raise InputError(
+            f"{source} has a feature that is the label {leaks[0]} itself, and a decoder would read "
+            "it. Remove that feature. If it is real activity, give the levels names in place of "
+            "numbers."
+        )

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, product
+from itertools import combinations, compress, product
 
 import numpy as np
 
@@ -75,7 +75,7 @@ def distances(geometry: Geometry) -> Rows:
     names = cell_names(design.factors)
     levels = np.indices(design.shape).reshape(len(design.shape), -1).T
     for i, j in combinations(np.unique(design.cells), 2):
-        differ = " × ".join(np.array([*design.sizes])[levels[i] != levels[j]])
+        differ = " × ".join(compress(design.sizes, levels[i] != levels[j]))
         yield {"first": names[i], "second": names[j], "differ": differ}, found[i, j]
 
 

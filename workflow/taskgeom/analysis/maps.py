@@ -1,7 +1,7 @@
 """Geometry as a map: of a sphere around each voxel, or of each parcel."""
 
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import copy
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from taskgeom.analysis import arguments
+from taskgeom.analysis import arguments, limits
 from taskgeom.analysis.api import default_rounds
 from taskgeom.analysis.arguments import name_of, names_of, require_count
 from taskgeom.analysis.measures import MEASURES, Measure
@@ -21,6 +21,7 @@ from taskgeom.analysis.scoring import Geometry
 from taskgeom.analysis.table import Layers, Tabulator
 from taskgeom.errors import InputError
 from taskgeom.geometry.dataset import Patterns, Values
+from taskgeom.geometry.stored import read
 from taskgeom.imaging import regions
 from taskgeom.imaging.regions import Columns, Volume, image_of, load_picture
 from taskgeom.maps import Maps
@@ -103,6 +104,7 @@ def map_geometry(
         derived=names_of("derived", derived),
         standardise=standardise,
         assume=assumptions_of(assume),
+        by_region=True,
     )
     asked = arguments.measures_of(measures, len(request.factors))
     chosen = [measure for name, measure in MEASURES.items() if name in asked]
@@ -126,26 +128,29 @@ def map_geometry(
             "the voxels.nii.gz that taskgeom patterns wrote beside them."
         )
     # A voxel shows the value of one region: its parcel, or the sphere around it.
-    members: list[Columns]
+    members: Callable[[int], Columns]  # of the region with a number
     if radius is None:
         parcels = load_picture(parcels, "parcels")
         kind, region_of_voxel = "parcel", regions.parcel_labels(parcels, mask)
         names = parcels.names  # now, since its table may be at fault
         numbers = np.unique(region_of_voxel[region_of_voxel != 0])
-        members = [np.flatnonzero(region_of_voxel[usable] == number) for number in numbers]
+        members = partial(_places_of, region_of_voxel[usable])
     else:
         kind, region_of_voxel = "sphere", np.arange(size)
         numbers = region_of_voxel
         if centres is not None:
             numbers = regions.centre_columns(load_picture(centres, "centres"), mask)
-        members = [*regions.spheres(mask, float(radius), usable, numbers)]
-    if not any(map(len, members)):
+        members = regions.spheres(mask, float(radius), usable)
+    sizes = np.array([len(members(number)) for number in numbers])
+    if not sizes.any():
         raise InputError("No region has a voxel with a signal. Check that all are in one space.")
-    if len(members) > 1 and max(map(len, members)) == 1 and parcels is None:
+    if len(sizes) > 1 and sizes.max() == 1 and parcels is None:
         log.warning("A radius of %g mm holds single voxels. It is not a number of voxels.", radius)
 
-    recording.plan.announce(recording.source)
     trials = len(recording.prepared.data.folds)
+    limits.check_size((trials, sizes.max()), f"The largest {kind}")
+    limits.fitting([measure.name for measure in chosen], False, [], (trials, sizes.max()))
+    recording.plan.announce(recording.source)
     geometry = Geometry(
         data=recording.prepared.data,
         rounds=rounds or default_rounds(trials),
@@ -155,13 +160,14 @@ def map_geometry(
         estimator=estimator,
     )
     geometry.prepare(chosen)
-    work = []
-    for piece in _pieces(members, trials):
-        columns = np.array([members[region] for region in piece])
-        work.append(
-            partial(_measure, geometry, recording, chosen, Layers(kind, numbers[piece]), columns)
+    pieces = [Layers(kind, numbers[piece]) for piece in _pieces(sizes, trials)]
+    work = (
+        partial(
+            _measure, geometry, recording, chosen, piece, np.array([*map(members, piece.names)])
         )
-    table = pd.concat(run_all(work, "Regions", n_jobs, progress), ignore_index=True)
+        for piece in pieces
+    )
+    table = pd.concat(run_all(work, len(pieces), "Regions", n_jobs, progress), ignore_index=True)
 
     maps, by_key = Maps(), table.groupby(["measure", "target"], sort=False)
     maps.statistics = {}
@@ -181,16 +187,18 @@ def map_geometry(
     maps.chance = by_key["chance"].mean().to_dict()
     if parcels is not None:
         table = table.sort_values("parcel", kind="stable", ignore_index=True)
-        sizes = dict(zip(numbers, map(len, members), strict=True))
         maps.parcels = table.assign(
-            name=table["parcel"].map(names), features=table["parcel"].map(sizes)
+            name=table["parcel"].map(names), features=table["parcel"].map(pd.Series(sizes, numbers))
         )
     return maps
 
 
-def _pieces(members: list[Columns], trials: int) -> Iterator[Columns]:
+def _places_of(labels: Columns, number: int) -> Columns:
+    return np.flatnonzero(labels == number)
+
+
+def _pieces(sizes: Columns, trials: int) -> Iterator[Columns]:
     """Deal the regions into stacks, each of one size."""
-    sizes = np.array([*map(len, members)])
     for size in np.unique(sizes[sizes > 0])[::-1]:
         alike = np.flatnonzero(sizes == size)
         stacks = ceil(len(alike) * size * trials / PIECE)
@@ -207,7 +215,8 @@ def _measure(
     """Measure regions of one size as a stack. ``columns`` is (regions, voxels)."""
 
     def stack(patterns: Patterns) -> Values:
-        return np.ascontiguousarray(patterns[:, columns].swapaxes(0, 1))
+        voxels, places = np.unique(columns, return_inverse=True)  # since spheres overlap
+        return np.ascontiguousarray(read(patterns, features=voxels)[:, places].swapaxes(0, 1))
 
     layered, scales = copy(geometry), recording.prepared.scales  # the copy keeps its dichotomies
     layered.data = replace(geometry.data, patterns=stack(geometry.data.patterns))

@@ -7,7 +7,8 @@ as it is, in the way that scikit-learn would.
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from math import ceil, prod
+from functools import partial
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from taskgeom.geometry.dataset import Dataset, Design, Labels, Values, class_mea
 from taskgeom.geometry.exchanges import in_streaks, variables_of
 from taskgeom.geometry.folds import stretches
 from taskgeom.geometry.noise import CLEAR, FAINT, Series
+from taskgeom.geometry.stored import by_feature, mapped, sample
 from taskgeom.geometry.ties import activity, find_copies
 from taskgeom.geometry.trends import MAX_DEGREE
 
@@ -26,6 +28,7 @@ log = logging.getLogger(__name__)
 
 ASSUMPTIONS = ("copies", "slow_noise", "drift", "quiet_features", "evoked", "unequal_noise")
 QUIET = 0.5  # a feature is quiet if it differs in less than this share of the pairs of trials
+RARE_TIES = 0.01  # of the trials
 MOST_NEURONS = 0.9  # the share that a cut into stretches should keep
 TESTED_TIMES = 5
 TOGETHER = 5e-4  # the product of two p-values that chance gives in under 0.5% of datasets
@@ -54,10 +57,10 @@ class Plan:
             log.warning("%s: %s.", source, self)
 
     def copies(self, sessions: Sequence[Values], cells: Sequence[Labels]) -> NDArray[np.bool_]:
-        """Mark the trials to drop, of each session (trials, ...) in turn."""
+        """Mark the trials to drop, of each session in turn."""
         if not self.assume.get("copies", True):
             return np.zeros(sum(map(len, cells)), dtype=bool)
-        found = np.concatenate([*map(find_copies, sessions, cells)])
+        found = np.concatenate([*map(find_copies, map(sample, sessions), cells)])
         if found.any():
             self.steps.append(f"{found.sum()} trials are copies of others, so they are dropped")
         return found
@@ -112,20 +115,17 @@ class Plan:
         return cuts, self._degree_of_drift(kept, "stretch", timed)
 
     def weights(self, sessions: Sequence[Values]) -> list[Values] | None:
-        """Return each feature's weight after z-scoring, per session (trials, features, ...).
+        """Return each feature's weight after z-scoring, per session (..., features).
 
         Z-scores give a neuron that hardly fires as much say as one that is well tuned. Without
         quiet features there are no weights.
         """
-        # Where no value ever repeats its neighbour's, the sorting can be spared.
-        ties = any((session[1:] == session[:-1]).any() for session in sessions)
-        if not self.assume.get("quiet_features", ties):
+        if not self.assume.get("quiet_features", any(map(_has_ties, sessions))):
             return None
-        shares = [activity(session) for session in sessions]
+        shares = [by_feature(session, activity) for session in sessions]
         # One that is constant at some time has no say there anyway.
         quiet = sum(
-            ((share > 0) & (share < QUIET)).reshape(len(share), -1).any(axis=1).sum()
-            for share in shares
+            np.atleast_2d((share > 0) & (share < QUIET)).any(axis=0).sum() for share in shares
         )
         if not (quiet or self.assume.get("quiet_features")):
             return None
@@ -136,19 +136,19 @@ class Plan:
         return shares
 
     def without_evoked(self, sessions: Sequence[Values], cells: Sequence[Labels]) -> list[Values]:
-        """Centre each time of (trials, features, times) on the mean of its cells, if times differ.
+        """Centre each time of (times, trials, features) on the mean of its cells, if times differ.
 
         A response that all trials share says nothing of their labels, but it would move them all to
         one side of a boundary that was learnt at another time.
         """
-        if not self.assume.get("evoked", noise.p_of_evoked(sessions) < CLEAR):
+        told = self.assume.get("evoked")
+        if not (noise.p_of_evoked(sessions) < CLEAR if told is None else told):
             return [*sessions]
         self.steps.append("the mean pattern changes over time, so each time is centred on its own")
-        centred = []
-        for session, labels in zip(sessions, cells, strict=True):
-            means = class_means(session.reshape(len(session), -1), labels, labels.max() + 1)
-            centred.append(session - np.nanmean(means, axis=0).reshape(session.shape[1:]))
-        return centred
+        return [
+            mapped(session, np.subtract, by_feature(session, partial(_mean_of_cells, labels)))
+            for session, labels in zip(sessions, cells, strict=True)
+        ]
 
     def unequal(self, sessions: Sequence[Dataset], layers: str) -> NDArray[np.bool_]:
         """Mark the layers in which some cells are noisier. ``layers`` says what they are."""
@@ -231,11 +231,20 @@ def assumptions_of(assume: Any) -> dict[str, bool]:
 
 
 def series_of(patterns: Values, design: Design, groups: Labels | None, rows: Labels) -> Series:
-    """Take a few times of (trials, features, times) as further features. They do for a test."""
-    if patterns.ndim == 3:
-        patterns = patterns[..., :: ceil(patterns.shape[2] / TESTED_TIMES)]
-    flat = patterns.reshape(len(patterns), -1)
+    """Take a few times of (times, trials, features) as further features. They do for a test."""
+    flat = sample(patterns, TESTED_TIMES)
     return Series(flat, design, np.zeros_like(rows) if groups is None else groups, rows)
+
+
+def _has_ties(patterns: Values) -> bool:
+    """Where values hardly ever repeat their neighbour's, `activity` need not sort them."""
+    columns = sample(patterns)
+    return bool(((columns[1:] == columns[:-1]).sum(axis=0) > len(columns) * RARE_TIES).any())
+
+
+def _mean_of_cells(cells: Labels, patterns: Values) -> Values:
+    means = class_means(patterns, cells, cells.max() + 1)
+    return np.asarray(np.nanmean(means, axis=-2, keepdims=True))
 
 
 def _carries_over(series: Sequence[Series]) -> bool:

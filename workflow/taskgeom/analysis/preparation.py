@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from taskgeom.analysis.plan import Plan, series_of
 from taskgeom.geometry.dataset import Column, Dataset, Design, Labels, Values, class_means
 from taskgeom.geometry.folds import alternating_folds
 from taskgeom.geometry.pseudo import Sessions
+from taskgeom.geometry.stored import by_feature, mapped
 from taskgeom.geometry.trends import Trends
 
 log = logging.getLogger(__name__)
@@ -18,7 +20,7 @@ log = logging.getLogger(__name__)
 class Trials(NamedTuple):
     """The chosen trials of one recording or session."""
 
-    patterns: Values  # (trials, features) or (trials, features, times)
+    patterns: Values  # (trials, features) or (times, trials, features)
     design: Design
     rows: Labels  # their places among all that were recorded, which stand for their times
 
@@ -47,7 +49,7 @@ def prepare_recording(
     patterns, design, rows = trials
     if groups is None and len(np.unique(design.cells)) == len(rows):
         plan.steps.append("each cell has one row, so the rows are taken as states without noise")
-        data = Dataset(as_layers(patterns), design, np.zeros_like(rows), noiseless=True)
+        data = Dataset(patterns, design, np.zeros_like(rows), noiseless=True)
         return Prepared(data, _numbered(data.folds), scales=None)
     weights = plan.weights([patterns]) if standardise else None
     if groups:
@@ -56,12 +58,14 @@ def prepare_recording(
         cuts, degree = plan.without_groups([series_of(patterns, design, None, rows)], folds, False)
         cut = cuts[0] if cuts else None
         groups = _numbered(alternating_folds(design.cells, folds) if cut is None else cut)
-        patterns = patterns if cut is None else _less_means(patterns, cut)
+        patterns = patterns if cut is None else mapped(patterns, partial(_less_means, cut))
     if degree:
-        patterns = Trends.of(groups.codes, rows).removed_from(patterns, degree)
+        patterns = mapped(
+            patterns, partial(Trends.of(groups.codes, rows).removed_from, degree=degree)
+        )
     if cross_time:
         (patterns,) = plan.without_evoked([patterns], [design.cells])
-    data = Dataset(as_layers(patterns), design, groups.codes)
+    data = Dataset(patterns, design, groups.codes)
     return Prepared(data, groups, _scales([patterns], weights))
 
 
@@ -77,7 +81,7 @@ def prepare_sessions(
     series = [series_of(patterns, design, None, rows) for patterns, design, rows in sessions]
     cuts, degree = plan.without_groups(series, folds, apart=True)
     if cuts and (uncut := [at for at, cut in enumerate(cuts) if cut is None]):
-        lost = [sessions[at].patterns.shape[1] for at in uncut]
+        lost = [sessions[at].patterns.shape[-1] for at in uncut]
         log.warning("Dropped %d neurons, whose sessions lack a cell in some stretch.", sum(lost))
         sessions = [session for at, session in enumerate(sessions) if at not in uncut]
     stretches = [cut for cut in cuts or [] if cut is not None]
@@ -85,7 +89,7 @@ def prepare_sessions(
     weights = plan.weights(arrays) if standardise else None
     for at, cut in enumerate(stretches):
         trends = Trends.of(cut, sessions[at].rows)
-        arrays[at] = trends.removed_from(_less_means(arrays[at], cut), degree)
+        arrays[at] = trends.removed_from(_less_means(cut, arrays[at]), degree)
     if cross_time:
         arrays = plan.without_evoked(arrays, [session.design.cells for session in sessions])
     joined = Sessions(
@@ -98,23 +102,19 @@ def prepare_sessions(
     return Prepared(data, _numbered(data.folds), _scales(arrays, weights), joined)
 
 
-def as_layers(patterns: Values) -> Values:
-    """Put any times first, as a `Dataset` has them."""
-    return np.ascontiguousarray(np.moveaxis(patterns, 2, 0) if patterns.ndim == 3 else patterns)
-
-
 def _numbered(folds: Labels) -> Column:
     return Column("fold", folds, [str(fold + 1) for fold in np.unique(folds)])
 
 
-def _less_means(patterns: Values, stretches: Labels) -> Values:
-    means = class_means(patterns.reshape(len(patterns), -1), stretches, stretches.max() + 1)
-    return np.asarray(patterns - means[stretches].reshape(patterns.shape))
+def _less_means(stretches: Labels, patterns: Values) -> Values:
+    means = class_means(patterns, stretches, stretches.max() + 1)
+    return np.asarray(patterns - means[..., stretches, :])
 
 
 def _scales(sessions: Sequence[Values], weights: Sequence[Values] | None) -> Values | None:
     """Return what makes each feature's SD its weight: (1, features) or (times, 1, features)."""
     if weights is None:
         return None
-    weight, sd = np.concatenate(weights), np.concatenate([part.std(axis=0) for part in sessions])
-    return as_layers((weight / np.where(weight * sd > 0, sd, np.inf))[None])
+    spreads = [by_feature(session, lambda block: block.std(axis=-2)) for session in sessions]
+    weight, sd = np.concatenate(weights, axis=-1), np.concatenate(spreads, axis=-1)
+    return np.asarray(weight / np.where(weight * sd > 0, sd, np.inf))[..., None, :]

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from math import prod
 from os import PathLike
 from typing import Any, NamedTuple
 
@@ -10,33 +11,34 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from taskgeom.analysis import limits
 from taskgeom.analysis.designs import (
     make_confounds,
     make_design,
+    refuse_leaks,
     require_testable,
-    warn_of_leaks,
     with_derived,
 )
 from taskgeom.analysis.plan import Plan
 from taskgeom.analysis.preparation import (
     Prepared,
     Trials,
-    as_layers,
     prepare_recording,
     prepare_sessions,
 )
 from taskgeom.analysis.times import over_common_times
+from taskgeom.analysis.usable import Mask, Places, usable
 from taskgeom.errors import InputError, listing
 from taskgeom.geometry import cautions
-from taskgeom.geometry.dataset import Column, Dataset, Design
+from taskgeom.geometry.dataset import Column, Dataset, Design, Values
+from taskgeom.geometry.stored import by_feature, chosen_from, mapped
 from taskgeom.io.adapters import Array
-from taskgeom.io.arrays import check_shape, load_patterns
+from taskgeom.io.arrays import load_patterns
 from taskgeom.io.labels import Table, joined, load_labels, select_trials
 from taskgeom.seeds import stream
 
 log = logging.getLogger(__name__)
 
-FEW_GAPS = 0.1  # of the trials. With more missing values, the fault is the feature's.
 MANY_SESSIONS = 10
 
 
@@ -58,6 +60,7 @@ class Request:
     standardise: bool = True
     cross_time: bool = False
     assume: Mapping[str, bool] = field(default_factory=dict)
+    by_region: bool = False  # whether the features are measured a few at a time
 
     @property
     def needed(self) -> list[str]:
@@ -89,8 +92,9 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     array, given = _read(patterns, labels, request)
     table, patterns_name, labels_name = joined([given]), array.source, given.source
     chosen = select_trials(table, request.needed, request.where, labels_name)
-    (matrix,), times = over_common_times([array], [chosen], request.times, request.cross_time)
-    chosen, features = _usable(matrix, chosen, patterns_name)
+    limits.check_size((chosen.sum(), *array.values.shape[1:]), patterns_name, request.by_region)
+    (bins,), times = over_common_times([array], [chosen], request.times, request.cross_time)
+    chosen, features = usable(array.values, chosen, bins, patterns_name)
     if not features.any():
         raise InputError(
             f"{patterns_name}: no feature is finite and varies over the {chosen.sum()} labelled "
@@ -101,15 +105,16 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
             "%s: dropped %d constant or not finite features.", patterns_name, (~features).sum()
         )
     plan, rows = Plan(request.assume), np.flatnonzero(chosen)
-    matrix = np.compress(features, matrix[chosen], axis=1).astype(np.float64, order="C")
+    matrix = _taken(array, rows, features, bins)
     design, groups = _design(table.iloc[rows], request, labels_name)
     if (copies := plan.copies([matrix], [design.cells])).any():
-        matrix, rows = matrix[~copies], rows[~copies]
+        rows = rows[~copies]
+        matrix = _taken(array, rows, features, bins)
         design, groups = _design(table.iloc[rows], request, labels_name)
     table = table.iloc[rows]
     taken = [*request.factors, request.group] if request.group else request.factors
     confounds = make_confounds(table, request.audit, taken, labels_name)
-    warn_of_leaks(np.moveaxis(matrix, (0, 1), (-2, -1)), table, request.factors, patterns_name)
+    refuse_leaks(matrix, design, table, patterns_name)
     prepared = prepare_recording(
         Trials(matrix := _centred(matrix), design, rows),
         groups,
@@ -128,7 +133,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
         times=times,
         confounds=confounds,
         features=features,
-        uncleaned=replace(prepared.data, patterns=as_layers(matrix)),
+        uncleaned=replace(prepared.data, patterns=matrix),
     )
 
 
@@ -137,10 +142,17 @@ def _design(table: pd.DataFrame, request: Request, source: str) -> tuple[Design,
     return with_derived(design, table, request.derived, request.dichotomies, source), groups
 
 
-def _centred(patterns: NDArray[np.float64]) -> NDArray[np.float64]:
+def _taken(
+    array: Array, rows: Places, features: Mask, bins: Places | None, hold: bool = False
+) -> Values:
+    places = (rows, np.flatnonzero(features), *([] if bins is None else [bins]))
+    return chosen_from(array.values, *places, hold=hold)
+
+
+def _centred(patterns: Values) -> Values:
     """Beside a large offset, the variance would pass for rounding."""
-    patterns -= patterns.mean(axis=(0, *range(2, patterns.ndim)), keepdims=True)
-    return patterns
+    means = by_feature(patterns, lambda block: block.mean(axis=(*range(block.ndim - 1),)))
+    return mapped(patterns, np.subtract, means[None])
 
 
 def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Recording:
@@ -153,38 +165,42 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
     given, tables = zip(*(_read(*pair, request, f"[{at}]") for at, pair in pairs), strict=True)
     table, ends = joined(tables), np.cumsum([table.trials for table in tables])
     chosen = np.split(select_trials(table, request.needed, request.where, "labels"), ends[:-1])
-    arrays, times = over_common_times(given, chosen, request.times, request.cross_time)
-    first, *others = {array.shape[1] for array in arrays}
-    if times is None and len(arrays) >= MANY_SESSIONS and first > 1 and not others:
+    sizes = [rows.sum() * array.values[0].size for array, rows in zip(given, chosen, strict=True)]
+    limits.check_held(sum(sizes), "The sessions")
+    bins, times = over_common_times(given, chosen, request.times, request.cross_time)
+    first, *others = {array.values.shape[1] for array in given}
+    if times is None and len(given) >= MANY_SESSIONS and first > 1 and not others:
         log.warning(
             "Each of the %d arrays is taken as %d neurons, without a time axis. If they are single "
             "neurons in %d time bins, give times.",
-            *(len(arrays), first, first),
+            *(len(given), first, first),
         )
-    usable = [
-        _usable(array, rows, f"patterns[{at}]")
-        for at, (array, rows) in enumerate(zip(arrays, chosen, strict=True))
+    kept = [
+        usable(array.values, chosen[at], bins[at], f"patterns[{at}]")
+        for at, array in enumerate(given)
     ]
-    design, _ = _design(table[np.concatenate([rows for rows, _ in usable])], request, "labels")
+    design, _ = _design(table[np.concatenate([rows for rows, _ in kept])], request, "labels")
     sessions, start = [], 0
-    for array, (rows, features) in zip(arrays, usable, strict=True):
+    for array, (rows, features), places in zip(given, kept, bins, strict=True):
         trials = np.arange(start, start := start + rows.sum())
-        matrix = array[rows][:, features].astype(np.float64)
+        matrix = _taken(array, np.flatnonzero(rows), features, places, hold=True)
         sessions.append(Trials(matrix, design.where(trials), np.flatnonzero(rows)))
-    if idle := sum((~features).sum() for _, features in usable):
+    if idle := sum((~features).sum() for _, features in kept):
         log.warning("Dropped %d constant or not finite neurons.", idle)
 
     plan = Plan(request.assume)
     copies = plan.copies([s.patterns for s in sessions], [s.design.cells for s in sessions])
     originals = np.split(~copies, np.cumsum([len(session.rows) for session in sessions])[:-1])
     sessions = [
-        Trials(session.patterns[kept], session.design.where(kept), session.rows[kept])
-        for session, kept in zip(sessions, originals, strict=True)
+        Trials(session.patterns[..., rows, :], session.design.where(rows), session.rows[rows])
+        for session, rows in zip(sessions, originals, strict=True)
     ]
     sessions = _with_enough_trials(sessions, design, request.folds)
-    neurons = sum(session.patterns.shape[1] for session in sessions)
+    neurons = sum(session.patterns.shape[-1] for session in sessions)
     typical = int(np.median([len(session.rows) for session in sessions]))
-    check_shape((typical, neurons, *arrays[0].shape[2:]), "The pseudo-population")
+    shape = (typical, neurons, *sessions[0].patterns.shape[:-2])
+    limits.check_size(shape, "The pseudo-population")
+    limits.check_held(prod(shape), "The pseudo-trials")
     prepared = prepare_sessions(
         [session._replace(patterns=_centred(session.patterns)) for session in sessions],
         request.folds,
@@ -201,7 +217,7 @@ def _with_enough_trials(sessions: list[Trials], design: Design, folds: int) -> l
     """Keep the sessions that have a neuron, and a trial of each of the cells for every fold."""
     cells = np.unique(design.cells)
     counts = [np.bincount(s.design.cells, minlength=cells.max() + 1)[cells] for s in sessions]
-    fewest, neurons = np.min(counts, axis=1), np.array([s.patterns.shape[1] for s in sessions])
+    fewest, neurons = np.min(counts, axis=1), np.array([s.patterns.shape[-1] for s in sessions])
     scarce = fewest < folds
     rarest = np.unravel_index(cells[np.minimum(counts, folds).sum(axis=0).argmin()], design.shape)
     name = " × ".join(factor.levels[at] for factor, at in zip(design.factors, rarest, strict=True))
@@ -246,24 +262,3 @@ def _read(patterns: Any, labels: Any, request: Request, place: str = "") -> tupl
     if place and len(shape) == 2 and request.times is not None:  # one neuron over time
         array = array._replace(values=array.values[:, None])
     return array, table
-
-
-def _usable(
-    matrix: NDArray[Any], chosen: NDArray[np.bool_], source: str
-) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
-    """Mark the chosen trials that have any value, and the features that vary and have no gap."""
-    finite = np.isfinite(matrix).reshape(*matrix.shape[:2], -1)
-    if (empty := chosen & ~finite.any(axis=(1, 2))).any():
-        log.warning("%s: dropped %d trials without any finite value.", source, empty.sum())
-    chosen = chosen & ~empty
-    gaps = ~finite.all(axis=2) & chosen[:, None]
-    whole = ~gaps.any(axis=0)
-    gaps &= gaps.sum(axis=0) <= FEW_GAPS * chosen.sum()
-    if gaps.any():
-        log.warning(
-            "%s: %d features are lost to missing values in the trials %s, counted from 1. To keep "
-            "them, leave those trials out or fill the gaps.",
-            *(source, gaps.any(axis=0).sum(), listing(np.flatnonzero(gaps.any(axis=1)) + 1)),
-        )
-    kept = matrix[chosen].reshape(-1, *finite.shape[1:])
-    return chosen, whole & (kept != kept[:1]).any(axis=(0, 2))

@@ -6,7 +6,6 @@ from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import cycle, islice
-from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,7 +16,9 @@ from taskgeom.geometry import nulls
 from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Dataset, Values
 from taskgeom.geometry.dichotomies import Dichotomies, additive_code, list_dichotomies, unconfounded
+from taskgeom.geometry.places import random_places
 from taskgeom.geometry.pseudo import Sessions
+from taskgeom.geometry.stored import is_stored, mapped, sample
 from taskgeom.geometry.svm.classifier import BATCH, LinearSVM
 from taskgeom.seeds import stream
 
@@ -64,7 +65,7 @@ class Geometry:
         if scales is None:
             return self
         weighted = copy(self)  # which keeps its dichotomies
-        weighted.data = replace(self.data, patterns=self.data.patterns * scales)
+        weighted.data = replace(self.data, patterns=mapped(self.data.patterns, np.multiply, scales))
         weighted.sessions = self.sessions and replace(self.sessions, scales=scales)
         weighted.standardise, weighted.unweighted = False, self
         return weighted
@@ -101,7 +102,7 @@ class Geometry:
         """In tiny units a boundary would drown in rounding. Any so small a C gives the same one."""
         if self.standardise:
             return self.c
-        return max(self.c, LEAST_COST / (float(self.data.patterns.var()) or 1))
+        return max(self.c, LEAST_COST / (float(sample(self.data.patterns).var()) or 1))
 
     def samples(self) -> Iterator[Dataset]:
         """Yield the data, or a pseudo-population for each round."""
@@ -142,12 +143,16 @@ class Geometry:
         Several make one stack, which shares the classifier's bookkeeping.
         """
         draws, shape = iter(draws), self.data.patterns.shape
-        batch_size = 1 if self.data.across_layers else max(1, BATCH // prod(shape))
-        while batch := [*islice(draws, batch_size)]:
+        for first in draws:
+            alone = first.across_layers or is_stored(first.patterns)
+            more = 0 if alone else max(0, BATCH // first.patterns.size - 1)
+            batch = [first, *islice(draws, more)]
             if len(batch) == 1:
                 yield self.scores(measure, variable, batch[0], svm)
                 continue
-            stack = np.reshape([draw.patterns for draw in batch], (-1, *shape[-2:]))
+            stack = np.reshape(
+                [draw.patterns for draw in batch], (-1, *batch[0].patterns.shape[-2:])
+            )
             scores = self.scores(measure, variable, replace(batch[0], patterns=stack), svm)
             for layers in np.arange(len(stack)).reshape(len(batch), *shape[:-2]):
                 yield [
@@ -163,11 +168,13 @@ class Geometry:
         level = chance(self.data.design, variable) if callable(chance) else chance
         if level is not SIMULATED:
             return float(level)
-        places = nulls.random_places(self.data, self.standardise, stream(self.seed, "pairings"))
+        places = random_places(
+            self.data, self.standardise, PLACE_DRAWS, stream(self.seed, "pairings")
+        )
         svm = self.svm("chance")
         draws = [
             score.values[0]
-            for moved in islice(places, PLACE_DRAWS)
+            for moved in places
             for score in self.scores(measure, variable, moved, svm)
             if score.target == target
         ]
@@ -176,8 +183,13 @@ class Geometry:
     def additive_surrogates(self, rng: np.random.Generator) -> Iterator[Dataset]:
         """Yield, without end, data with this one's noise and only the additive part of its code."""
         model = additive_code(self.data.design.shape)
-        for sample in cycle(self.samples()):
-            yield nulls.surrogate(sample, model, rng, keep_spread=self.is_unequal)
+        for data in cycle(self.samples()):
+            yield nulls.surrogate(data, model, rng, keep_spread=self.is_unequal)
+
+    def may_rotate(self, measure: Measure) -> bool:
+        """Say whether a classifier's measure is the same of each layer in other coordinates."""
+        data, own_svm = self.data, measure.needs.classifier and self.estimator is None
+        return own_svm and not (data.across_layers or is_stored(data.patterns))
 
     @property
     def is_unequal(self) -> bool:

@@ -1,10 +1,11 @@
 """The tables of `measure_geometry`: each measure of a design, with its chance level and p-value."""
 
 import logging
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain, count, islice
+from itertools import chain, count, groupby, islice
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,11 +17,11 @@ from taskgeom.analysis.details import DETAILS
 from taskgeom.analysis.estimates import Estimate, estimate
 from taskgeom.analysis.measures import Measure
 from taskgeom.analysis.scoring import WHOLE, Geometry
-from taskgeom.analysis.significance import ADDITIVE, Plans, Test, draw_null, list_blocks
+from taskgeom.analysis.significance import ADDITIVE, Block, Plans, Test, draw_null, list_blocks
 from taskgeom.geometry import nulls
 from taskgeom.geometry.dataset import Column, Dataset, Values
 from taskgeom.geometry.noise import shares_noise
-from taskgeom.parallel import run_all
+from taskgeom.parallel import Task, run_all
 from taskgeom.seeds import stream
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,8 @@ CHANCE_DRAWS = 5  # of independent features, for the chance level of dimensional
 BAND_DRAWS = 200  # the first of a null, which give its band
 TABLES = ("folds", "null", *DETAILS)
 NULL_NAMES = {"p": "shuffled labels", "p_trials": "shuffled trials"}
+
+Part = dict[str, NDArray[Any]]  # some rows of a table, by column
 
 
 class Layers(NamedTuple):
@@ -53,7 +56,7 @@ class Tabulator:
     progress: bool | None = None
     uncleaned: Dataset | None = None  # for the measures of the trials, if that is not the data
     slow_noise: bool = False  # whether the plan has found any
-    parts: dict[str, list[pd.DataFrame]] = field(default_factory=dict)
+    parts: dict[str, list[Part]] = field(default_factory=dict)
 
     def tables(
         self,
@@ -74,10 +77,7 @@ class Tabulator:
         for name in (name for name in DETAILS if name in self.details):
             for keys, value in DETAILS[name](self.geometry):
                 self._add(name, keys, value=value)
-        tables = {
-            name: pd.concat(self.parts.get(name, [pd.DataFrame()]), ignore_index=True)
-            for name in ("geometry", *self.details)
-        }
+        tables = {name: _joined(self.parts.get(name, [])) for name in ("geometry", *self.details)}
         return tables | {"geometry": tables["geometry"].reindex(columns=self._columns(measures))}
 
     def _columns(self, measures: Sequence[Measure]) -> list[str]:
@@ -96,19 +96,18 @@ class Tabulator:
             columns.append("statistic")
         return columns
 
-    def _draws_to_keep(self) -> int:
-        """Say how many values of each null the tables need."""
-        if "null" in self.details:
-            return self.permutations
-        return BAND_DRAWS if self.intervals else 0
+    def _test(self, observed: Values) -> Test:
+        """Start a test that keeps as many values of each null as the tables need."""
+        keep = self.permutations if "null" in self.details else BAND_DRAWS if self.intervals else 0
+        return Test(observed, self.permutations, keep)
 
     def _of_labels(self, measures: list[Measure]) -> list[Estimate]:
         """Add the measures that shuffled labels test."""
         geometry, spread = self.geometry, self.intervals or "folds" in self.details
         geometry.prepare(measures)
         work = [partial(estimate, geometry, measure, spread) for measure in measures]
-        estimates = [*chain.from_iterable(self._run(work, "Measures"))]
-        tests = [Test(row.statistic, self._draws_to_keep()) for row in estimates]
+        estimates = [*chain.from_iterable(self._run(work, len(work), "Measures"))]
+        tests = [self._test(row.statistic) for row in estimates]
         if not geometry.data.noiseless:  # one row per cell gives a null nothing to go by
             self._permute(estimates, tests)
         for row, test in zip(estimates, tests, strict=True):
@@ -132,13 +131,23 @@ class Tabulator:
                 self.geometry, measure, variable, self.plans, self.permutations
             )
         ]
-        work = [partial(draw_null, self.geometry, block, self.plans) for block in blocks]
-        drawn = self._run(work, "Permutations")
-        for block, (values, statistics) in zip(blocks, drawn, strict=True):
+
+        def fed_by(block: Block) -> list[Test]:
+            """The nonlinear dichotomies are the last of their measure's targets."""
             shared = sharing[block.measure, block.variable]
-            # The nonlinear dichotomies are the last of their measure's targets.
-            for at, test in enumerate(shared[-1:] if block.null == ADDITIVE else shared):
-                test.add(block.null, values[:, at], statistics[:, at])
+            return shared[-1:] if block.null == ADDITIVE else shared
+
+        def is_needed(block: Block) -> bool:
+            return any(test.needs(block.null, self.plans) for test in fed_by(block))
+
+        # Each block is decided on when its turn comes. One too many changes no result.
+        work = (
+            partial(draw_null, self.geometry, b, self.plans) if is_needed(b) else None
+            for b in blocks
+        )
+        for block, drawn in zip(blocks, self._run(work, len(blocks), "Permutations"), strict=True):
+            for at, test in enumerate(fed_by(block) if drawn else []):
+                test.add(block.null, drawn[0][:, at], drawn[1][:, at])
 
     def _of_trials(self, measures: list[Measure]) -> None:
         """Add the measures whose p is for a lower value than independent features give."""
@@ -163,11 +172,13 @@ class Tabulator:
             """Times differ in their chance level, so they compete by their ratio to it."""
             return np.asarray(-measured / chances.clip(1e-300))
 
-        tests = [Test(statistic, self._draws_to_keep()) for statistic in statistics_of(values)]
+        tests = [self._test(statistic) for statistic in statistics_of(values)]
         for draw in islice(chain(first_draws, draws), permutations):
             for test, value, statistic in zip(tests, draw, statistics_of(draw), strict=True):
                 for plan in self.plans:
                     test.add(plan, value[None], statistic[None])
+            if not any(test.needs("p", self.plans) for test in tests):
+                break
         for measure, test, value, chance in zip(measures, tests, values, chances, strict=True):
             row = Estimate(
                 measure=measure,
@@ -200,7 +211,7 @@ class Tabulator:
         """Add a row per layer, or pair of layers, after a first axis of any ``draws``."""
         shape = np.shape(columns["value"])
         rows = {
-            **keys,
+            **{name: np.full(prod(shape), key, dtype=object) for name, key in keys.items()},
             **{name: np.broadcast_to(values, shape).ravel() for name, values in columns.items()},
         }
         places = [*np.indices(shape).reshape(len(shape), -1)] if shape else []
@@ -210,11 +221,20 @@ class Tabulator:
             rows[self.layers.column] = self.layers.names[places[0]]
             if self.geometry.data.across_layers and table in ("geometry", "folds", "null"):
                 rows[f"test_{self.layers.column}"] = self.layers.names[places[-1]]
-        self.parts.setdefault(table, []).append(pd.DataFrame(rows))
+        self.parts.setdefault(table, []).append(rows)
 
-    def _run(self, work: Sequence[Callable[[], Any]], title: str) -> Iterator[Any]:
+    def _run(self, work: Iterable[Task], total: int, title: str) -> Iterator[Any]:
         size = min(self.geometry.data.patterns.shape[-2:])
-        return run_all(work, title, n_jobs=self.n_jobs, progress=self.progress, size=size)
+        return run_all(work, total, title, n_jobs=self.n_jobs, progress=self.progress, size=size)
+
+
+def _joined(parts: list[Part]) -> pd.DataFrame:
+    """Put parts below each other. Those with the same columns make one frame, which is quicker."""
+    frames = []
+    for columns, alike in groupby(parts, key=tuple):
+        values = zip(*(part.values() for part in alike), strict=True)
+        frames.append(pd.DataFrame(dict(zip(columns, map(np.concatenate, values), strict=True))))
+    return pd.concat(frames or [pd.DataFrame()], ignore_index=True)
 
 
 def _values_of(measures: list[Measure], layer: Dataset) -> list[float]:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from taskgeom.analysis.usable import Places, times_with_gaps
 from taskgeom.errors import InputError, listing
 from taskgeom.io.adapters import Array
 from taskgeom.io.matching import matched
@@ -22,20 +23,20 @@ Times = NDArray[Any]
 
 def over_common_times(
     arrays: Sequence[Array], chosen: Sequence[NDArray[np.bool_]], given: Any, cross_time: bool
-) -> tuple[list[NDArray[Any]], Times | None]:
-    """Return each array's values at the times that all their ``chosen`` trials have, and those.
+) -> tuple[Sequence[Places | None], Times | None]:
+    """Return each array's bins at the times that all their ``chosen`` trials have, and those times.
 
     ``given`` are a user's times, which take the place of the arrays' own.
     """
-    values, times = _joined(arrays)
-    shape = values[0].shape
+    bins, times = _joined(arrays)
+    shape = (*arrays[0].values.shape[:2], len(bins[0]))[: arrays[0].values.ndim]
     if cross_time and (len(shape) != 3 or shape[2] > MAX_CROSSED):
         raise InputError(
             f"cross_time needs trials × features × times, with up to {MAX_CROSSED} times."
         )
     times = times if given is None else np.asarray(given)
     if times is None and len(shape) == 2:
-        return values, None
+        return [None] * len(arrays), None
     times = np.arange(shape[2]) if times is None else times
     if times.shape != shape[2:] or len(shape) != 3:
         raise InputError(
@@ -45,25 +46,26 @@ def over_common_times(
     if pd.Series(times).duplicated().any() or pd.isna(times).any():
         raise InputError("A time repeats or is missing. Give each bin its own.")
 
-    gaps = np.mean([*map(_gaps, values, chosen)], axis=0) > FEW_SESSIONS
+    values = [array.values for array in arrays]
+    gaps = np.mean([*map(times_with_gaps, values, chosen, bins)], axis=0) > FEW_SESSIONS
     if gaps.all():
         raise InputError(
             f"At every time, some trial of {arrays[0].source} is missing (NaN). Leave the short "
             "trials out, or align them."
         )
     if not gaps.any():
-        return values, times
+        return bins, times
     log.warning(
         "Dropped the times %s, at which some trials are missing (NaN). To keep them, leave those "
         "trials out.",
         listing(times[gaps]),
     )
-    return [session[..., ~gaps] for session in values], times[~gaps]
+    return [places[~gaps] for places in bins], times[~gaps]
 
 
-def _joined(arrays: Sequence[Array]) -> tuple[list[NDArray[Any]], Times | None]:
+def _joined(arrays: Sequence[Array]) -> tuple[Sequence[Places], Times | None]:
     """Join sessions by their own times, or if none has any, bin by bin."""
-    first, values = arrays[0], [array.values for array in arrays]
+    first = arrays[0]
     for array in arrays:
         untimed, as_long = array.times is None, array.values.shape[2:] == first.values.shape[2:]
         if untimed != (first.times is None) or (untimed and not as_long):
@@ -73,7 +75,8 @@ def _joined(arrays: Sequence[Array]) -> tuple[list[NDArray[Any]], Times | None]:
                 "times."
             )
     if first.times is None or all(np.array_equal(array.times, first.times) for array in arrays):
-        return values, None if first.times is None else np.asarray(first.times)
+        every_bin = [np.arange(np.atleast_3d(first.values).shape[2])] * len(arrays)
+        return every_bin, None if first.times is None else np.asarray(first.times)
     every = matched(pd.Series(np.concatenate([array.times for array in arrays])), "The times")
     ends = np.cumsum([len(array.times) for array in arrays])[:-1]
     own = [*map(pd.Index, np.split(every.to_numpy(), ends))]
@@ -82,11 +85,4 @@ def _joined(arrays: Sequence[Array]) -> tuple[list[NDArray[Any]], Times | None]:
         raise InputError("The sessions have no time in common, or one repeats. Bin them alike.")
     if len(shared) < every.nunique():
         log.warning("The sessions' times differ. Kept the %d that all of them have.", len(shared))
-    places = [times.get_indexer(shared) for times in own]
-    return [part[..., at] for part, at in zip(values, places, strict=True)], shared.to_numpy()
-
-
-def _gaps(values: NDArray[Any], chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Mark the times at which a trial has no value, although it has some at another."""
-    present = np.isfinite(values).any(axis=1)[chosen]
-    return np.asarray(~present[present.any(axis=1)].all(axis=0))
+    return [times.get_indexer(shared) for times in own], shared.to_numpy()

@@ -26,7 +26,13 @@ def random_order(labels: Labels, rounds: int, rng: np.random.Generator) -> Label
 
     ``labels`` is (trials,). Returns trial numbers (rounds, trials).
     """
-    return _random_keys(labels, rounds, rng).argsort()
+    # Sorting is several times quicker than argsort, so each key's last bits hold its trial.
+    keys, last_bits = _random_keys(labels, rounds, rng), 2 ** len(labels).bit_length() - 1
+    bits = keys.view(np.int64)
+    bits &= ~last_bits
+    bits |= np.arange(len(labels))
+    keys.sort()
+    return bits & last_bits
 
 
 def sample_quotas(
@@ -44,8 +50,10 @@ def sample_quotas(
     """
     labels, trials = np.maximum(labels, -1), labels.shape[1]
     counts = count_classes(labels, quotas.shape[1])
-    # In the order of their keys, a class's first trials are the chosen ones.
     keys = _random_keys(labels, rounds, rng)
+    if (quotas >= counts).all():
+        return np.asarray(keys >= 0)
+    # In the order of their keys, a class's first trials are the chosen ones.
     starts = trials - counts[:, ::-1].cumsum(axis=-1)[:, ::-1]
     row = np.arange(len(labels))[:, None]
     cutoffs = np.sort(keys)[row, :, np.minimum(starts + quotas, trials) - 1]

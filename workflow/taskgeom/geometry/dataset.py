@@ -2,12 +2,15 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from scipy.sparse import csc_array
+
+from taskgeom.geometry import stored
 
 Labels = NDArray[np.integer]  # levels from 0, with -1 for a trial that is left out
 Patterns = NDArray[np.floating]
@@ -68,7 +71,7 @@ class Design:
         """(factors, trials)."""
         return np.array([factor.codes for factor in self.factors])
 
-    @property
+    @cached_property
     def cells(self) -> Labels:
         """Each trial's cell. The last factor changes fastest."""
         return np.asarray(np.ravel_multi_index(tuple(self.codes), self.shape))
@@ -114,7 +117,8 @@ class Dataset:
     Args:
         patterns: (trials, features), all finite. Or a stack (layers, trials, features) of patterns
             of the same trials, such as a layer per time or per searchlight. A measure of labels
-            then has a further axis, with a value per layer.
+            then has a further axis, with a value per layer. Very many patterns are `stored.Stored`,
+            which a classifier and `layers` read piece by piece.
         design: The true labels.
         folds: (trials,), numbers from 0. Each fold is left out of training in turn.
         weights: How much each fold counts, by its number. Without them, all count equally.
@@ -180,7 +184,7 @@ class Dataset:
         """Keep some trials, given by a mask or by their numbers."""
         labellings = None if self.labellings is None else self.labellings[..., chosen]
         return Dataset(
-            patterns=self.patterns[..., chosen, :],
+            patterns=stored.of_trials(self.patterns, chosen),
             design=self.design.where(chosen),
             folds=self.folds[chosen],
             weights=self.weights,
@@ -192,8 +196,19 @@ class Dataset:
 
     def layers(self) -> Iterator[Self]:
         """Yield each layer of a stack in double precision, or else the only one."""
-        for patterns in self.patterns if self.patterns.ndim == 3 else [self.patterns]:
-            yield replace(self, patterns=patterns.astype(np.float64), across_layers=False)
+        *stack, trials, features = self.patterns.shape
+        size = max(1, stored.PIECE // (trials * features))
+        for start in range(0, stack[0] if stack else 1, size):
+            piece = stored.read(self.patterns, slice(start, start + size))
+            for patterns in piece if stack else [piece]:
+                yield replace(self, patterns=patterns.astype(np.float64), across_layers=False)
+
+    @cached_property
+    def products(self) -> Values:
+        """The inner products of the centred patterns: (layers, trials, trials)."""
+        stack = self.patterns.reshape(-1, *self.patterns.shape[-2:])
+        points = stack - stack.mean(axis=1, dtype=np.float64, keepdims=True)
+        return np.asarray(points @ points.mT)
 
     def by_layer(self, measure: Callable[[Self], Any]) -> Values:
         """Apply a measure that takes no stack. A stack's layers become the result's last axis."""
@@ -222,23 +237,32 @@ class Dataset:
         return replace(self, patterns=np.transpose(np.linalg.qr(points.T, "r")) if wide else points)
 
 
+def along_trials(matrix: Any, patterns: Patterns) -> Values:
+    """Return ``matrix @ patterns``, also for a sparse matrix and a stack."""
+    if patterns.ndim == 2 or isinstance(matrix, np.ndarray):
+        return np.asarray(matrix @ patterns)
+    flat = matrix @ patterns.swapaxes(0, 1).reshape(patterns.shape[1], -1)
+    return np.asarray(flat).reshape(len(flat), len(patterns), -1).swapaxes(0, 1)
+
+
 def class_sums(
     patterns: Patterns, labels: Labels, n_classes: int, weights: Values | None = None
 ) -> tuple[Values, Values]:
     """Sum (trials, features) by each row of ``labels`` (..., trials), with optional weights.
 
-    Returns the sums (..., n_classes, features) and the classes' sizes (..., n_classes).
+    Returns the sums (..., n_classes, features) and the classes' sizes (..., n_classes). The layers
+    of a stack come first in the sums.
     """
-    rows = labels.reshape(-1, len(patterns))
+    rows = labels.reshape(-1, patterns.shape[-2])
     used = rows.T >= 0
     trial, row = np.nonzero(used)
     classes, size = n_classes * row + rows[row, trial], n_classes * len(rows)
     shares = np.ones(len(trial)) if weights is None else weights.reshape(rows.shape)[row, trial]
     starts = np.append(0, used.sum(axis=1).cumsum())  # a column per trial needs no sorting
-    sums = csc_array((shares, classes, starts), shape=(size, len(patterns))) @ patterns
+    sums = along_trials(csc_array((shares, classes, starts), shape=(size, rows.shape[1])), patterns)
     shape = (*labels.shape[:-1], n_classes)
     sizes = np.bincount(classes, shares, size).astype(np.float64)
-    return sums.reshape(*shape, -1), sizes.reshape(shape)
+    return sums.reshape(*patterns.shape[:-2], *shape, -1), sizes.reshape(shape)
 
 
 def class_means(

@@ -75,6 +75,8 @@ def draw_from_folds(
     (order,) = random_order(labels, 1, rng)
     counts = np.bincount(labels, minlength=label.max() + 1)
     starts = counts.cumsum() - counts
-    in_fold = np.ceil((counts[label] - fold) / n_folds).astype(int).clip(1)
-    in_class = (fold + n_folds * (place % in_fold)) % counts[label].clip(1)
+    sizes = counts.clip(1).astype(np.int32)[label]  # in which division is quicker
+    fold, place = fold.astype(np.int32), place.astype(np.int32)
+    in_fold = ((sizes - fold + n_folds - 1) // n_folds).clip(1)
+    in_class = (fold + n_folds * (place % in_fold)) % sizes
     return np.asarray(order.take(starts[label] + in_class, mode="wrap"))

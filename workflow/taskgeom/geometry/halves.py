@@ -103,7 +103,7 @@ def _count(folds: Labels, cells: Labels, n_cells: int) -> tuple[Labels, Labels]:
     return folds, counts.reshape(-1, n_cells)
 
 
-@lru_cache(maxsize=4)  # the same for all layers, and for most labellings
+@lru_cache(maxsize=32)  # the same for all layers and targets, in each of the jackknife's pieces
 def _plan(packed: bytes, n_cells: int, splits: int) -> tuple[Labels, Values, NDArray[np.bool_]]:
     """Choose splits in which each half can compare all the cells that the whole can.
 

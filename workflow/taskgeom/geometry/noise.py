@@ -7,6 +7,7 @@ pseudo-population, and pool their evidence.
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -21,6 +22,7 @@ from taskgeom.geometry.dataset import (
     Values,
     class_means,
 )
+from taskgeom.geometry.stored import blocks
 from taskgeom.geometry.trends import MAX_DEGREE, Trends, dense, mostly_zeros
 
 # A finding needs a p under CLEAR. Labels in streaks make even faint slow noise count.
@@ -251,12 +253,13 @@ def p_of_unequal_noise(sessions: Sequence[Dataset]) -> Values:
 def _distances(data: Dataset) -> Values:
     """Return (trials, layers) in units of the noise, with NaN for a cell's only trial."""
     cells = np.unique(data.design.cells, return_inverse=True)[1]
-    sizes, stack = np.bincount(cells)[cells], data.patterns.reshape(-1, *data.patterns.shape[-2:])
-    shares = np.eye(cells.max() + 1)[:, cells] / sizes
-    noise = _in_own_units(stack - (shares @ stack)[:, cells], stack)
-    return np.asarray(
-        np.sqrt(np.mean(noise**2, axis=2) * sizes / np.where(sizes > 1, sizes - 1, np.nan)).T
-    )
+    sizes, squares = np.bincount(cells)[cells], np.zeros(())
+    for block in blocks(data.patterns):
+        noise = _in_own_units(
+            block - class_means(block, cells, cells.max() + 1)[..., cells, :], block
+        )
+        squares = squares + np.vecdot(noise, noise) / data.patterns.shape[-1]
+    return np.atleast_2d(np.sqrt(squares * sizes / np.where(sizes > 1, sizes - 1, np.nan))).T
 
 
 def _between(distances: Values, labels: Labels) -> Values:
@@ -271,16 +274,16 @@ def _between(distances: Values, labels: Labels) -> Values:
 
 
 def p_of_evoked(sessions: Sequence[Values]) -> float:
-    """Test whether the mean pattern of (trials, features, times) changes over time.
+    """Test whether the mean pattern of (times, trials, features) changes over time.
 
     Each feature and time has a t-test against the feature's mean over time. The smallest p counts,
     with Bonferroni's correction.
     """
     p = []
-    for session in sessions:
-        change, trials = session - session.mean(axis=2, keepdims=True), len(session)
-        variance = change.var(axis=0, ddof=1) + (ROUNDING * session.std(axis=(0, 2))[:, None]) ** 2
-        p.append(fdtrc(1, trials - 1, trials * change.mean(axis=0) ** 2 / variance).ravel())
+    for block in chain.from_iterable(map(blocks, sessions)):
+        change, trials = block - block.mean(axis=0), block.shape[1]
+        variance = change.var(axis=1, ddof=1) + (ROUNDING * block.std(axis=(0, 1))) ** 2
+        p.append(fdtrc(1, trials - 1, trials * change.mean(axis=1) ** 2 / variance).ravel())
     return float(np.concatenate(p).min() * sum(map(len, p)))
 
 

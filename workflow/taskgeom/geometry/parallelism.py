@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import combinations, permutations
-from math import perm, prod
+from math import ceil, perm, prod
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,6 +31,7 @@ from taskgeom.geometry.halves import (
 
 log = logging.getLogger(__name__)
 
+AT_ONCE = 200_000  # values of the mean patterns, over the labellings that are taken together
 MAX_PAIRINGS = 40_320  # that are all tried: those of eight cells a side
 
 Ends = tuple[Values, Values]  # of vectors, each (rounds, vectors, features)
@@ -84,20 +85,20 @@ def parallelism(
     if vectors == "within_folds":
         pairs = pairs * np.array([data.weight(name) for name in names])[fold]
 
-    results = []
-    for level, contexts in zip(data.labels(factor), data.cells(across), strict=True):
-        cells = np.ravel_multi_index((level, folds, contexts), shape)
-        if vectors == "within_folds":
-            counts = np.bincount(cells, minlength=prod(shape)).reshape(shape)
-            whole = counts.min(axis=(0, 2)) > 0
-            for name in names[~whole]:
-                log.warning("Group %s lacks a cell: parallelism omits it.", name)
-            cells = np.where(whole[folds], cells, -1)
-        rounds = cells[None] if undersampling is None else _even(cells, shape, *undersampling)
+    cells = np.ravel_multi_index((data.labels(factor), folds, data.cells(across)), shape)
+    if vectors == "within_folds":
+        whole = count_classes(cells, prod(shape)).reshape(-1, *shape).min(axis=(1, 3)) > 0
+        for name in names[np.nonzero(~whole)[1]]:
+            log.warning("Group %s lacks a cell: parallelism omits it.", name)
+        cells = np.where(whole[:, folds], cells, -1)
+    results, features = [], data.patterns.shape[1]
+    size = 1 if undersampling else max(1, AT_ONCE // (prod(shape) * max(features, shape[2])))
+    for some in np.array_split(cells, ceil(len(cells) / size)):
+        rounds = some if undersampling is None else _even(some[0], shape, *undersampling)
         ends = (_ends_by_half if halved else _ends_by_fold)(data.patterns, rounds, shape)
-        scores = [_mean_cosines(first, second, pairs) for first, second in ends]
-        results.append(mean_of_known(np.reshape(scores, (-1, 2)), 0))
-    score, ceiling = np.transpose(results)
+        scores = [_mean_cosines(first, second, pairs, len(some)) for first, second in ends]
+        results.append(mean_of_known(np.reshape(scores, (-1, 2, len(some))), 0))
+    score, ceiling = np.concatenate(results, axis=1)
     return Parallelism(score, np.ones_like(score) if data.noiseless else ceiling)
 
 
@@ -144,12 +145,15 @@ def _cosines(first: Values, second: Values) -> Values:
     return np.asarray(directions @ directions.mT)
 
 
-def _mean_cosines(first: Values, second: Values, pairs: Values) -> Values:
-    """Average over the rounds and each set of weighted ``pairs`` (sets, vectors, vectors)."""
-    cosines = _cosines(first, second)
-    weights = pairs[:, None] * ~np.isnan(cosines)
-    total = weights.sum(axis=(1, 2, 3))
-    summed = (weights * np.nan_to_num(cosines)).sum(axis=(1, 2, 3))
+def _mean_cosines(first: Values, second: Values, pairs: Values, labellings: int) -> Values:
+    """Average each labelling's rounds over each set of weighted ``pairs`` (sets, vectors, vectors).
+
+    Returns (sets, labellings).
+    """
+    cosines = _cosines(first, second).reshape(labellings, -1, *pairs.shape[1:])
+    weights = pairs[:, None, None] * ~np.isnan(cosines)
+    total = weights.sum(axis=(2, 3, 4))
+    summed = (weights * np.where(np.isnan(cosines), 0, cosines)).sum(axis=(2, 3, 4))
     return np.asarray(summed / np.where(total > 0, total, np.nan))
 
 

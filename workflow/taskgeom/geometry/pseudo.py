@@ -15,7 +15,7 @@ class Sessions:
     """The real trials of some sessions, each of which has at least ``folds`` in every cell.
 
     Args:
-        patterns: Per session, (trials, neurons) or (trials, neurons, times).
+        patterns: Per session, (trials, neurons) or (times, trials, neurons).
         design: The labels of all sessions' trials, one session after another.
         folds: How many.
         stretches: Each real trial's fold, if the folds are stretches of time. Each then has every
@@ -32,7 +32,7 @@ class Sessions:
     @cached_property
     def session(self) -> Labels:
         """Each real trial's session."""
-        return np.repeat(np.arange(len(self.patterns)), [*map(len, self.patterns)])
+        return np.repeat(np.arange(len(self.patterns)), [part.shape[-2] for part in self.patterns])
 
     @cached_property
     def _layout(self) -> tuple[Labels, Labels, Labels]:
@@ -53,23 +53,28 @@ class Sessions:
     @cached_property
     def _flat(self) -> tuple[Patterns, Labels, Labels, Labels]:
         """All values (times, values), each trial's start there, each neuron's session and step."""
-        sizes = np.array([recording.shape[1] for recording in self.patterns])
+        sizes = np.array([recording.shape[-1] for recording in self.patterns])
         values = np.concatenate(
-            [recording.reshape(-1, *recording.shape[2:]) for recording in self.patterns]
+            [recording.reshape(*recording.shape[:-2], -1) for recording in self.patterns], axis=-1
         )
         starts = np.append(0, sizes[self.session].cumsum()[:-1])
         steps = np.concatenate([np.arange(size) for size in sizes])
         sessions = np.repeat(np.arange(len(sizes)), sizes)
-        return np.ascontiguousarray(values.T), starts, sessions, steps
+        return values, starts, sessions, steps
 
     def each(self) -> Iterator[Dataset]:
         """Yield each session's real trials, with a layer per time."""
         for number, recording in enumerate(self.patterns):
             design = self.design.where(self.session == number)
-            layers = np.moveaxis(recording, (0, 1), (-2, -1))
-            yield Dataset(layers, design, np.zeros(len(recording), dtype=np.int64))
+            yield Dataset(recording, design, np.zeros(recording.shape[-2], dtype=np.int64))
 
-    @property
+    @cached_property
+    def _design(self) -> Design:
+        """That of the pseudo-trials."""
+        occurring, first_trials = np.unique(self.design.cells, return_index=True)
+        return self.design.where(first_trials[np.searchsorted(occurring, self._layout[0])])
+
+    @cached_property
     def strata(self) -> Labels:
         """Number the sets of real trials among which labels can be shuffled."""
         return (
@@ -98,6 +103,4 @@ class Sessions:
         values, starts, session, step = self._flat
         patterns = values.take(starts[trials].T[:, session] + step, axis=-1)
         patterns = patterns if self.scales is None else patterns * self.scales
-        occurring, first_trials = np.unique(self.design.cells, return_index=True)
-        design = self.design.where(first_trials[np.searchsorted(occurring, cell)])
-        return Dataset(patterns, design, fold)
+        return Dataset(patterns, self._design, fold)

@@ -1,7 +1,6 @@
 """Values that repeat: whole trials that are copies, and features that hardly ever change."""
 
 from collections import defaultdict
-from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ BY_CHANCE = 0.001  # the probability under which two equal trials in a dataset a
 
 
 def find_copies(patterns: Values, cells: Labels) -> NDArray[np.bool_]:
-    """Mark each of (trials, ...) that repeats an earlier trial of its cell, other than by chance.
+    """Mark each of (trials, columns) that repeats an earlier trial of its cell, and not by chance.
 
     Sparse counts are often equal by chance, and a model's noiseless states always are. How often
     follows from how common each of a pattern's values is in its cell.
@@ -22,21 +21,20 @@ def find_copies(patterns: Values, cells: Labels) -> NDArray[np.bool_]:
         >>> np.flatnonzero(find_copies(patterns[[*range(9), 3]], np.zeros(10, int)))
         array([9])
     """
-    flat = patterns.reshape(len(patterns), prod(patterns.shape[1:]))
     equal = defaultdict(list)
-    for trial, (cell, pattern) in enumerate(zip(cells.tolist(), flat, strict=True)):
+    for trial, (cell, pattern) in enumerate(zip(cells.tolist(), patterns, strict=True)):
         equal[cell, hash(pattern.tobytes())].append(trial)
     repeated = [trials for trials in equal.values() if len(trials) > 1]
-    copies = np.zeros(len(flat), dtype=bool)
-    for first, *later in repeated if flat.shape[1] > 1 else []:  # one value is never evidence
-        fellows = flat[cells == cells[first]]
-        chance = np.prod((fellows == flat[first]).mean(axis=0))
-        copies[later] = chance * len(fellows) * len(flat) < BY_CHANCE
+    copies = np.zeros(len(patterns), dtype=bool)
+    for first, *later in repeated if patterns.shape[1] > 1 else []:  # one value is never evidence
+        fellows = patterns[cells == cells[first]]
+        chance = np.prod((fellows == patterns[first]).mean(axis=0))
+        copies[later] = chance * len(fellows) * len(patterns) < BY_CHANCE
     return copies
 
 
 def activity(patterns: Values) -> Values:
-    """Return the share of pairs of trials in which each feature of (trials, ...) differs.
+    """Return the share of pairs of trials in which each feature of (..., trials, features) differs.
 
     That is 1 for a continuous signal, and about twice the mean count for a neuron that seldom
     fires. It does not depend on the feature's unit.
@@ -45,8 +43,8 @@ def activity(patterns: Values) -> Values:
         >>> activity(np.array([[0, 0.1], [0, 0.7], [0, 0.2], [1, 0.4]]))
         array([0.5, 1. ])
     """
-    ordered, trials = np.sort(patterns, axis=0), len(patterns)
-    place = np.arange(1, trials, dtype=np.int32).reshape(-1, *[1] * (patterns.ndim - 1))
+    ordered, trials = np.sort(patterns.mT), patterns.shape[-2]
+    place = np.arange(1, trials, dtype=np.int32)
     # A value is tied with all that lie between it and the last change.
-    last_change = np.maximum.accumulate(place * (ordered[1:] != ordered[:-1]), axis=0)
-    return np.asarray(1 - (place - last_change).sum(axis=0) / max(1, trials * (trials - 1) / 2))
+    last_change = np.maximum.accumulate(place * (ordered[..., 1:] != ordered[..., :-1]), axis=-1)
+    return np.asarray(1 - (place - last_change).sum(axis=-1) / max(1, trials * (trials - 1) / 2))

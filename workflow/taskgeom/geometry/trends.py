@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from taskgeom.geometry.dataset import Labels, Values
+from taskgeom.geometry.dataset import Labels, Values, along_trials
 
 MAX_DEGREE = 4
 TRIALS_PER_DEGREE = 6  # a short group gets fewer trends, or they would take most of it away
@@ -40,12 +40,9 @@ class Trends(NamedTuple):
         return dense(self.basis @ values).reshape(*self.exists.shape, -1)
 
     def removed_from(self, patterns: Values, degree: int) -> Values:
-        """Take the trends up to a degree out of (trials, ...). The groups keep their means."""
-        basis, flat = (
-            self.basis[: degree * self.exists.shape[1]],
-            patterns.reshape(len(patterns), -1),
-        )
-        return np.asarray(flat - basis.T @ (basis @ flat)).reshape(patterns.shape)
+        """Take the trends up to a degree out of (..., trials, features). Group means stay."""
+        basis = self.basis[: degree * self.exists.shape[1]]
+        return np.asarray(patterns - along_trials(basis.T, along_trials(basis, patterns)))
 
 
 def mostly_zeros(values: Any, places: tuple[Labels, Labels], shape: tuple[int, int]) -> Any:

@@ -1,7 +1,7 @@
 """The voxels or vertices behind the columns of some patterns, and their spheres and parcels."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -85,10 +85,8 @@ def image_of(values: NDArray[np.floating], mask: Picture, name: str = "") -> Any
     return image
 
 
-def spheres(
-    mask: Volume, radius: float, usable: NDArray[np.bool_], centres: Columns
-) -> Iterator[Columns]:
-    """Yield for each centre the columns within a radius (mm), by their rank among the usable."""
+def spheres(mask: Volume, radius: float, usable: NDArray[np.bool_]) -> Callable[[int], Columns]:
+    """Return what gives the columns within a radius (mm) of one, by their rank among the usable."""
     axes = mask.affine[:3, :3]
     reach = (
         np.ceil(radius * np.linalg.norm(np.linalg.inv(axes), axis=1))
@@ -103,9 +101,12 @@ def spheres(
     places = np.flatnonzero(inside)
     columns[places] = np.where(usable, usable.cumsum() - 1, -1)
     shifts = steps @ [inside.shape[1] * inside.shape[2], inside.shape[2], 1]
-    for place in places[centres]:
-        near = columns[place + shifts]
-        yield near[near >= 0]
+
+    def around(centre: int) -> Columns:
+        near = columns[places[centre] + shifts]
+        return np.asarray(near[near >= 0])
+
+    return around
 
 
 def parcel_labels(parcels: Picture, mask: Picture) -> Columns:

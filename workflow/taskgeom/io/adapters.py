@@ -41,7 +41,8 @@ def adapted(given: Any, source: str, trials: int | None) -> Array:
 def _plain(given: Any) -> Any:
     if hasattr(given, "detach"):  # a PyTorch tensor, on any device and in any precision
         given = given.detach().cpu()
-        return (given if given.is_complex() else given.double()).numpy()
+        small = given.is_floating_point() and given.element_size() < 4  # NumPy lacks bfloat16
+        return (given.float() if small else given).numpy()
     if isinstance(given, list | tuple) and given and not np.isscalar(given[0]):
         return [*map(_plain, given)]
     return given.toarray() if issparse(given) else given

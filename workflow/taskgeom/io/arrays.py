@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Mapping
+from math import prod
 from os import PathLike
 from pathlib import Path
 from typing import IO, Any
@@ -12,6 +13,7 @@ from typing import IO, Any
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
+from scipy.sparse import issparse
 
 from taskgeom.errors import InputError, listing, suggestion
 from taskgeom.io.adapters import Array, adapted
@@ -19,9 +21,7 @@ from taskgeom.io.files import require_file
 from taskgeom.io.matlab import containers, list_variables, read_matrix
 from taskgeom.io.tables import MISSING, THOUSANDS, as_numbers, parse_numbers, read_rows
 
-MAX_TRIALS, MAX_FEATURES, MAX_TIMES = 100_000, 500_000, 5_000
-MAX_VALUES = 200_000_000
-MAX_SHORTER_SIDE = 5_000  # the time of a fold grows with its cube
+MAX_LOADED = 1_000_000_000  # values of what must be unpacked or converted whole
 
 Shape = tuple[int, ...]
 
@@ -42,11 +42,11 @@ def load_patterns(
         path = Path(patterns).expanduser()
         array = Array(_read(path, variable, trials), str(path))
     else:
-        if 0 < len(shape := getattr(patterns, "shape", ())) < 4 and not hasattr(patterns, "dims"):
-            check_shape(tuple(shape), source)  # before anything is copied
+        if issparse(patterns):
+            check_shape(patterns.shape, source, loaded=True)
         array = adapted(patterns, source, trials)
     try:
-        values: Any = np.ma.asarray(array.values)
+        values: Any = np.ma.asanyarray(array.values)  # which copies no view of a large file
         if values.dtype.kind in "OUS" or (np.ma.is_masked(values) and values.dtype.kind != "c"):
             values = values.astype(np.float64)
     except (TypeError, ValueError) as error:
@@ -64,26 +64,18 @@ def load_patterns(
     return array._replace(values=matrix[:, None] if matrix.ndim == 1 else matrix)
 
 
-def check_shape(shape: Shape, source: object) -> None:
-    """Refuse what is no matrix, or is past the limits."""
+def check_shape(shape: Shape, source: object, loaded: bool = False) -> None:
+    """Refuse what is no matrix, or if it must be ``loaded`` whole, what is too large for that."""
     if len(shape) not in (1, 2, 3) or not min(shape):
         raise InputError(
             f"{source} has the shape {shape}. Give trials × features, or trials × features × "
             "times, and flatten any other axes."
         )
-    trials, features, times = (*shape, 1, 1)[:3]
-    for size, limit, what in (
-        (trials, MAX_TRIALS, "trials"),
-        (features, MAX_FEATURES, "features"),
-        (times, MAX_TIMES, "times"),
-        (trials * features * times, MAX_VALUES, "values"),
-        (min(trials, features), MAX_SHORTER_SIDE, "trials or features, whichever are fewer"),
-    ):
-        if size > limit:
-            raise InputError(
-                f"{source} has the shape {shape}, and the limit is {limit:,} {what}. Give trials × "
-                "features, and fewer of them."
-            )
+    if loaded and prod(shape) > MAX_LOADED:
+        raise InputError(
+            f"{source} has the shape {shape}, and the limit is {MAX_LOADED:,} values. Save it with "
+            "numpy.save, since a .npy file is read piece by piece."
+        )
 
 
 def _read(path: Path, variable: str | None, trials: int | None) -> NDArray[Any]:
@@ -147,7 +139,7 @@ def _choose(
         )
     if variable not in shapes:
         raise InputError(f"{path} has no {variable}. {suggestion(variable, shapes)}")
-    check_shape(shapes[variable], f"{variable} in {path}")
+    check_shape(shapes[variable], f"{variable} in {path}", loaded=True)
     return variable
 
 
@@ -167,7 +159,6 @@ def _read_text(path: Path, trials: int | None) -> NDArray[np.float64]:
             f"{path}, line {odd}: {len(rows[odd])} values, after rows of {width}. Give each trial "
             "all its features."
         )
-    check_shape((len(rows), width), path)
     cells = pd.DataFrame([*rows.values()], index=[*rows], dtype="str")
     if len(heading) == width - 1 and cells[0].is_unique and as_numbers(cells[0]).isna().all():
         heading = ["", *heading]  # R writes row names without a heading

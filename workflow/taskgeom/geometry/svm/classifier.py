@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from math import prod
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,27 @@ from numpy.typing import NDArray
 from taskgeom.geometry.balance import balancing_weights, count_classes, undersample
 from taskgeom.geometry.dataset import Dataset, Labels, Patterns, Values
 from taskgeom.geometry.decoding import against_the_rest
+from taskgeom.geometry.stored import PIECE, is_stored, stack_of
+from taskgeom.geometry.svm import solver
 from taskgeom.geometry.svm.solver import Signs, ZScores, svm_for
 
 log = logging.getLogger(__name__)
 
 BATCH = 4_000_000  # fits times trials in memory at once
 CACHED = 300_000  # values of a stack's layers that are worked on together
+
+Mask = NDArray[np.bool_]
+Decider = Callable[[Patterns], Values]  # from test patterns to (layers, SVMs, test trials)
+
+
+class Fold(NamedTuple):
+    """Some problems in one fold."""
+
+    number: int
+    problems: Labels
+    scored: Mask  # (tests, problems): which the fold has every class for
+    # Some layers, or pairs of them, and their guesses (problems, rounds, layers, held-out trials).
+    guesses: Iterator[tuple[Labels, Labels]]
 
 
 @dataclass(frozen=True)
@@ -42,6 +58,7 @@ class LinearSVM:
     quiet: bool = False  # leave it to the caller to report the folds that lack a class
     estimator: Any = None  # a scikit-learn classifier, to take the SVM's place
     midway: NDArray[np.bool_] | None = None  # (layers,), repeated for a stack of several draws
+    tolerance: float = solver.TOLERANCE
 
     def transfer(
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None = None
@@ -58,14 +75,17 @@ class LinearSVM:
         for fold, rows, scored, guesses in self._folds(data, train, tests, strata, n_classes):
             held_out = data.folds == names[fold]
             share = np.where(scored, data.weight(names[fold]), 0)[..., None]
-            for test, truth in enumerate(tests[:, rows][..., held_out]):
-                parts = truth if strata is None else strata[rows][:, held_out]
-                even = balancing_weights(truth, parts)
-                hits = guesses == truth[:, None, None]
-                right = np.einsum("prlt,pt->pl", hits, even) / hits.shape[1]
-                for at in (0, 1 + fold) if data.by_fold else (0,):
-                    total[at, test, rows] += share[test] * right
-                    weight[at, test, rows] += share[test]
+            truths, sums = tests[:, rows][..., held_out], (0, 1 + fold) if data.by_fold else (0,)
+            parts = truths if strata is None else strata[rows][:, held_out]
+            even = balancing_weights(truths, parts)
+            for places, guessed in guesses:
+                for test, truth in enumerate(truths):
+                    hits = guessed == truth[:, None, None]
+                    right = np.einsum("prlt,pt->pl", hits, even[test]) / hits.shape[1]
+                    for at in sums:
+                        total[at, test, rows[:, None], places] += share[test] * right
+            for at in sums:
+                weight[at][:, rows] += share
         scores = (total / np.where(weight > 0, weight, np.nan)).reshape(*total.shape[:-1], *layers)
         return np.moveaxis(scores, 0, -1) if data.by_fold else scores[0]
 
@@ -80,8 +100,9 @@ class LinearSVM:
             held_out = data.folds == name
             truth = labels[0, held_out]
             even = balancing_weights(truth, truth if strata is None else strata[0, held_out])
-            guessed = (guesses[0, ..., None] == classes).mean(axis=0)
-            shares.append((len(classes) * even * (truth == classes[:, None])) @ guessed)
+            of_class = len(classes) * even * (truth == classes[:, None])
+            found = [of_class @ (some[0, ..., None] == classes).mean(axis=0) for _, some in guesses]
+            shares.append(np.concatenate(found))
             weights.append(data.weight(name))
         if not shares:
             return np.full((len(classes), len(classes), 1), np.nan)
@@ -89,11 +110,7 @@ class LinearSVM:
 
     def _folds(
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None, n_classes: int
-    ) -> Iterator[tuple[int, Labels, NDArray[np.bool_], Labels]]:
-        """Yield a fold's number, some problems, which of their tests it can score, and its guesses.
-
-        Those are (problems, rounds, layers, held-out trials).
-        """
+    ) -> Iterator[Fold]:
         # Problems can share z-scores only if they train on the same trials.
         alike = defaultdict(list)
         for problem, used in enumerate(train >= 0):
@@ -121,64 +138,98 @@ class LinearSVM:
                         centres = balancing_weights(
                             known, known if parts is None else parts[:, held_out]
                         )
-                    guesses = self._guess(data, fitted, held_out, signs, centres)
-                    yield fold, rows, np.take(scored, chosen, 1), guesses
+                    # Across layers, each fit is tested on far more trials than it has learnt.
+                    tested = held_out.sum() * len(data.patterns) if data.across_layers else 1
+                    step = max(1, BATCH // (signs[0, ..., 0].size * tested))
+                    for some in _slices(len(rows), step):
+                        middles = None if centres is None else centres[some]
+                        guesses = self._guesses(data, fitted, held_out, signs[some], middles)
+                        yield Fold(fold, rows[some], np.take(scored, chosen[some], 1), guesses)
 
-    def _guess(
-        self,
-        data: Dataset,
-        fitted: NDArray[np.bool_],
-        held_out: NDArray[np.bool_],
-        signs: Signs,
-        centres: Values | None,
-    ) -> Labels:
+    def _guesses(
+        self, data: Dataset, fitted: Mask, held_out: Mask, signs: Signs, centres: Values | None
+    ) -> Iterator[tuple[Labels, Labels]]:
         """``centres`` (problems, held-out trials) weight the trials that set a midway threshold."""
-        stack = data.patterns.reshape(-1, *data.patterns.shape[-2:])
-        everywhere = (
-            stack[:, held_out].reshape(1, -1, stack.shape[2]) if data.across_layers else None
-        )
-        size = max(1, CACHED // (stack.shape[1] * max(stack.shape[2], signs[..., 0].size)))
         # Where no trial is left out, one round does for all.
         varies = (signs != signs[:, :1]).any(axis=(1, 2, 3))
         distinct = varies[:, None] | (np.arange(signs.shape[1] if varies.any() else 1) == 0)
-        midway = np.resize(False if self.midway is None else self.midway, len(stack))
-        if self.midway is not None and (data.across_layers or len(stack) % len(self.midway)):
+        fit_of_round = distinct.cumsum().reshape(distinct.shape) - 1
+        signs, layers = signs[:, : distinct.shape[1]][distinct], prod(data.patterns.shape[:-2])
+        midway = np.resize(False if self.midway is None else self.midway, layers)
+        if self.midway is not None and (data.across_layers or layers % len(self.midway)):
             midway[:] = self.midway.any()  # as these layers are not the ones that were marked
-        guesses = []
-        for start in range(0, len(stack), size):
-            layers, moved = stack[start : start + size], midway[start : start + size]
-            test = layers[:, held_out] if everywhere is None else everywhere
-            decide = self._decider(
-                layers.compress(fitted, axis=1).astype(np.float64, copy=False), test
-            )
-            values = decide(signs[:, : distinct.shape[1]][distinct])
+        decide, numbers = self._across if data.across_layers else self._within, np.arange(layers)
+        for trained, tested, values in decide(data, fitted, held_out, signs):
+            # Layers trained at, fits, SVMs, layers tested at, and trials.
+            values = values.reshape(len(values), *signs.shape[:2], -1, held_out.sum())
             if centres is not None:
-                tested = values.reshape(*values.shape[:-1], -1, held_out.sum())  # layer by layer
-                weights = centres[np.nonzero(distinct)[0], None, None]
-                tested[moved] -= np.vecdot(tested[moved], weights)[..., None]
-            classes = values.argmax(axis=2) if signs.shape[2] > 1 else values[:, :, 0] > 0
-            guesses.append(classes.astype(np.uint8))
-        found = np.concatenate(guesses).swapaxes(0, 1).reshape(distinct.sum(), -1, held_out.sum())
-        return np.asarray(found[distinct.cumsum().reshape(distinct.shape) - 1])
+                moved, weights = midway[trained], centres[np.nonzero(distinct)[0], None, None]
+                values[moved] -= np.vecdot(values[moved], weights)[..., None]
+            classes = values.argmax(axis=2) if signs.shape[1] > 1 else values[:, :, 0] > 0
+            guesses = (
+                classes.astype(np.uint8).swapaxes(0, 1).reshape(len(signs), -1, held_out.sum())
+            )
+            places = numbers[trained]
+            if tested is not None:
+                places = (layers * places[:, None] + numbers[tested]).ravel()
+            yield places, guesses[fit_of_round]
 
-    def _decider(self, train: Patterns, test: Patterns) -> Callable[[Signs], Values]:
-        """Return a function from (fits, SVMs, trials) to (layers, fits, SVMs, test trials)."""
+    def _within(
+        self, data: Dataset, fitted: Mask, held_out: Mask, signs: Signs
+    ) -> Iterator[tuple[slice, slice | None, Values]]:
+        """Yield some layers, and their decision values in their own held-out trials."""
+        patterns, each = data.patterns, signs.reshape(-1, signs.shape[-1])
+        *stack, trials, features = patterns.shape
+        # Without z-scores, all folds and problems share the trials' inner products.
+        own = not (self.standardise or self.estimator is not None or is_stored(patterns))
+        if own and solver.suits_products(each, trials, features, self.tolerance):
+            settings = np.flatnonzero(fitted), each, self.c, self.tolerance
+            values = solver.decide_by_products(data.products, *settings)[..., held_out]
+            if not np.isnan(values).any():
+                yield slice(None), None, values
+                return
+        for layers in _slices(prod(stack), _layers_at_once(patterns, len(each))):
+            decide = self._decider(stack_of(patterns, layers, fitted), signs, held_out.sum())
+            yield layers, None, decide(stack_of(patterns, layers, held_out))
+
+    def _across(
+        self, data: Dataset, fitted: Mask, held_out: Mask, signs: Signs
+    ) -> Iterator[tuple[slice, slice | None, Values]]:
+        """Yield some layers that were trained at, some that were tested at, and their values."""
+        patterns, svms, tested = data.patterns, signs[..., 0].size, held_out.sum()
+        count, trials, features = patterns.shape
+        size = min(_layers_at_once(patterns, svms), max(1, BATCH // (svms * tested * count)))
+        pieces = _slices(count, size)
+        # As many deciders as can be held are made first, so that the tests are seldom read.
+        held = size * features * (svms if self.estimator is None else trials)
+        tests = _slices(count, max(1, min(PIECE // features, BATCH // svms) // tested))
+        for batch in _slices(len(pieces), max(1, BATCH // held)):
+            deciders = [
+                self._decider(stack_of(patterns, layers, fitted), signs, tested * count)
+                for layers in pieces[batch]
+            ]
+            for layers in tests:
+                test = stack_of(patterns, layers, held_out).reshape(1, -1, features)
+                for trained, decide in zip(pieces[batch], deciders, strict=True):
+                    yield trained, layers, decide(test)
+
+    def _decider(self, train: Patterns, signs: Signs, tested: int) -> Decider:
+        """Fit to a copy of (layers, trials, features), which is overwritten."""
         z = None
-        if self.standardise:
-            constant = (train == train[:, :1]).all(axis=1, keepdims=True)
-            mean = train.mean(axis=1, keepdims=True)
-            train -= mean  # it is a copy
-            sd = np.sqrt(np.einsum("ltf,ltf->lf", train, train)[:, None] / train.shape[1])
-            z = ZScores(mean, np.where(constant, np.inf, sd))
-            train /= z.sd
-        if self.estimator is not None:
-            graded = self.midway is not None and bool(self.midway.any())
-            test = (test - z.mean) / z.sd if z else test
-            return partial(_predict, self.estimator, train, test, graded)
-        decide = svm_for(train, test, self.c, z=z)
-        return lambda signs: np.ascontiguousarray(
-            decide(signs.reshape(-1, signs.shape[-1])).reshape(len(train), *signs.shape[:2], -1)
-        )
+        if self.standardise or train.dtype != np.float64:
+            constant = np.ptp(train, axis=1, keepdims=True) == 0
+            mean = train.mean(axis=1, dtype=np.float64, keepdims=True)
+            train -= mean
+            z = ZScores(mean, np.ones_like(mean))
+            if self.standardise:
+                sd = np.sqrt(np.einsum("ltf,ltf->lf", train, train)[:, None] / train.shape[1])
+                z = ZScores(mean, np.where(constant, np.inf, sd))
+                train /= z.sd
+        if self.estimator is None:
+            each = signs.reshape(-1, signs.shape[-1])
+            return svm_for(train, each, tested, self.c, self.tolerance, z)
+        graded = self.midway is not None and bool(self.midway.any())
+        return partial(_predict, self.estimator, train, z, graded, signs)
 
     def _signs(
         self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
@@ -194,7 +245,19 @@ class LinearSVM:
         return np.asarray(chosen[:, :, None] * sides[:, None])
 
 
-def _predict(estimator: Any, train: Patterns, test: Patterns, graded: bool, signs: Signs) -> Values:
+def _layers_at_once(patterns: Patterns, svms: int) -> int:
+    """Those of an array should stay in the cache. Stored ones are quicker to read together."""
+    *_, trials, features = patterns.shape
+    return max(1, (PIECE if is_stored(patterns) else CACHED) // (trials * max(features, svms)))
+
+
+def _slices(count: int, size: int) -> list[slice]:
+    return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def _predict(
+    estimator: Any, train: Patterns, z: ZScores | None, graded: bool, signs: Signs, test: Patterns
+) -> Values:
     """Do what the SVM does, with a scikit-learn classifier and its own way with several classes.
 
     The values are 1 for the class that it predicts and -1 for the rest, unless ``graded`` ones are
@@ -204,6 +267,7 @@ def _predict(estimator: Any, train: Patterns, test: Patterns, graded: bool, sign
 
     used, sides = signs[:, 0] != 0, signs.shape[1]
     classes = signs.argmax(axis=1) if sides > 1 else np.where(signs[:, 0] > 0, 1, 0)
+    test = (test - z.mean) / z.sd if z else test
     test = np.broadcast_to(test, (len(train), *test.shape[1:]))
     values = np.empty((len(train), len(signs), sides, test.shape[1]))
     for layer, fit in np.ndindex(values.shape[:2]):

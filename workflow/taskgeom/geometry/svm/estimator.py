@@ -9,7 +9,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from taskgeom.geometry.decoding import against_the_rest
-from taskgeom.geometry.svm.solver import fitter_for
+from taskgeom.geometry.svm.solver import fit, lies_far
 
 
 class SVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -37,7 +37,7 @@ class SVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn the labels ``y`` (trials,) from the patterns ``X`` (trials, features)."""
-        X, y = validate_data(self, X, y, dtype=np.float64)
+        X, y = validate_data(self, X, y, dtype=np.float64, order="C")
         check_classification_targets(y)
         self.classes_, labels = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
@@ -45,9 +45,9 @@ class SVM(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not 0 < self.C < np.inf:
             raise ValueError(f"C must be a number above 0, not {self.C!r}.")
         signs = np.where(against_the_rest(labels, len(self.classes_)), 1, -1).astype(np.int8)
-        mean = X.mean(axis=0)
-        stack = (X - mean)[None]
-        fits = fitter_for(stack, self.C)(signs)
+        mean = X.mean(axis=0) if lies_far(X) else np.zeros(X.shape[1])
+        stack = (X - mean if mean.any() else X)[None]
+        fits = fit(stack, signs, self.C)
         self.coef_ = fits.weights(stack)[0]
         self.intercept_ = fits.intercepts[0] - self.coef_ @ mean
         return self

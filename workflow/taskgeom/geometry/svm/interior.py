@@ -2,18 +2,25 @@
 
 SMO's steps grow in number with the features' variance, unless the classes are separable. Newton's
 steps do not: about ten do for z-scores, and not many more for raw BOLD or spike rates. Each solves
-a system with a row per feature.
+a system with a row per feature, or for a working set of a large fit, a row per trial.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 
 from taskgeom.compiled import Array, kernel
+from taskgeom.geometry.svm.optimality import closes
+from taskgeom.geometry.svm.symmetric import Symmetric
 
 ACCEPTED_GAP = 1e-6  # the largest duality gap of an answer, as a share of the sum of the alphas
 FINEST_GAP = 1e-14  # a finer one is lost in rounding
 DAMPING = 1e-13  # times the points' mean squared length
 MAX_DAMPING = 1e-3  # in units of the margin. More would slow the method down.
 LEAST_PIVOT = 1e-15  # as a share of its entry on the diagonal. A smaller one is rounding error.
+START = 0.05  # how far from their bounds given coefficients start, as a share of their mean size
+MAX_STEPS_IN_TRIALS = 40
+STIFFEST = 1e30  # on a diagonal, near the end of single precision
 
 
 @kernel
@@ -38,10 +45,10 @@ def interior_point(
             signed[i, k] = y[trial] * points[trial, k]
             squares += signed[i, k] * signed[i, k]
         signed[i, -1] = y[trial]
-    # Each alpha keeps a distance from 0 and one from 1, and each of those has a multiplier.
-    low, high, under, over = np.full(n, 0.5), np.full(n, 0.5), np.full(n, 1.0), np.full(n, 1.0)
-    ease, pull, load, move = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
-    aim_under, aim_over, d_under, d_over = np.empty(n), np.empty(n), np.empty(n), np.empty(n)
+    iterate = np.ones((4, n))
+    iterate[:2] = 0.5
+    low, high, under, over = iterate[0], iterate[1], iterate[2], iterate[3]
+    ease, load, moves, aims = np.empty(n), np.empty(n), np.empty((3, n)), np.empty((2, n))
     weights, best, least_gap = np.full(size, 0.0), np.full(size, np.nan), ACCEPTED_GAP
     # The further the points lie apart, the more an error in the coefficients moves the margins.
     wanted, moved = tolerance / (10 * max(squares / n, 100.0)), np.inf
@@ -65,14 +72,14 @@ def interior_point(
             break
         for i in range(n):
             ease[i] = 1 / (under[i] / low[i] + over[i] / high[i] + damping)
-            aim_under[i] = aim_over[i] = 0
+            aims[0, i] = aims[1, i] = 0
             for k in range(size):
                 eased[i, k] = ease[i] * signed[i, k]
         system = signed.T @ eased
         _factorise(system)
         for predicting in (True, False):
+            pull = _pull(iterate, aims, margins)
             for i in range(n):
-                pull[i] = 1 - margins[i] + aim_under[i] / low[i] - aim_over[i] / high[i]
                 load[i] = low[i] + ease[i] * pull[i]
             turn = load @ signed
             for k in range(size - 1):
@@ -80,31 +87,96 @@ def interior_point(
             _substitute(system, turn)
             turned = signed @ turn
             for i in range(n):
-                move[i] = ease[i] * (pull[i] - turned[i])
-                d_under[i] = (aim_under[i] - under[i] * (low[i] + move[i])) / low[i]
-                d_over[i] = (aim_over[i] - over[i] * (high[i] - move[i])) / high[i]
-                primal = max(-move[i] / low[i], move[i] / high[i])
-                load[i] = max(primal, max(-d_under[i] / under[i], -d_over[i] / over[i]))
-            step = 0.99 / max(0.99, load.max())  # which keeps all four above 0
-            if predicting:  # the further that a step towards no gap would get, the lower we aim
-                then = 0.0
-                for i in range(n):
-                    then += (low[i] + step * move[i]) * (under[i] + step * d_under[i])
-                    then += (high[i] - step * move[i]) * (over[i] + step * d_over[i])
-                aim = (then / left) ** 3 * left / (2 * n)
-                for i in range(n):
-                    aim_under[i] = aim - step * move[i] * d_under[i]
-                    aim_over[i] = aim + step * move[i] * d_over[i]
+                moves[0, i] = ease[i] * (pull[i] - turned[i])
+            step = _follow(iterate, aims, moves, predicting)
         for k in range(size):
             weights[k] += step * turn[k]
         moved = 0.0
         for i in range(n):
             moved = max(moved, step * abs(turned[i]))
+    return best
+
+
+def interior_point_in_trials(
+    gram: Symmetric,
+    project: Callable[[Array], Array],
+    y: Array,
+    coefficients: Array,
+    rest: float,
+    tolerance: float,
+) -> float:
+    """Finish a fit in place from nearby ``coefficients``. Returns the intercept, or NaN.
+
+    Each step's system has a row per trial. Their ``gram`` matrix only steers, so it may be rounded.
+    ``project`` turns coefficients into exact decision values, less the intercept. ``rest`` is the
+    sum of the coefficients of any other trials.
+    """
+    size = np.abs(coefficients).mean() or 1.0
+    low = np.abs(coefficients).clip(START * size, 1 - START * size)
+    iterate = np.array([low, 1 - low, START**2 * size / low, START**2 * size / (1 - low)])
+    (low, high, under, over), moves, intercept = iterate, np.empty((3, len(y))), 0.0
+    for _ in range(MAX_STEPS_IN_TRIALS):
+        coefficients[:] = y * low
+        projections = project(coefficients)
+        if closes(y, coefficients, projections, intercept, rest, tolerance / 2):
+            return intercept
+        if not (stiffness := under / low + over / high).max() < STIFFEST:
+            break
+        gram.factorise(stiffness)
+        margins, excess = y * (projections + intercept), coefficients.sum() + rest
+        aims, (level,) = np.zeros((2, len(y))), gram.solve(np.ones((1, len(y)))).astype(float)
+        for predicting in (True, False):
+            (move,) = gram.solve(y * _pull(iterate, aims, margins)[None]).astype(float)
+            shift = (move.sum() + excess) / level.sum()  # of the intercept, to make the sum 0
+            moves[0] = y * (move - shift * level)
+            step = _follow(iterate, aims, moves, predicting)
+        intercept += step * shift
+    return np.nan
+
+
+@kernel
+def _pull(iterate: Array, aims: Array, margins: Array) -> Array:
+    """Return how far each margin is from the one that a step aims at."""
+    pull = np.empty(len(margins))
+    for i in range(len(pull)):
+        pull[i] = 1 - margins[i] + aims[0, i] / iterate[0, i] - aims[1, i] / iterate[1, i]
+    return pull
+
+
+@kernel
+def _follow(iterate: Array, aims: Array, moves: Array, predicting: bool) -> float:
+    """Go as far along the alphas' move as keeps the iterate above 0, and return that share.
+
+    ``iterate`` has each alpha's distance from 0 and from 1, and a multiplier for each. ``aims`` are
+    for the products of those pairs. ``moves`` has the alphas' move, and gets the multipliers'. When
+    ``predicting``, only the aims change.
+    """
+    low, high, under, over = iterate[0], iterate[1], iterate[2], iterate[3]
+    move, d_under, d_over = moves[0], moves[1], moves[2]
+    n, reach = len(move), np.empty(len(move))
+    for i in range(n):
+        d_under[i] = (aims[0, i] - under[i] * (low[i] + move[i])) / low[i]
+        d_over[i] = (aims[1, i] - over[i] * (high[i] - move[i])) / high[i]
+        primal = max(-move[i] / low[i], move[i] / high[i])
+        reach[i] = max(primal, max(-d_under[i] / under[i], -d_over[i] / over[i]))
+    step: float = 0.99 / max(0.99, reach.max())
+    if predicting:  # the further that a step towards no gap would get, the lower we aim
+        now = then = 0.0
+        for i in range(n):
+            now += low[i] * under[i] + high[i] * over[i]
+            then += (low[i] + step * move[i]) * (under[i] + step * d_under[i])
+            then += (high[i] - step * move[i]) * (over[i] + step * d_over[i])
+        aim = (then / now) ** 3 * now / (2 * n)
+        for i in range(n):
+            aims[0, i] = aim - step * move[i] * d_under[i]
+            aims[1, i] = aim + step * move[i] * d_over[i]
+    else:
+        for i in range(n):
             low[i] += step * move[i]
             high[i] -= step * move[i]
             under[i] += step * d_under[i]
             over[i] += step * d_over[i]
-    return best
+    return step
 
 
 @kernel

@@ -25,22 +25,34 @@ def verified_intercepts(
     """
     verified = np.empty(len(y))
     for f in range(len(y)):
-        gap = alphas = imbalance = 0.0
-        for i in range(y.shape[1]):
-            alpha, margin = abs(coefficients[f, i]), y[f, i] * (projections[f, i] + intercepts[f])
-            beyond, short = margin - 1 - tolerance, 1 - margin - tolerance
-            gap += alpha * beyond if beyond > 0 else 0.0
-            gap += (abs(y[f, i]) - alpha) * short if short > 0 else 0.0
-            alphas += alpha
-            imbalance += coefficients[f, i]
         # A margin is a sum whose terms cancel. With long patterns, rounding is all that is left.
-        precise = EPSILON * longest * alphas < tolerance
-        closed = gap + abs(imbalance) < GAP * tolerance * alphas
-        if precise and closed and not np.isnan(intercepts[f]):
+        precise = EPSILON * longest * np.abs(coefficients[f]).sum() < tolerance
+        if precise and closes(y[f], coefficients[f], projections[f], intercepts[f], 0.0, tolerance):
             verified[f] = middle_intercept(y[f], projections[f], intercepts[f], tolerance)
         else:
             verified[f] = np.nan
     return verified
+
+
+@kernel
+def closes(
+    y: Array,
+    coefficients: Array,
+    projections: Array,
+    intercept: float,
+    rest: float,
+    tolerance: float,
+) -> bool:
+    """Say whether one fit's duality gap closes. ``rest`` is the sum of any other coefficients."""
+    gap, alphas, imbalance = 0.0, 0.0, rest
+    for i in range(len(y)):
+        alpha, margin = abs(coefficients[i]), y[i] * (projections[i] + intercept)
+        beyond, short = margin - 1 - tolerance, 1 - margin - tolerance
+        gap += alpha * beyond if beyond > 0 else 0.0
+        gap += (abs(y[i]) - alpha) * short if short > 0 else 0.0
+        alphas += alpha
+        imbalance += coefficients[i]
+    return gap + abs(imbalance) < GAP * tolerance * alphas and not np.isnan(intercept)
 
 
 @kernel

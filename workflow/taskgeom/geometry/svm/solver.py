@@ -5,12 +5,12 @@ a fit leaves out has the box [0, 0], so all fits share the Gram matrix K. ADMM m
 their optima together, at one matrix product per iteration. SMO then finishes each until the
 optimality gap that libsvm measures is under the tolerance. So ADMM sets the speed, not the result.
 A few fits do not repay ADMM's start, and go straight to SMO or to an interior-point method,
-whichever suits them. Every answer is then checked by its duality gap. A fit that is unfinished or
-fails the check is done again by the interior-point method, with more care, or else refused.
+whichever suits them. `large` combines the three for many trials. Every answer is then checked by
+its duality gap. A fit that is unfinished or fails the check is done again by the interior-point
+method, with more care, or else refused.
 """
 
 from collections.abc import Callable
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -21,16 +21,23 @@ from taskgeom.compiled import Array, kernel
 from taskgeom.errors import ConvergenceError
 from taskgeom.geometry.svm.admm import approach
 from taskgeom.geometry.svm.interior import interior_point
+from taskgeom.geometry.svm.large import fit_large, heights_of, weighted_sum
 from taskgeom.geometry.svm.optimality import middle_intercept, verified_intercepts
+from taskgeom.geometry.svm.smo import smo
 
 TOLERANCE = 1e-3  # in units of the margin; scikit-learn's default
+ROUGH = 0.03  # a tolerance that does where only the distribution of accuracies counts
+FINER = 30  # SMO alone aims as near as ADMM would land, or close trials fall the other way
 MAX_SMO_STEPS = 200  # per fit and trial
 MAX_NEWTON_STEPS = 200
 FEW = 2400  # fits times trials, up to which ADMM is not worth starting
-NARROW = 0.7  # features per trial, under which the interior-point method beats SMO
-WORKING_SET = 500  # with more trials than this and than features, K is formed for so many at a time
-MAX_WORKING_SETS = 1000
+NARROW, ROUGHLY_NARROW = 0.7, 0.5  # features per trial, under which Newton's steps beat SMO's
+LARGE = 500  # trials, above which `fit_large` takes over, but for many fits to many features
+SLIM = 60  # features, up to which a few fits to more trials are quick without it
+MAX_SHARED = 3000  # trials, whose Gram matrix many fits share
+MAX_REFITTED = 5000  # trials or features, whichever are fewer
 FAR = 10  # patterns whose mean is so many times longer than their spread are centred
+UNFINISHED = "An SVM did not converge. Standardise the patterns."
 
 Signs = NDArray[np.int8]  # (fits, trials): 1 or -1 for a class, 0 to leave a trial out
 
@@ -58,7 +65,12 @@ class Fits(NamedTuple):
 
     def weights(self, stack: Array) -> NDArray[np.float64]:
         """Return the weights (layers, fits, features), given the stack that was fitted."""
-        weights: NDArray[np.float64] = self.coefficients @ stack
+        weights: NDArray[np.float64]
+        if stack.dtype == np.float64:
+            weights = self.coefficients @ stack
+        else:  # NumPy would copy it
+            rows, pairs = np.arange(stack.shape[1]), zip(stack, self.coefficients, strict=True)
+            weights = np.array([[weighted_sum(layer, rows, b) for b in bs] for layer, bs in pairs])
         for (layer, f), refitted in self.refitted.items():
             weights[layer, f] = refitted
         return weights
@@ -73,59 +85,80 @@ class ZScores(NamedTuple):
 
 def svm_for(
     train: Array,
-    test: Array,
+    signs: Signs,
+    tested: int,
     c: float = 1.0,
     tolerance: float = TOLERANCE,
     z: ZScores | None = None,
-) -> Callable[[Signs], NDArray[np.float64]]:
-    """Return a function from signs to decision values (..., fits, test trials).
+) -> Callable[[Array], NDArray[np.float64]]:
+    """Fit, and return a function from test patterns to decision values (..., fits, test trials).
 
-    ``train`` and ``test`` are (..., trials, features), where a leading axis stacks patterns that
-    are fitted apart. ``c`` is libsvm's C. If ``train`` is z-scored, ``z`` says how. It is then
-    applied to the weights, since a whole stack may share its ``test``.
+    Patterns are (..., trials, features), where a leading axis stacks those that are fitted apart.
+    ``tested`` is about how many test trials there will be, and ``c`` is libsvm's C. If ``train`` is
+    centred, ``z`` says how. It is then applied to the weights, since a stack may share its test.
     """
-    (trials, features), tested, train = train.shape[-2:], test.shape[-2], _finite(train)
-    if z is None and _lies_far(train):
+    trials, features = train.shape[-2:]
+    if not np.isfinite([train.min(), train.max()]).all():
+        raise ValueError("The patterns hold NaN or infinite values.")
+    if z is None or trials <= LARGE:
+        train = train.astype(np.float64, copy=False)
+    if z is None and lies_far(train):
         mean = train.mean(axis=-2, keepdims=True)
         train, z = train - mean, ZScores(mean, sd=np.ones_like(mean))
-    stack = train.reshape(-1, trials, features)
-    fit = fitter_for(stack, c, tolerance)
+    stack, shape = train.reshape(-1, trials, features), (*train.shape[:-2], len(signs), -1)
+    fits = fit(stack, signs, c, tolerance)
+    # Through the weights or through the Gram matrix, whichever takes fewer products.
+    by_weights = len(signs) * features * (trials + tested)
+    by_gram = trials * tested * (features + len(signs))
+    if by_weights < by_gram or fits.refitted or train.dtype != np.float64:
+        rows, mixing = fits.weights(stack).reshape(shape), None
+    else:
+        rows, mixing = train, fits.coefficients.reshape(shape)
+    rows, intercepts = rows if z is None else rows / z.sd, fits.intercepts.reshape(shape)
+    offsets = 0 if z is None else rows @ z.mean.mT
 
-    def products(rows: Array) -> Array:
-        if z is None:
-            return np.asarray(rows @ test.mT)
-        rows = rows / z.sd
-        return np.asarray(rows @ test.mT - rows @ z.mean.mT)
-
-    def decide(signs: Signs) -> NDArray[np.float64]:
-        fits, shape = fit(signs), (*train.shape[:-2], len(signs), -1)
-        # Through the weights or through the Gram matrix, whichever takes fewer products.
-        by_weights = len(signs) * features * (trials + tested)
-        by_gram = trials * tested * (features + len(signs))
-        if by_weights < by_gram or fits.refitted:
-            values = products(fits.weights(stack).reshape(shape))
-        else:
-            values = fits.coefficients.reshape(shape) @ products(train)
-        return np.asarray(values + fits.intercepts.reshape(shape))
+    def decide(test: Array) -> NDArray[np.float64]:
+        products = rows @ test.mT - offsets
+        return np.asarray((products if mixing is None else mixing @ products) + intercepts)
 
     return decide
 
 
-def fitter_for(stack: Array, c: float, tolerance: float = TOLERANCE) -> Callable[[Signs], Fits]:
-    """Return what fits each layer of (layers, trials, features), or raises a ConvergenceError."""
-    fitter = _tall_fitter if stack.shape[1] > max(stack.shape[2], WORKING_SET) else _gram_fitter
-    fitters = cache(lambda: [fitter(patterns, c, tolerance) for patterns in stack])
+def fit(stack: Array, signs: Signs, c: float, tolerance: float = TOLERANCE) -> Fits:
+    """Fit each layer of (layers, trials, features), or raise a ConvergenceError.
 
-    def fit(signs: Signs) -> Fits:
-        y = _targets(signs)
-        if signs.size <= FEW and fitter is _gram_fitter:
-            duals = _fit_few(stack, y, c, tolerance)
-        else:
-            coefficients, intercepts = zip(*(fit_layer(y) for fit_layer in fitters()), strict=True)
-            duals = Duals(np.array(coefficients), np.array(intercepts))
-        return _complete(duals, stack, y, c)
+    Layers that are centred, and have more than LARGE trials, may be in single precision.
+    """
+    y, (_, trials, features) = _targets(signs), stack.shape
+    if y.size <= FEW and (trials <= LARGE or features <= SLIM):
+        return _complete(
+            _fit_few(stack.astype(np.float64, copy=False), y, c, tolerance), stack, y, c
+        )
+    # One decomposition of the Gram matrix costs as much as a fit for each hundred trials.
+    shared = trials <= LARGE or trials <= min(features, 100 * len(y), MAX_SHARED)
+    layers = [(_fit_many if shared else _fit_large)(layer, y, c, tolerance) for layer in stack]
+    coefficients, intercepts = zip(*layers, strict=True)
+    return _complete(Duals(np.array(coefficients), np.array(intercepts)), stack, y, c)
 
-    return fit
+
+def suits_products(signs: Signs, trials: int, features: int, tolerance: float) -> bool:
+    """Say whether `decide_by_products` is the quicker way to fit to some of so many trials."""
+    return trials <= LARGE and signs.size <= FEW and features >= _narrow(tolerance) * signs.shape[1]
+
+
+def decide_by_products(
+    products: Array, fitted: Array, signs: Signs, c: float, tolerance: float
+) -> Array:
+    """Fit to some trials, given the inner products (layers, trials, trials) of all, centred.
+
+    Returns every trial's decision values (layers, fits, trials). They are NaN where a fit failed.
+    """
+    steps = MAX_SMO_STEPS * len(fitted)
+    return _each_by_products(products, fitted, _targets(signs), c, tolerance, steps)
+
+
+def _narrow(tolerance: float) -> float:
+    return ROUGHLY_NARROW if tolerance >= ROUGH else NARROW
 
 
 def _fit_few(stack: Array, y: Array, c: float, tolerance: float) -> Duals:
@@ -133,7 +166,7 @@ def _fit_few(stack: Array, y: Array, c: float, tolerance: float) -> Duals:
     squares = np.vecdot(points, points)
     # Among points that lie close, nearly all coefficients go to their bounds, one SMO step each.
     spread = squares.mean(axis=1) > 1
-    narrow = points.shape[2] < NARROW * np.count_nonzero(y, axis=1)
+    narrow = points.shape[2] < _narrow(tolerance) * np.count_nonzero(y, axis=1)
     steps = MAX_SMO_STEPS * y.shape[1], MAX_NEWTON_STEPS
     b, intercepts = _each(points, y, spread[:, None] & narrow, tolerance, *steps)
     projections = b @ points @ points.mT
@@ -144,71 +177,23 @@ def _fit_few(stack: Array, y: Array, c: float, tolerance: float) -> Duals:
     return Duals(c * b, intercepts)
 
 
-def _gram_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Array], Duals]:
+def _fit_many(patterns: Array, y: Array, c: float, tolerance: float) -> Duals:
+    patterns = patterns.astype(np.float64, copy=False)
     gram = c * (patterns @ patterns.T)  # in units of C every box is [0, 1] or [-1, 0]
     longest = gram.diagonal().max()
     # As sum(b) = 0, the mean pattern plays no part.
     centred = gram - gram.mean(axis=0) - gram.mean(axis=1)[:, None] + gram.mean()
-    eigenpairs = _eigenpairs(centred.astype(np.float32), longest)
-
-    def fit(y: Array) -> Duals:
-        b = approach(*eigenpairs, y, square=True)
-        residuals = y - b @ gram
-        intercepts, gaps = smo(gram, y, b, residuals, 0.0, tolerance, MAX_SMO_STEPS * len(gram))
-        intercepts[gaps >= tolerance] = np.nan
-        projections = np.matmul(b, gram, out=residuals)  # afresh, as SMO's gather rounding errors
-        return Duals(c * b, verified_intercepts(y, b, projections, intercepts, longest, tolerance))
-
-    return fit
+    b = approach(*_eigenpairs(centred.astype(np.float32), longest), y, max(tolerance, TOLERANCE))
+    residuals = y - b @ gram
+    intercepts, gaps = smo(gram, y, b, residuals, 0.0, tolerance, MAX_SMO_STEPS * len(gram))
+    intercepts[gaps >= tolerance] = np.nan
+    projections = np.matmul(b, gram, out=residuals)  # afresh, as SMO's gather rounding errors
+    return Duals(c * b, verified_intercepts(y, b, projections, intercepts, longest, tolerance))
 
 
-def _tall_fitter(patterns: Array, c: float, tolerance: float) -> Callable[[Array], Duals]:
-    mean = patterns.mean(axis=0)
-    points = np.sqrt(c) * (patterns - mean)
-    longest = c * np.vecdot(patterns, patterns).max()
-    values, axes = _eigenpairs(points.T @ points, c * mean @ mean)
-    vectors = points @ (axes / np.sqrt(values))
-
-    def fit(y: Array) -> Duals:
-        b = approach(values, vectors, y, square=False)
-        centred = np.array([_finish(points, y[f], b[f], tolerance) for f in range(len(y))])
-        weights = c * b @ patterns
-        projections, intercepts = weights @ patterns.T, centred - weights @ mean
-        return Duals(c * b, verified_intercepts(y, b, projections, intercepts, longest, tolerance))
-
-    return fit
-
-
-def _finish(points: Array, y: Array, b: Array, tolerance: float) -> float:
-    """Run SMO on the trials that most need it, until none does. Returns the intercept or NaN."""
-    if abs(excess := b.sum()) > 0.5:  # one working set may not have the room to absorb it
-        heavy = b * excess > 0
-        b[heavy] *= 1 - excess / b[heavy].sum()
-    for _ in range(MAX_WORKING_SETS):
-        residual = y - points @ (b @ points)
-        rise = np.where(b < np.maximum(y, 0), residual, -np.inf)
-        fall = np.where(b > np.minimum(y, 0), residual, np.inf)
-        gap = rise.max() - fall.min()
-        if gap < tolerance and abs(b.sum()) < 1e-9:
-            return float(rise.max() + fall.min()) / 2
-        half = min(WORKING_SET, len(y) - 1) // 2
-        chosen = np.union1d(np.argpartition(-rise, half)[:half], np.argpartition(fall, half)[:half])
-        working, part = points[chosen], b[None, chosen].copy()
-        # A working set is seldom the final one, and so is not worth solving to the end.
-        enough = max(tolerance / 2, gap / 20)
-        _, (left,) = smo(
-            gram=working @ working.T,
-            y=y[None, chosen].copy(),
-            coefficients=part,
-            residuals=residual[None, chosen].copy(),
-            rest=b.sum() - part.sum(),
-            tolerance=enough,
-            steps=MAX_SMO_STEPS * len(working),
-        )
-        b[chosen] = part[0]
-        if left > enough:
-            break
-    return np.nan
+def _fit_large(patterns: Array, y: Array, c: float, tolerance: float) -> Duals:
+    b, intercepts = fit_large(patterns, y, c, tolerance)
+    return Duals(c * b, intercepts)
 
 
 def _eigenpairs(matrix: Array, size: float) -> tuple[Array, Array]:
@@ -217,13 +202,7 @@ def _eigenpairs(matrix: Array, size: float) -> tuple[Array, Array]:
     return values[spanned], vectors[:, spanned]
 
 
-def _finite(array: Array) -> Array:
-    if not np.isfinite(array).all():
-        raise ValueError("The patterns hold NaN or infinite values.")
-    return array.astype(np.float64, copy=False)
-
-
-def _lies_far(patterns: Array) -> bool:
+def lies_far(patterns: Array) -> bool:
     """Tell whether the mean of some layer would drown the differences in its Gram matrix."""
     mean = np.ones(patterns.shape[-2]) @ patterns / patterns.shape[-2]
     offset, total = np.vecdot(mean, mean), np.vecdot(patterns, patterns).mean(axis=-1)
@@ -241,13 +220,15 @@ def _complete(duals: Duals, stack: Array, y: Array, c: float) -> Fits:
     fits = Fits(duals.coefficients, duals.intercepts, refitted={})
     for layer, f in np.argwhere(np.isnan(fits.intercepts)):
         used = y[f] != 0
-        patterns, signs = stack[layer, used], y[f, used]
+        if min(used.sum(), stack.shape[2]) > MAX_REFITTED:
+            raise ConvergenceError(UNFINISHED)
+        patterns, signs = stack[layer, used].astype(np.float64, copy=False), y[f, used]
         mean = patterns.mean(axis=0)
         scores, sizes, axes = np.linalg.svd(patterns - mean, full_matrices=False)
         points, b = np.ascontiguousarray(np.sqrt(c) * scores * sizes), np.empty(len(signs))
         solution = interior_point(points, signs, b, TOLERANCE / 1000, MAX_NEWTON_STEPS)
         if np.isnan(solution).any():
-            raise ConvergenceError("An SVM did not converge. Standardise the patterns.")
+            raise ConvergenceError(UNFINISHED)
         intercept = middle_intercept(signs, points @ solution[:-1], solution[-1], TOLERANCE / 1000)
         fits.refitted[layer, f] = weights = np.sqrt(c) * solution[:-1] @ axes
         fits.coefficients[layer, f, used] = c * b
@@ -256,97 +237,65 @@ def _complete(duals: Duals, stack: Array, y: Array, c: float) -> Fits:
 
 
 @kernel
-def smo(
-    gram: Array,
-    y: Array,
-    coefficients: Array,
-    residuals: Array,
-    rest: float,
-    tolerance: float,
-    steps: int,
-) -> tuple[Array, Array]:
-    """Finish the fits in place, and return their intercepts and gaps.
-
-    Residuals are y - Kb. ``rest`` is the sum of the coefficients of trials that are not given.
-    """
-    n = len(gram)
-    intercepts, gaps, diagonal = np.empty(len(y)), np.empty(len(y)), np.diag(gram)
-    rising, falling, gains = np.empty(n), np.empty(n), np.empty(n)
-    for f in range(len(y)):
-        b, residual, sign = coefficients[f], residuals[f], y[f]
-        _make_feasible(gram, sign, b, residual, b.sum() + rest)
-        top = bottom = 0.0
-        for _ in range(steps):
-            # Raise the coefficient i that gains most, and lower the j that goes best with it. The
-            # arithmetic is kept apart from the search, so that it vectorises.
-            for k in range(n):
-                upper, lower = (1.0 if sign[k] > 0 else 0.0), (-1.0 if sign[k] < 0 else 0.0)
-                rising[k] = residual[k] if b[k] < upper else -np.inf
-                falling[k] = residual[k] if b[k] > lower else np.inf
-            top, bottom, best, i, j = -np.inf, np.inf, 0.0, 0, 0
-            for k in range(n):
-                if rising[k] > top:
-                    top, i = rising[k], k
-                if falling[k] < bottom:
-                    bottom = falling[k]
-            row, square = gram[i], diagonal[i]
-            for k in range(n):
-                slope, curvature = top - falling[k], square + diagonal[k] - 2 * row[k]
-                slope = slope if slope > 0 else 0
-                curvature = curvature if curvature > 1e-12 else 1e-12
-                gains[k] = slope * slope / curvature
-            for k in range(n):
-                if gains[k] > best:
-                    best, j = gains[k], k
-            if top - bottom < tolerance:
-                break
-            room = min(max(sign[i], 0) - b[i], b[j] - min(sign[j], 0))
-            step = min(best / (top - residual[j]), room)
-            b[i] += step
-            b[j] -= step
-            other = gram[j]
-            for k in range(n):
-                residual[k] -= step * (row[k] - other[k])
-        intercepts[f], gaps[f] = (top + bottom) / 2, top - bottom
-    return intercepts, gaps
-
-
-@kernel
-def _make_feasible(gram: Array, sign: Array, b: Array, residual: Array, excess: float) -> None:
-    """Take the excess off sum(b). Coefficients on a bound are likely right, so they move last."""
-    for spare_bounds in (True, False):
-        for i in range(len(b)):
-            if excess == 0:
-                return
-            if not spare_bounds or 0 < abs(b[i]) < 1:
-                step = min(max(-excess, min(sign[i], 0) - b[i]), max(sign[i], 0) - b[i])
-                b[i] += step
-                excess += step
-                for k in range(len(b)):
-                    residual[k] -= step * gram[i, k]
-
-
-@kernel
 def _each(
     stack: Array, y: Array, by_newton: Array, tolerance: float, smo_steps: int, newton_steps: int
 ) -> tuple[Array, Array]:
     """Fit one at a time, at C = 1. The intercept of a fit that does not converge is NaN.
 
-    ``by_newton`` (layers, fits) chooses the interior-point method over SMO.
+    ``by_newton`` (layers, fits) chooses the interior-point method over SMO, unless the classes lie
+    far apart.
     """
     b, intercepts = np.zeros((len(stack), *y.shape)), np.empty((len(stack), len(y)))
     for layer in range(len(stack)):
         points, gram = stack[layer], np.empty((0, 0))
         for f in range(len(y)):
-            if by_newton[layer, f]:
+            if by_newton[layer, f] and not heights_of(points, y[f])[1]:
                 solution = interior_point(points, y[f], b[layer, f], tolerance, newton_steps)
                 intercepts[layer, f] = solution[-1]
                 continue
             if not len(gram):
                 gram = points @ points.T
-            signs, coefficients = y[f : f + 1], b[layer, f : f + 1]
-            residuals = signs.astype(np.float64)
-            # Aim as near as ADMM would land, or close trials fall the other way.
-            found, gaps = smo(gram, signs, coefficients, residuals, 0.0, tolerance / 30, smo_steps)
-            intercepts[layer, f] = found[0] if gaps[0] < tolerance else np.nan
+            intercepts[layer, f] = _by_smo(
+                gram, y[f : f + 1], b[layer, f : f + 1], tolerance, smo_steps
+            )[0]
     return b, intercepts
+
+
+@kernel
+def _each_by_products(
+    products: Array, fitted: Array, y: Array, c: float, tolerance: float, steps: int
+) -> Array:
+    values = np.zeros((len(products), len(y), products.shape[1]))
+    gram = np.empty((len(fitted), len(fitted)))
+    for layer in range(len(products)):
+        for i, trial in enumerate(fitted):
+            row = products[layer, trial]
+            for j, other in enumerate(fitted):
+                gram[i, j] = c * row[other]
+        b, projections = np.zeros(y.shape), np.empty(y.shape)
+        intercepts = _by_smo(gram, y, b, tolerance, steps)
+        for f in range(len(y)):
+            decisions = values[layer, f]
+            for i, trial in enumerate(fitted):
+                row, weight = products[layer, trial], c * b[f, i]
+                for k in range(len(row)):
+                    decisions[k] += weight * row[k]
+            for i, trial in enumerate(fitted):
+                projections[f, i] = decisions[trial]
+        longest = np.diag(gram).max()
+        intercepts = verified_intercepts(y, b, projections, intercepts, longest, tolerance)
+        for f in range(len(y)):
+            for k in range(values.shape[2]):
+                values[layer, f, k] += intercepts[f]
+    return values
+
+
+@kernel
+def _by_smo(gram: Array, y: Array, b: Array, tolerance: float, steps: int) -> Array:
+    """Fit from coefficients of 0, in place. Returns the intercepts, with NaN for no convergence."""
+    aim = tolerance / (2 if tolerance >= ROUGH else FINER)
+    intercepts, gaps = smo(gram, y, b, y.astype(np.float64), 0.0, aim, steps)
+    for f in range(len(y)):
+        if not gaps[f] < tolerance:
+            intercepts[f] = np.nan
+    return intercepts
