@@ -48,7 +48,7 @@ def flawed(flaw):
         ("counts", {"details": ["confusion", "distances"]}),
         ("gaps", {"measures": ["decoding", "parallelism"], "intervals": True}),
         ("drift", {"group": None, "measures": "decoding", "permutations": 5}),
-        ("unequal", {"measures": ["decoding", "shattering", "parallelism"], "permutations": 3}),
+        ("unequal", {"measures": ["decoding", "parallelism"], "permutations": 3}),
         ("evoked", {"measures": "decoding", "cross_time": True, "permutations": 5}),
         ("evoked", {"measures": "decoding", "cross_time": True, "classifier": RidgeClassifier()}),
     ],

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial.distance import pdist, squareform
 
-from taskgeom.geometry.rsa import SimilarityRegression
+from taskgeom.geometry.rsa import Models, cosines
 from tests.plain.designs import dataset
 
 
@@ -18,12 +18,12 @@ def test_matches_statsmodels(conditions, seed, dependent):
     models = {"a": a, "b": b} | ({"sum": a + b, "never": 0 * a} if dependent else {})
     design = sm.add_constant(np.column_stack(list(models.values())))
     expected = sm.OLS(1 - pdist(patterns, "cosine"), design).fit()
-    regression = SimilarityRegression({name: squareform(m) for name, m in models.items()})
-    fit = regression.fit(dataset(patterns))
+    regression = Models({name: squareform(m) for name, m in models.items()})
+    fit = regression.regress(cosines(dataset(patterns)))
     assert list(fit.values()) == pytest.approx([*expected.params[1:], expected.rsquared], abs=1e-9)
 
 
 def test_identical_patterns_leave_nothing_to_explain():
-    fit = SimilarityRegression({"a": squareform([0.0, 1, 2])}).fit(dataset(np.ones((3, 4))))
+    fit = Models({"a": squareform([0.0, 1, 2])}).regress(cosines(dataset(np.ones((3, 4)))))
     assert fit["a"] == 0
     assert np.isnan(fit["r_squared"])

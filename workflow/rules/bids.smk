@@ -2,7 +2,7 @@
 
 
 rule bids_patterns:
-    """Estimate a participant's event patterns in every ROI."""
+    """Estimate a participant's event patterns in every ROI, or read those that exist."""
     input:
         bids_inputs,
     output:
@@ -27,6 +27,7 @@ rule bids_patterns:
         contents=lambda wildcards: stamps(bids_inputs(wildcards)),
         rois=lambda wildcards: list(group_rois(config, wildcards.participant).items()),
         request=pick(BIDS, *PATTERN_KEYS),
+        estimates=estimates_of,
     script:
         "../scripts/bids/patterns.py"
 
@@ -36,8 +37,10 @@ rule bids_geometry:
     input:
         patterns=rules.bids_patterns.output.patterns,
         labels=rules.bids_patterns.output.labels,
+        models=model_files(BIDS),
     output:
-        PARTICIPANT / "geometry.tsv",
+        geometry=PARTICIPANT / "geometry.tsv",
+        distances=[PARTICIPANT / "distances.tsv"] if HAS_MODELS else [],
     log:
         LOGS / "bids_geometry/sub-{participant}.log",
     benchmark:
@@ -63,7 +66,7 @@ rule bids_geometry:
 
 use rule bids_geometry as bids_conditions with:
     output:
-        PARTICIPANT / "conditions.tsv",
+        geometry=PARTICIPANT / "conditions.tsv",
     log:
         LOGS / "bids_conditions/sub-{participant}.log",
     benchmark:
@@ -78,7 +81,8 @@ use rule bids_geometry as bids_conditions with:
 rule bids_group:
     """Test each measure against chance across participants."""
     input:
-        expand(rules.bids_geometry.output, participant=SUBJECTS),
+        geometry=expand(rules.bids_geometry.output.geometry, participant=SUBJECTS),
+        distances=expand(rules.bids_geometry.output.distances, participant=SUBJECTS),
     output:
         participants=TABLES / "bids_geometry_participants.tsv",
         summary=TABLES / "bids_geometry.tsv",

@@ -4,7 +4,7 @@ MAPS = BIDS["maps"]
 # A kill costs only the pieces that were running.
 PIECES = MAPS.get("pieces", 8) if "radius" in MAPS else 1
 MAP_OPTIONS = {
-    **pick(BIDS, "factors", "group", "where", "standardise"),
+    **pick(BIDS, *MAP_KEYS),
     **pick(MAPS, "radius", "parcels", "measures"),
     "rounds": MAPS.get("rounds", 1),
 }
@@ -34,6 +34,7 @@ use rule bids_patterns as bids_map_patterns with:
         contents=lambda wildcards: stamps(bids_inputs(wildcards, map_rois)),
         rois=lambda wildcards: list(map_rois(config, wildcards.participant).items()),
         request=pick(BIDS, *PATTERN_KEYS),
+        estimates=estimates_of,
 
 
 rule bids_map_piece:
@@ -41,6 +42,7 @@ rule bids_map_piece:
     input:
         **rules.bids_map_patterns.output,
         parcels=PARCELS,
+        models=model_files(BIDS),
     output:
         temp(directory(PARTICIPANT / "map_piece-{piece,[0-9]+}")),
     log:

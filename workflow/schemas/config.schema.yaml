@@ -227,6 +227,13 @@ properties:
       factors: &names {description: a list of names, type: array, items: *name}
       group: *name
       where: &values {description: a list of values for each column, type: object, additionalProperties: {<<: *names, minItems: 1}}
+      test_where: *values
+      continuous: *names
+      derived: *names
+      models: {<<: *names, minItems: 1}
+      C: {description: a number above 0 and up to 1000000, type: number, exclusiveMinimum: 0, maximum: 1000000}
+      patterns: &template {description: "a path, with no braces but those of {subject}", type: string, pattern: '^([^{}]|\{subject\})+$'}
+      labels: *template
       rois: *rois
       scores: {description: "a table's path, without braces", type: string, pattern: '^[^{}]+$'}
       subjects: {<<: *names, minItems: 1}

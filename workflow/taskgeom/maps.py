@@ -13,8 +13,10 @@ class Maps(dict[tuple[str, str], Any]):
         statistics: The images that a group is tested on, where that is not the value less one
             chance level: for parallelism, interaction and nonlinear shattering.
         parcels: ``measure target value chance parcel name features``, or None for spheres.
+        attrs: The record that `describe` reads.
     """
 
+    attrs: dict[str, Any]
     chance: dict[tuple[str, str], float]
     statistics: dict[tuple[str, str], Any]
     parcels: pd.DataFrame | None = None

@@ -6,12 +6,14 @@ from taskgeom.logs import log_to
 
 log_to(snakemake.log[0], echo=f"sub-{snakemake.wildcards.participant}")
 params, files = snakemake.params, snakemake.input
-table = measure_participant(
+tables = measure_participant(
     patterns=Path(files.patterns),
     labels=Path(files.labels),
     subject=snakemake.wildcards.participant,
     seed=params.seed,
     options=params.options,
+    details=["distances"] if snakemake.output.get("distances") else [],
     conditions=params.conditions,
 )
-write_user_table(table, snakemake.output[0])
+for table, file in zip(tables.values(), snakemake.output, strict=True):
+    write_user_table(table, file)

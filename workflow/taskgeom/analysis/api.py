@@ -8,30 +8,34 @@ import numpy as np
 
 from taskgeom.analysis import arguments, limits
 from taskgeom.analysis.arguments import name_of, names_of, require_count
-from taskgeom.analysis.measures import MEASURES, Null, names_where
-from taskgeom.analysis.plan import assumptions_of
+from taskgeom.analysis.clashes import BEYOND_DECODERS, refuse_clashes
+from taskgeom.analysis.features import feature_table
+from taskgeom.analysis.measures import MEASURES, Null
+from taskgeom.analysis.methods import record_of
 from taskgeom.analysis.recordings import (
-    Request,
     is_sessions,
     load_recording,
     load_sessions,
 )
+from taskgeom.analysis.request import request_of
 from taskgeom.analysis.scoring import Geometry
 from taskgeom.analysis.significance import Plans
+from taskgeom.analysis.sizes import over_sizes
 from taskgeom.analysis.table import TABLES, Layers, Tabulator
-from taskgeom.errors import InputError
 from taskgeom.geometry import cautions
 from taskgeom.geometry.exchanges import plan_exchanges
+from taskgeom.io.image_files import are_images
 from taskgeom.parallel import threads_for
 
-PSEUDO_ROUNDS = 10
+PSEUDO_ROUNDS, SUBSET_ROUNDS = 10, 1
 MANY_PERMUTATIONS = 500
+MAX_SUBSETS = 1000
 
 
 def measure_geometry(
     patterns: Any,
     labels: Any,
-    factors: str | Sequence[str],
+    factors: str | Sequence[str] | None = None,
     group: str | None = None,
     *,
     measures: str | Sequence[str] | None = None,
@@ -39,6 +43,11 @@ def measure_geometry(
     permutations: int = 0,
     seed: int = 0,
     where: Mapping[str, Any] | None = None,
+    test_where: Mapping[str, Any] | None = None,
+    continuous: str | Sequence[str] = (),
+    models: Any = None,
+    mask: Any = None,
+    regions: Any = (),
     blocks: str | None = "auto",
     standardise: bool = True,
     variable: str | None = None,
@@ -52,6 +61,8 @@ def measure_geometry(
     dichotomies: bool = False,
     C: float = 1.0,
     classifier: Any = None,
+    sizes: int | Sequence[int] = (),
+    subsets: int = 20,
     intervals: bool = False,
     details: str | Sequence[str] = (),
     assume: Mapping[str, bool] | None = None,
@@ -63,10 +74,12 @@ def measure_geometry(
     Args:
         patterns: (trials, features) or (trials, features, times), as an array, a tensor, MNE's
             Epochs, an xarray, or a .npy, .npz, .mat, CSV or TSV file. Or a list with one of these
-            for each session or neuron that was recorded apart, which makes a pseudo-population.
+            for each session or neuron that was recorded apart, which makes a pseudo-population. Or
+            images with a volume per trial: a 4-D one, a list, or a pattern like ``"beta_*.nii"``.
         labels: A row per trial, in order of time, as a DataFrame, a dict, or a CSV or TSV file. For
             a list of patterns, a list of as many.
-        factors: The columns of ``labels`` that make the design.
+        factors: The columns of ``labels`` that make the design. With ``continuous``, there may be
+            none.
         group: The column whose values are left out in turn, such as the run. Without one, the
             trials are dealt into ``folds``, or cut into stretches if neighbours share noise.
         measures: Compute only these, by their names in the table. ``dimensionality`` stands for
@@ -78,6 +91,15 @@ def measure_geometry(
         permutations: For the p-values, which are NaN without any.
         seed: Of every random draw.
         where: Keep only trials with these values, as in ``{"kind": ["face", "house"]}``.
+        test_where: Train on the trials that ``where`` keeps, and test on these, in a group that was
+            left out. Only decoding and regression are then taken.
+        continuous: Columns of numbers, such as a value, to be predicted by ridge regression.
+        models: Models of the distances between the cells, for the rows ``rsa``: ``"design"`` for
+            one per factor and their interaction, or a dict of cells × cells DataFrames that are
+            indexed by levels.
+        mask: For images, a binary image on their grid. Or an atlas: an image of labels, ``"AAL"``
+            or ``"AAL3"``. By default, all voxels that have estimates.
+        regions: The atlas's labels or names, which together make the mask.
         blocks: What the null keeps whole: a column, ``none``, or ``auto`` for streaks of one label
             where neighbours share noise.
         standardise: Whether to z-score each feature, for all measures but dimensionality.
@@ -93,10 +115,14 @@ def measure_geometry(
         dichotomies: Whether to make a target of every split of the cells into equal halves.
         C: The SVM's cost of an error. A smaller one regularises more.
         classifier: A scikit-learn classifier or pipeline, or its name, to take the SVM's place.
+        sizes: Numbers of features. Each measure is then the mean over random subsets of so many,
+            and the table gains the columns ``size`` and ``sd``, which is the spread between
+            subsets.
+        subsets: How many of each size. By default, each then gets one round.
         intervals: Whether to add 95% intervals as ``low high``, and with permutations the central
             95% of the null as ``null_low null_high``.
-        details: Further tables: ``folds``, ``null``, ``confusion``, ``conditions``, ``ceiling`` or
-            ``distances``.
+        details: Further tables: ``folds``, ``null``, ``confusion``, ``conditions``, ``ceiling``,
+            ``distances``, ``features`` or ``trajectories``.
         assume: Overrules what is found in the data, as in ``{"slow_noise": False}``. The keys are
             ``copies slow_noise drift quiet_features evoked unequal_noise``. The table's
             ``attrs["plan"]`` says what was found, and what was done about it.
@@ -127,29 +153,29 @@ def measure_geometry(
     require_count("permutations", permutations, 0, arguments.MAX_PERMUTATIONS)
     require_count("seed", seed, 0, 2**63)
     require_count("folds", folds, 2, arguments.MAX_FOLDS)
+    require_count("subsets", subsets, 2, MAX_SUBSETS)
+    sizes = arguments.sizes_of(sizes)
     arguments.require_jobs(n_jobs)
     arguments.require_switches(standardise=standardise, intervals=intervals, cross_time=cross_time)
     arguments.require_switches(
         both_nulls=both_nulls, surrogates=surrogates, dichotomies=dichotomies
     )
     blocks, apart = name_of("blocks", "none" if blocks is None else blocks), is_sessions(labels)
-    request = Request(
-        factors=names_of("factors", factors),
-        group=None if group is None else name_of("group", group),
-        where=arguments.selection_of(where),
+    request, chosen = request_of(
+        factors, group, measures, where, test_where, continuous, models, derived, assume
+    )
+    request = replace(
+        request,
         folds=folds,
         seed=seed,
         variable=variable,
         blocks=None if blocks in ("auto", "none") else blocks,
-        derived=names_of("derived", derived),
         dichotomies=dichotomies,
         audit=names_of("audit", audit),
         times=times,
         standardise=standardise,
         cross_time=cross_time,
-        assume=assumptions_of(assume),
     )
-    chosen = arguments.measures_of(measures, len(request.factors))
     if apart:  # what needs real trials is refused only if it was asked for by its own name
         named = (
             [] if measures is None else [word.lower() for word in names_of("measures", measures)]
@@ -164,21 +190,30 @@ def measure_geometry(
         "group": group is not None,
         "audit": bool(request.audit),
         "blocks": bool(request.blocks),
+        "dichotomies": dichotomies,
+        "test_where": request.test_where is not None,
+        "continuous": bool(request.continuous),
+        "mask": mask is not None,
+        "sizes": bool(sizes),
     }
     options = [*chosen, *details, *(name for name, given in switches.items() if given)]
-    _refuse_clashes(options, factors=len(request.factors), permutations=permutations, apart=apart)
+    refuse_clashes(options, factors=len(request.factors), permutations=permutations, apart=apart)
 
+    if mask is not None or regions or (are_images(patterns) and not apart):
+        from taskgeom.imaging.betas import chosen_columns  # nilearn takes seconds to import
+
+        patterns = chosen_columns(patterns, mask, names_of("regions", regions), variable)
     load = load_sessions if apart else load_recording
     recording = load(patterns, labels, request)
     data, plan = replace(recording.prepared.data, across_layers=cross_time), recording.plan
-    further = [name for name in options if name in ("surrogates", "audit", "ceiling", "distances")]
+    further = [name for name in options if name in BEYOND_DECODERS]
     if permutations and any(MEASURES[name].null is Null.LABELS_AND_PLACES for name in chosen):
         further.append("a null of random places")
     chosen = limits.fitting(chosen, measures is None, further, data.patterns.shape[-2:])
+    usual_rounds = PSEUDO_ROUNDS if apart else default_rounds(len(data.folds), permutations)
     geometry = Geometry(
         data=data,
-        rounds=rounds
-        or (PSEUDO_ROUNDS if apart else default_rounds(len(data.folds), permutations)),
+        rounds=rounds or (SUBSET_ROUNDS if sizes else usual_rounds),
         standardise=standardise,
         seed=seed,
         c=float(C),
@@ -189,6 +224,7 @@ def measure_geometry(
         geometry.unequal = plan.unequal(geometry.real_trials(), "times")
     plan.announce(recording.source)
     slow = plan.slow and blocks != "none"
+    geometry.keeps_order = slow or bool(request.blocks)
     plans = _plans(geometry, slow, both_nulls) if permutations else {"p": []}
     tabulator = Tabulator(
         geometry=geometry,
@@ -203,13 +239,24 @@ def measure_geometry(
         slow_noise=plan.slow or plan.detrended,
         uncleaned=recording.uncleaned and replace(recording.uncleaned, across_layers=cross_time),
     )
+    taken = [measure for name, measure in MEASURES.items() if name in chosen]
     with threads_for(min(data.patterns.shape[-2:])):
-        tables = tabulator.tables(
-            [measure for name, measure in MEASURES.items() if name in chosen],
-            surrogates=surrogates,
-            confounds=recording.confounds,
-        )
-    tables["geometry"].attrs["plan"] = str(plan)
+        if sizes:
+            tables = {"geometry": over_sizes(tabulator, taken, sizes, subsets)}
+        else:
+            tables = tabulator.tables(taken, surrogates, recording.confounds)
+        if "features" in details:
+            tables["features"] = feature_table(geometry, recording.features, recording.times)
+    record = record_of(
+        *(recording, request, geometry, [measure.name for measure in taken]),
+        permutations=int(permutations),
+        intervals=bool(intervals),
+        surrogates=bool(surrogates),
+        audit=[*request.audit],
+        sizes=sizes,
+        subsets=int(subsets),
+    )
+    tables["geometry"].attrs.update(plan=str(plan), methods=record)
     return tables if details else tables["geometry"]
 
 
@@ -219,45 +266,6 @@ def default_rounds(trials: int, permutations: int = 0) -> int:
     A p-value magnifies what chance is left in a value, and beside it more rounds cost little.
     """
     return int(np.clip(4000 // trials, 1, 20)) * (5 if permutations >= MANY_PERMUTATIONS else 1)
-
-
-def _refuse_clashes(options: list[str], factors: int, permutations: int, apart: bool) -> None:
-    """``options`` name the measures, the details and the other arguments that were asked for."""
-    if "both_nulls" in options and not permutations:
-        raise InputError(
-            "Comparing both nulls needs permutations. Give their number, such as 1000."
-        )
-    if "null" in options and not permutations:
-        raise InputError("The table null needs permutations. Give their number, such as 1000.")
-    if "surrogates" in options and factors < 2:
-        raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
-    if "surrogates" in options and "shattering" not in options:
-        raise InputError("Surrogates are compared with shattering. Add it to the measures.")
-    if factors < 2 and {"conditions", "ceiling"} & {*options}:
-        raise InputError("The tables conditions and ceiling need two factors. Name another.")
-    served_by = {
-        "cross_time": names_where(lambda measure: measure.needs.classifier),
-        "folds": names_where(lambda measure: measure.is_accuracy),
-    }
-    for option, names in served_by.items():
-        if option in options and not {*names} & {*options}:
-            raise InputError(
-                f"{option} needs a classifier's measure. Add {', '.join(names[:-1])} or "
-                f"{names[-1]}."
-            )
-    if "blocks" in options and "group" not in options and not apart:
-        raise InputError("Trials that come in blocks are not independent. Give a group too.")
-    barred = {
-        *names_where(lambda measure: measure.needs.real_trials),
-        "group",
-        "surrogates",
-        "audit",
-    }
-    if apart and (odd := [option for option in options if option in barred]):
-        raise InputError(
-            f"A pseudo-population takes no {odd[0]}, since its trials are put together at random. "
-            "Leave that out, or measure each session alone."
-        )
 
 
 def _plans(geometry: Geometry, slow_noise: bool, both_nulls: bool) -> Plans:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from taskgeom.analysis.measures import MEASURES, families, names_where
+from taskgeom.analysis.measures import MEASURES, Measure, Targets, families, names_where
 from taskgeom.errors import InputError, suggestion
 
 MAX_ROUNDS, MAX_PERMUTATIONS, MAX_FOLDS, MAX_C = 1000, 100_000, 1000, 1e6
@@ -33,25 +33,60 @@ def choices_of(kind: str, asked: Any, options: Sequence[str]) -> list[str]:
     return [*dict.fromkeys(name.lower() for name in names)]
 
 
-def measures_of(asked: Any, factors: int) -> list[str]:
-    """Name the measures that were asked for, or with None the usual ones, for so many factors."""
-    possible = names_where(lambda measure: factors > 1 or not measure.needs.two_factors)
+class Given(NamedTuple):
+    """What there is to measure."""
+
+    factors: int
+    continuous: bool = False
+    models: bool = False
+    test_where: bool = False
+
+    def lacks(self, measure: Measure) -> str | None:
+        """Say why a measure cannot be taken, if so."""
+        continuous = Targets.CONTINUOUS in measure.targets
+        if continuous and not self.continuous:
+            return "needs a continuous variable. Name one"
+        if measure.of_labels and self.factors + continuous < 1 + measure.needs.two_factors:
+            two = measure.needs.two_factors and not continuous
+            return "needs two factors. Name another" if two else "needs a factor. Name one"
+        if self.test_where and not measure.follows_roles:
+            return "does not go with test_where. Measure it in a call without that"
+        return None
+
+
+def measures_of(asked: Any, given: Given) -> list[str]:
+    """Name the measures that were asked for, or with None the usual ones for what is given."""
     if asked is None:
-        return [name for name in possible if MEASURES[name].by_default]
+        return names_where(
+            lambda measure: (
+                measure.by_default
+                and not given.lacks(measure)
+                and (given.models or Targets.MODELS not in measure.targets)
+            )
+        )
     meanings = {name: [name] for name in MEASURES} | families()
     words = choices_of("measure", asked, [*meanings])
     chosen = [name for word in words for name in meanings[word]]
     if not chosen:
         raise InputError("The list of measures is empty. Name one, or leave it out for all.")
-    if impossible := [name for name in chosen if name not in possible]:
-        raise InputError(f"{impossible[0]} needs two factors. Name another, or leave it out.")
+    for name in chosen:
+        if lack := given.lacks(MEASURES[name]):
+            raise InputError(f"{name} {lack}, or leave it out.")
     return chosen
 
 
-def selection_of(where: Any) -> dict[str, list[Any]]:
+def sizes_of(sizes: Any) -> list[int]:
+    """Return numbers of features, each once and rising."""
+    sizes = [] if sizes is None else [*sizes] if np.iterable(sizes) else [sizes]
+    for size in sizes:
+        require_count("Each of sizes", size, 1, 10**6)
+    return sorted({*map(int, sizes)})
+
+
+def selection_of(where: Any, argument: str = "where") -> dict[str, list[Any]]:
     """Return the values to keep of each column."""
     if not isinstance(where, Mapping | None):
-        raise InputError(f"where is {where!r:.60}. Give a dict, like {{'kind': ['face']}}.")
+        raise InputError(f"{argument} is {where!r:.60}. Give a dict, like {{'kind': ['face']}}.")
     return {
         str(name): [*values] if np.iterable(values) and not isinstance(values, str) else [values]
         for name, values in (where or {}).items()

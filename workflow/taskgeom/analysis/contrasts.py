@@ -1,12 +1,14 @@
 """Tests of a group's geometry: against chance, or between regions, conditions or groups."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from taskgeom.analysis.ceiling import CEILINGS, noise_ceiling
 from taskgeom.analysis.measures import (
     names_where,
     not_comparable,
@@ -20,59 +22,52 @@ from taskgeom.stats.group import describe, estimate, fdr, paired_t, welch_t, wit
 log = logging.getLogger(__name__)
 
 FAMILY = ["measure", "target"]
-NUMBERED = ("time", "test_time", "parcel")  # numbers that say what a row is
+NUMBERED = ("time", "test_time", "parcel", "size")  # numbers that say what a row is
 MAX_LEVELS = 100
 # The share of participants who must have a corrected value. If fewer do, they are those whose noise
 # happened to look like a code, and their mean is biased.
 MOST = 0.8
 
 
-def compare(
+def stacked(results: Any, subject: str = "subject") -> Any:
+    """Put a dict of participants' results into one table, with any noise ceiling. A table stays."""
+    if not isinstance(results, Mapping) or not results:
+        return results
+    tables = {
+        name: result if isinstance(result, Mapping) else {"geometry": result}
+        for name, result in results.items()
+    }
+    if odd := [n for n, own in tables.items() if not isinstance(own.get("geometry"), pd.DataFrame)]:
+        raise InputError(
+            f"The {subject} {odd[0]} has no result of measure_geometry. Give each one."
+        )
+
+    def joined(kind: str) -> pd.DataFrame:
+        parts = [own[kind].assign(**{subject: name}) for name, own in tables.items()]
+        return pd.concat(parts, ignore_index=True)
+
+    table = joined("geometry")
+    if "rsa" in {*table["measure"]} and all("distances" in own for own in tables.values()):
+        return pd.concat([table, noise_ceiling(joined("distances"), subject)], ignore_index=True)
+    return table
+
+
+def compare_tables(
     table: pd.DataFrame,
     between: str | None = None,
     subject: str = "subject",
     by: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
-    """Test each measure across participants, by two-tailed t-tests of value less chance.
-
-    Parallelism and interaction are tested against chance by their column ``statistic``, which every
-    participant has. Their values, and ``code_dimensionality``, are averaged and compared only if
-    80% of the participants have one. The dimensionality of the trials is never tested.
-
-    Args:
-        table: The participants' tables of `measure_geometry`, one below the other.
-        between: A column, such as the region, a condition or a group of participants. Each two of
-            its values are compared: in pairs if participants have both, and otherwise by Welch's
-            test. Without it, the test is against chance, which dimensionality does not get.
-        subject: The column that tells the participants apart.
-        by: Further columns whose values are tested apart. By default ``time``, ``test_time``,
-            ``parcel``, and each column of text that varies within a participant.
-
-    Returns:
-        ``measure target``, the columns of ``by``, and with ``between`` the ``first`` and ``second``
-        of a pair. Then come the ``mean`` difference, its 95% interval ``low high``, ``n t p``, and
-        ``q``, which is Benjamini and Hochberg's over all rows of one measure and target.
-
-    Raises:
-        InputError: If the two sides of a comparison decode different numbers of levels.
-
-    Example:
-        >>> import pandas as pd
-        >>> from taskgeom import compare
-        >>> rows = {"subject": [1, 2, 3] * 2, "roi": ["V1"] * 3 + ["OFC"] * 3, "chance": 0.5}
-        >>> rows |= {"measure": "ccgp", "target": "goal", "value": [0.7, 0.8, 0.9, 0.6, 0.6, 0.6]}
-        >>> compare(pd.DataFrame(rows), between="roi")[["first", "second", "mean", "p"]].round(2)
-          first second  mean     p
-        0    V1    OFC   0.2  0.07
-    """
+    """Do what `comparing.compare` does with the participants' tables, one below the other."""
     table = _with_one_spelling(table, [subject, between, *NUMBERED])
     keys = _keys(table, between, subject, by)
-    table = _with_one_spelling(table, keys[len(FAMILY) :])
+    table = _with_one_spelling(table, [name for name in keys if name not in FAMILY])
     if between is None:
         tests = _against_chance(table, keys)
     else:
         # A corrected value is the same in any number of features, and its chance level may not be.
-        excess = table.assign(value=table["value"] - table["chance"].mask(_is_corrected(table), 0))
+        chance = table["chance"].mask(_is_corrected(table), 0).fillna(0)
+        excess = table.assign(value=table["value"] - chance)
         levels = dict(iter(excess.groupby(between, sort=False)))
         if not 2 <= len(levels) <= MAX_LEVELS:
             raise InputError(
@@ -80,7 +75,8 @@ def compare(
                 f"{MAX_LEVELS}."
             )
         fix = "Measure the same levels in all, with where."
-        require_same_levels(table, keys, between, fix)
+        shared = table.groupby(keys, dropna=False)[between].transform("nunique") > 1
+        require_same_levels(table[shared], keys, between, fix)
         tests = pd.concat(
             [
                 _contrast(levels[a], levels[b], keys, subject).assign(first=a, second=b)
@@ -88,9 +84,11 @@ def compare(
             ],
             ignore_index=True,
         )
+        if tests.empty:
+            raise InputError(f"No two values of {between} have a measure in common to compare.")
         keys += ["first", "second"]
         tests.loc[tests["measure"].isin(not_comparable()), ["low", "high", "t", "p"]] = np.nan
-    tests["q"] = tests.groupby(FAMILY)["p"].transform(fdr)
+    tests["q"] = tests.groupby([name for name in FAMILY if name in keys])["p"].transform(fdr)
     return tests[[*keys, "mean", "low", "high", "n", "t", "p", "q"]]
 
 
@@ -132,7 +130,7 @@ def _against_chance(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     # Where there is no chance level, the mean is that of the values themselves.
     table = without_scarce_values(table, keys)
     means = estimate(table.assign(value=table["value"] - table["chance"].fillna(0)), keys)
-    untested = means["measure"].isin(untested_in_groups())
+    untested = means["measure"].isin(untested_in_groups()) | means["target"].isin(CEILINGS)
     return means.assign(
         n=tests["n"].mask(untested, means["n"]),
         t=tests["t"].mask(untested),
@@ -145,6 +143,8 @@ def _contrast(
 ) -> pd.DataFrame:
     first, second = (without_scarce_values(side, keys) for side in (first, second))
     ours, theirs = set(first[subject]), set(second[subject])
+    if first[keys].merge(second[keys].drop_duplicates()).empty:  # as a model and a factor's CCGP
+        return pd.DataFrame()
     if not ours & theirs:
         first, second = (describe(side, keys).set_index(keys) for side in (first, second))
         return welch_t(*first.align(second, "inner", axis=0)).reset_index()
@@ -157,7 +157,8 @@ def _contrast(
 def _with_one_spelling(table: pd.DataFrame, names: Sequence[str | None]) -> pd.DataFrame:
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise InputError(
-            "compare takes a DataFrame with rows. Stack the tables with pandas.concat."
+            "compare takes a DataFrame with rows. Stack the tables with pandas.concat, or give a "
+            "dict of them."
         )
     table = table.reset_index(drop=True)
     for name in table.columns.intersection(names):
@@ -174,6 +175,10 @@ def _keys(
     for name in (*FAMILY, "value", "chance", *sides, *given):
         if name not in table:
             raise InputError(f"The table has no column {name}. {suggestion(name, map(str, table))}")
+    if between == "measure":
+        raise InputError(
+            "Measures have different units and chance levels, so they are not compared."
+        )
     if table[sides].isna().any(axis=None):
         raise InputError(f"Some rows lack their {' or '.join(sides)}. Fill them in, or drop them.")
     if by is None:

@@ -7,9 +7,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from taskgeom.analysis.usable import Mask
 from taskgeom.errors import InputError, listing
-from taskgeom.geometry.dataset import Column, Design, Values
+from taskgeom.geometry.balance import combine
+from taskgeom.geometry.dataset import BOTH, NO_FACTOR, ROLE, TESTED, TRAINED, Column, Design, Values
 from taskgeom.geometry.dichotomies import balanced_dichotomies
+from taskgeom.geometry.regression import centred_within
 from taskgeom.geometry.stored import blocks
 from taskgeom.io.matching import keys, matched
 from taskgeom.io.tables import as_numbers, column, numbers
@@ -17,28 +20,29 @@ from taskgeom.io.tables import as_numbers, column, numbers
 log = logging.getLogger(__name__)
 
 MAX_FACTORS, MAX_LEVELS, MAX_CELLS, MAX_GROUPS = 8, 200, 1000, 1000
-MAX_CONFOUNDS, BINS = 20, 5
+MAX_CONFOUNDS, BINS, MAX_CONTINUOUS = 20, 5, 100
 MANY_VALUES = 12  # of a column of numbers, if most of them occur once
 MANY_TRIALS = 20
-RESERVED = ("linear", "nonlinear")  # the other targets of shattering
+RESERVED = ("linear", "nonlinear", ROLE, NO_FACTOR)  # the first two are targets of shattering
 
 
 def make_design(
     table: pd.DataFrame, factors: Sequence[str], group: str | None, blocks: str | None, source: str
 ) -> tuple[Design, Column | None]:
     """Code the design and any groups of the chosen trials, and refuse what cannot be measured."""
-    if not 1 <= len(factors) <= MAX_FACTORS:
+    if len(factors) > MAX_FACTORS:
         raise InputError(f"There are {len(factors)} factors. Name from 1 to {MAX_FACTORS}.")
     named = [*factors] if group is None else [*factors, group]
     if len({column(table, name, source).name for name in named}) < len(named):
         raise InputError("A column is named twice among the factors and the group. Name each once.")
     if taken := [name for name in factors if name in RESERVED]:
-        raise InputError(f"A factor cannot be called {taken[0]}, like a dichotomy. Rename it.")
+        raise InputError(f"A factor cannot be called {taken[0]}, which is taken. Rename it.")
     for name in factors:
         _refuse_continuous(column(table, name, source), source)
     groups = None if group is None else _code(table, group, MAX_GROUPS, source)
     design = Design(
-        [_code(table, name, MAX_LEVELS, source) for name in factors],
+        [_code(table, name, MAX_LEVELS, source) for name in factors]
+        or [Column(NO_FACTOR, np.zeros(len(table), dtype=int), ["all trials"])],
         None if blocks is None else _code(table, blocks, len(table), source).codes,
     )
     if (cells := np.prod(design.shape, dtype=float)) > MAX_CELLS:
@@ -46,15 +50,66 @@ def make_design(
             f"{source}: the factors have {' × '.join(map(str, design.shape))} = {cells:.0f} cells, "
             f"and the limit is {MAX_CELLS}. Take fewer factors, or fewer levels with --where."
         )
-    if groups:
-        require_testable(design, groups, source)
     return design, groups
+
+
+def with_roles(design: Design, trained: Mask, tested: Mask, source: str) -> Design:
+    """Add which trials are trained on and which are tested on. Both need some factor's levels."""
+    if not (trained.any() and tested.any()):
+        raise InputError(f"{source}: no usable trial is left to train on, or none to test on.")
+    gaps = {}
+    for name, codes, levels in design.named:
+        for option, chosen in (("where", trained), ("test_where", tested)):
+            if absent := [level for at, level in enumerate(levels) if at not in codes[chosen]]:
+                gaps[name] = (
+                    f"{source}: {name} is never {listing(absent)} in the trials of {option}"
+                )
+    if gaps and len(gaps) == len(design.named) and not design.continuous:
+        raise InputError(
+            f"{next(iter(gaps.values()))}. The accuracy is over all levels, so give both sets the "
+            "same ones."
+        )
+    for gap in gaps.values():
+        log.warning("%s, so its decoding is n/a.", gap)
+    codes, roles = pd.factorize(np.select([~tested, ~trained], [TRAINED, TESTED], BOTH))
+    return replace(design, factors=[*design.factors, Column(ROLE, codes, roles.tolist())])
+
+
+def with_continuous(
+    design: Design, table: pd.DataFrame, names: Sequence[str], others: Sequence[str], source: str
+) -> Design:
+    """Add columns of numbers. ``others`` are the columns that have another part already."""
+    if len(names) > MAX_CONTINUOUS:
+        raise InputError(
+            f"There are {len(names)} continuous variables. Name up to {MAX_CONTINUOUS}."
+        )
+    taken, continuous = [column(table, name, source).name for name in others], {}
+    for name in names:
+        if column(table, name, source).name in taken:
+            raise InputError(f"{name} is a factor or the group, and so cannot be continuous too.")
+        continuous[name] = numbers(table, name, source).to_numpy(np.float64)
+    return replace(design, continuous=continuous)
+
+
+def require_variation(design: Design, folds: Column, source: str) -> None:
+    """Refuse a continuous variable that too few folds can learn or test."""
+    parts = combine(folds.codes, design.cells)
+    for name, values in design.continuous.items():
+        varies = centred_within(values, parts) != 0
+        trained, tested = (folds.codes[varies & part] for part in (design.trained, design.tested))
+        if not (len(trained) and len(tested) and len(np.union1d(trained, tested)) > 1):
+            raise InputError(
+                f"{source}: {name} does not vary within the cells of two values of {folds.name}, "
+                "so its code cannot be told from theirs. Leave out the factors that fix it, or "
+                "take larger groups."
+            )
 
 
 def require_testable(design: Design, groups: Column, source: str) -> None:
     """Refuse a factor that no fold can both learn and test."""
     # A factor such as the session cannot be tested, but is a context for the others.
-    for factor in design.varying_within(groups.codes) or design.factors:
+    named = Design(design.named)
+    for factor in named.varying_within(groups.codes) or named.factors:
         seen = np.zeros((len(groups.levels), len(factor.levels)), dtype=bool)
         seen[groups.codes, factor.codes] = True
         if (rare := seen.sum(axis=0) < 2).any():
@@ -63,7 +118,7 @@ def require_testable(design: Design, groups: Column, source: str) -> None:
                 f"{groups.name}, so it cannot be both learnt and tested. Correct it, or leave it "
                 "out with the option where (--where)."
             )
-        if not seen.all(axis=1).any():
+        if not (design.has_roles or seen.all(axis=1).any()):
             raise InputError(
                 f"{source}: no {groups.name} has every level of {factor.name}, so no fold can test "
                 "it. Group by a column whose groups hold them all."
@@ -77,13 +132,13 @@ def with_derived(
     derived, cells = [], design.cells
     for name in dict.fromkeys(names):
         heading = column(table, name, source).name
-        if heading in [column(table, factor, source).name for factor in design.sizes]:
+        if heading in [column(table, factor.name, source).name for factor in design.named]:
             raise InputError(f"{name} is a factor, and so cannot be derived too. Name it once.")
         _, codes, levels = _code(table, name, MAX_LEVELS, source)
         by_cell = np.full(np.prod(design.shape), -1)
         by_cell[cells] = codes
         if (odd := np.flatnonzero(by_cell[cells] != codes)).size:
-            cell = " × ".join(factor.levels[factor.codes[odd[0]]] for factor in design.factors)
+            cell = " × ".join(factor.levels[factor.codes[odd[0]]] for factor in design.named)
             raise InputError(
                 f"{source}: {name} does not follow from the factors, since it varies within the "
                 f"cell {cell}. Make it a factor, or choose the trials with where."
@@ -139,14 +194,15 @@ def _refuse_continuous(texts: pd.Series, source: str) -> None:
         if not np.allclose(steps, steps[0], rtol=0.01, atol=0):
             raise InputError(
                 f"{source}: {texts.name} is continuous, with {len(counts)} values. A factor has a "
-                "few levels, each in many trials. Cut it into bins, as with pandas.qcut, or audit "
-                "it as a confound."
+                "few levels, each in many trials. Name it under continuous (--continuous), cut it "
+                "into bins, or audit it as a confound."
             )
 
 
 def refuse_leaks(patterns: Values, design: Design, table: pd.DataFrame, source: str) -> None:
     """Refuse a feature that is a copy of a label, unless the patterns are states without noise."""
-    labels = {name: as_numbers(column(table, name, "labels")).to_numpy() for name in design.sizes}
+    names = [*(factor.name for factor in design.named), *design.continuous]
+    labels = {name: as_numbers(column(table, name, "labels")).to_numpy() for name in names}
     _, firsts, cells = np.unique(design.cells, return_index=True, return_inverse=True)
     leaks, noisy = [], False
     for block in blocks(patterns):

@@ -4,19 +4,22 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, compress, product
+from typing import Any
 
 import numpy as np
 
 from taskgeom.analysis.measures import MEASURES
 from taskgeom.analysis.scoring import Geometry
-from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Column, Dataset, Values
 from taskgeom.geometry.decoding import between_contexts, decodable
 from taskgeom.geometry.distances import crossnobis
 from taskgeom.geometry.parallelism import parallelism
+from taskgeom.geometry.selectivity import trajectories
+from taskgeom.geometry.stored import by_feature, mapped
+from taskgeom.stats.means import mean_of_known
 
 # The columns that name a row, and its value at each time.
-Rows = Iterator[tuple[dict[str, str], Values]]
+Rows = Iterator[tuple[dict[str, Any], Values]]
 
 
 def _averaged(geometry: Geometry, measure: Callable[[Dataset], Values]) -> Values:
@@ -71,7 +74,7 @@ def ceiling(geometry: Geometry) -> Rows:
 def distances(geometry: Geometry) -> Rows:
     """The crossnobis distance between each two cells, and the factors in which they differ."""
     design = geometry.data.design
-    found = _averaged(geometry, lambda data: data.by_layer(crossnobis))
+    found = _averaged(geometry, lambda data: data.by_layer(lambda layer: crossnobis(layer)[0]))
     names = cell_names(design.factors)
     levels = np.indices(design.shape).reshape(len(design.shape), -1).T
     for i, j in combinations(np.unique(design.cells), 2):
@@ -79,9 +82,28 @@ def distances(geometry: Geometry) -> Rows:
         yield {"first": names[i], "second": names[j], "differ": differ}, found[i, j]
 
 
+def paths(geometry: Geometry) -> Rows:
+    """Each cell's place on each of the principal axes, with one scale per feature for all times."""
+    unscaled = geometry.unweighted or geometry
+    data = next(unscaled.samples())  # more would mix the trials that fit with those that are drawn
+    if unscaled.standardise:
+        sd = (
+            by_feature(data.patterns, lambda block: np.atleast_2d(block.var(axis=-2)).mean(axis=0))
+            ** 0.5
+        )
+        data = replace(
+            data, patterns=mapped(data.patterns, np.divide, np.where(sd > 0, sd, 1)[None])
+        )
+    names, times = cell_names(data.design.factors), data.patterns.shape[:-2]
+    for cell, path in zip(*trajectories(data), strict=True):
+        for axis, values in enumerate(path, 1):
+            yield {"cell": names[cell], "axis": axis}, values.reshape(times)
+
+
 DETAILS = {
     "confusion": confusion,
     "conditions": conditions,
     "ceiling": ceiling,
     "distances": distances,
+    "trajectories": paths,
 }

@@ -13,10 +13,10 @@ from taskgeom.analysis.intervals import (
 )
 from taskgeom.analysis.measures import Measure
 from taskgeom.analysis.scoring import Geometry
-from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Dataset, Values
 from taskgeom.geometry.halves import RELIABLE, in_units_of_noise
 from taskgeom.stats.jackknife import of_accuracy, of_estimate
+from taskgeom.stats.means import mean_of_known
 
 # A lenient alpha for the jackknife, so that a code that was reliable stays so with fewer trials.
 LENIENT = 0.3

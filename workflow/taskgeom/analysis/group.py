@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from taskgeom.analysis.contrasts import compare, require_same_levels, without_scarce_values
+from taskgeom.analysis.contrasts import compare_tables, require_same_levels, without_scarce_values
 from taskgeom.analysis.measures import not_comparable
 from taskgeom.errors import InputError, listing
 from taskgeom.imaging.bids import same_label
@@ -43,7 +43,7 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
     table = describe(without_scarce_values(known, KEYS), KEYS).assign(
         chance=describe(known, KEYS, "chance")["mean"]
     )
-    table = table.merge(compare(known, by="roi")[[*KEYS, "t", "p", "q"]], how="left")
+    table = table.merge(compare_tables(known, by="roi")[[*KEYS, "t", "p", "q"]], how="left")
     shares = pd.DataFrame(prevalence(p) for _, p in known.groupby(KEYS, sort=False)["p"])
     return with_interval(table.join(shares))
 
@@ -51,17 +51,19 @@ def group_tests(participants: pd.DataFrame) -> pd.DataFrame:
 def contrasts(
     participants: pd.DataFrame, conditions: pd.DataFrame | None, groups: pd.Series | None
 ) -> pd.DataFrame:
-    """Compare the ROIs, any ``conditions``, and any ``groups``, which are indexed by subject."""
+    """Compare the ROIs, and any models, ``conditions`` and ``groups``, the last by subject."""
     given = {"roi": participants, "condition": conditions}
     if groups is not None:
         given["group"] = participants.assign(group=participants["subject"].map(groups)).dropna(
             subset="group"
         )
     tables = [
-        compare(table, name, by="roi").assign(between=name)
+        compare_tables(table, name, by="roi").assign(between=name)
         for name, table in given.items()
         if table is not None and (name != "roi" or table["roi"].nunique() > 1)
     ]
+    if (models := participants[participants["measure"] == "rsa"])["target"].nunique() > 1:
+        tables.append(compare_tables(models, "target", by="roi").assign(between="model"))
     columns = ["between", *KEYS, "first", "second", "mean", "low", "high", "n", "t", "p", "q"]
     return pd.concat(tables or [pd.DataFrame()]).reindex(columns=columns)
 

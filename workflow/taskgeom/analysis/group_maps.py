@@ -13,13 +13,14 @@ from nibabel.affines import apply_affine
 from nilearn.mass_univariate import permuted_ols
 from numpy.typing import NDArray
 
-from taskgeom.analysis.contrasts import MOST
+from taskgeom.analysis.contrasts import FAMILY, MOST, require_same_levels
 from taskgeom.analysis.measures import names_where, untested_in_groups
 from taskgeom.errors import InputError, listing
-from taskgeom.geometry.balance import mean_of_known
 from taskgeom.imaging.images import Image, is_simulated
-from taskgeom.io.tables import write_user_table
+from taskgeom.io.tables import read_user_table, write_user_table
+from taskgeom.maps import Maps
 from taskgeom.stats.effects import ALPHA
+from taskgeom.stats.means import mean_of_known
 
 log = logging.getLogger(__name__)
 
@@ -118,28 +119,54 @@ def group_map(
     return GroupMap(image(excess.mean(axis=0)), image(t), image(p))
 
 
-def group_maps(
-    folders: Mapping[str, Path], index: pd.DataFrame, permutations: int, seed: int
-) -> dict[Key, GroupMap]:
-    """Test each map of the ``index``, which has ``subject measure target chance file space``.
-
-    Where it also names a ``statistic_file``, that image is tested against 0 in the map's place.
-    """
-    if index["space"].nunique(dropna=False) > 1:
-        spaces = index.drop_duplicates("space")
-        raise InputError(
-            "The maps are in different spaces: "
-            f"{listing('sub-' + spaces['subject'] + ' in ' + spaces['space'].fillna('its own'))}. "
-            "Set bids.space to one that all have."
+def read_maps(folder: Path) -> Maps:
+    """Read the volumes that `map_files` wrote."""
+    maps = Maps()
+    maps.chance, maps.statistics = {}, {}
+    for row in read_user_table(folder / "maps.tsv").to_dict("records"):
+        key = row["measure"], row["target"]
+        maps[key], maps.chance[key] = (
+            Image.from_filename(folder / row["file"]),
+            float(row["chance"]),
         )
-    if index["space"].isna().any():
+        if pd.notna(statistic := row.get("statistic_file")):
+            maps.statistics[key] = Image.from_filename(folder / statistic)
+    return maps
+
+
+def require_one_space(spaces: Mapping[str, str]) -> None:
+    """Refuse participants whose maps name different spaces. An empty name stands for none."""
+    examples: dict[str, str] = {}
+    for subject, space in spaces.items():
+        examples.setdefault(space, subject)
+    if len(examples) > 1:
+        named = (f"{subject} in {space or 'its own'}" for space, subject in examples.items())
+        raise InputError(
+            f"The maps are in different spaces: {listing(named)}. Set bids.space to one that all "
+            "have."
+        )
+    if "" in examples:
         log.warning("The BOLD names no space. Check that all participants are in one template.")
-    maps = {}
-    for (measure, target), rows in index.groupby(["measure", "target"], sort=False):
-        images, chances = _images(folders, rows, "file"), rows["chance"].fillna(0).tolist()
-        if "statistic_file" in rows and rows["statistic_file"].notna().all():
-            statistics = _images(folders, rows, "statistic_file")
-            found = group_map(statistics, [0] * len(rows), permutations, seed)
+
+
+def group_maps(
+    participants: Mapping[str, Maps], permutations: int, seed: int
+) -> dict[Key, GroupMap]:
+    """Test each of the participants' maps. Where all have a statistic, that is tested against 0."""
+    everyone, maps = [*participants.values()], {}
+    for key in dict.fromkeys(key for own in everyone for key in own):
+        if lacking := [name for name, own in participants.items() if key not in own]:
+            raise InputError(f"{listing(lacking)} lack the map {' '.join(key)}. Map all alike.")
+        images, measure = {name: own[key] for name, own in participants.items()}, key[0]
+        if not all(isinstance(image, Image) for image in images.values()):
+            raise InputError("Surfaces get no group map. Compare the tables of their parcels.")
+        chances = np.nan_to_num([own.chance[key] for own in everyone]).tolist()
+        levels = {"subject": [*participants], "measure": measure, "target": key[1], "value": 0.0}
+        fix = "Map the same levels in all, with where."
+        require_same_levels(pd.DataFrame(levels).assign(chance=chances), FAMILY, "subject", fix)
+        if all(key in own.statistics for own in everyone):
+            statistics = {name: own.statistics[key] for name, own in participants.items()}
+            found = group_map(statistics, [0] * len(everyone), permutations, seed)
         else:
             found = group_map(images, chances, permutations, seed)
         if measure in names_where(lambda record: record.corrected is not None):
@@ -149,15 +176,8 @@ def group_maps(
                 np.full(found.t.shape, np.nan, np.float32), found.t.affine, found.t.header
             )
             found = found._replace(t=blank, p=blank)
-        maps[measure, target] = found
+        maps[key] = found
     return maps
-
-
-def _images(folders: Mapping[str, Path], rows: pd.DataFrame, column: str) -> dict[str, Any]:
-    return {
-        f"sub-{subject}": Image.from_filename(folders[subject] / file)
-        for subject, file in zip(rows["subject"], rows[column], strict=True)
-    }
 
 
 def _mean_of_most(images: Sequence[Any], chances: Sequence[float]) -> Image:

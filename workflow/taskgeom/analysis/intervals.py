@@ -7,9 +7,10 @@ import numpy as np
 
 from taskgeom.analysis.measures import Measure
 from taskgeom.analysis.scoring import Geometry
-from taskgeom.geometry.balance import combine, mean_of_known
+from taskgeom.geometry.balance import combine
 from taskgeom.geometry.dataset import Dataset, Labels, Values
 from taskgeom.geometry.decoding import Classifier
+from taskgeom.stats.means import mean_of_known
 
 PIECES = 16  # that the jackknife aims for, by cutting each fold into stretches
 TRAINING_PARTS = 4

@@ -13,17 +13,28 @@ import pandas as pd
 
 from taskgeom.analysis import arguments, limits
 from taskgeom.analysis.api import default_rounds
-from taskgeom.analysis.arguments import name_of, names_of, require_count
+from taskgeom.analysis.arguments import names_of, require_count
 from taskgeom.analysis.measures import MEASURES, Measure
-from taskgeom.analysis.plan import Plan, assumptions_of
-from taskgeom.analysis.recordings import Recording, Request, load_recording
+from taskgeom.analysis.methods import record_of
+from taskgeom.analysis.plan import Plan
+from taskgeom.analysis.recordings import Recording, load_recording
+from taskgeom.analysis.request import request_of
 from taskgeom.analysis.scoring import Geometry
 from taskgeom.analysis.table import Layers, Tabulator
 from taskgeom.errors import InputError
 from taskgeom.geometry.dataset import Patterns, Values
 from taskgeom.geometry.stored import read
-from taskgeom.imaging import regions
-from taskgeom.imaging.regions import Columns, Volume, image_of, load_picture
+from taskgeom.imaging.betas import in_mask
+from taskgeom.imaging.regions import (
+    MAX_RADIUS,
+    Columns,
+    Volume,
+    centre_columns,
+    image_of,
+    load_picture,
+    parcel_labels,
+    spheres,
+)
 from taskgeom.maps import Maps
 from taskgeom.parallel import run_all
 
@@ -35,10 +46,11 @@ PIECE = 1_500_000  # values of the regions that are measured as one stack
 def map_geometry(
     patterns: Any,
     labels: Any,
-    factors: str | Sequence[str],
+    factors: str | Sequence[str] | None = None,
     group: str | None = None,
     *,
-    mask: Any,
+    mask: Any = None,
+    regions: Any = (),
     radius: float | None = None,
     parcels: Any = None,
     centres: Any = None,
@@ -46,6 +58,9 @@ def map_geometry(
     rounds: int | None = None,
     seed: int = 0,
     where: Mapping[str, Any] | None = None,
+    test_where: Mapping[str, Any] | None = None,
+    continuous: str | Sequence[str] = (),
+    models: Any = None,
     standardise: bool = True,
     variable: str | None = None,
     folds: int = 5,
@@ -64,13 +79,16 @@ def map_geometry(
 
     Args:
         patterns: (trials, voxels). The columns are the mask's voxels in C order, as
-            ``taskgeom patterns`` and nilearn's maskers give them. Or a 4-D image on its grid.
+            ``taskgeom patterns`` and nilearn's maskers give them. Or images with a volume per
+            trial.
         mask: An image or its path, which is not 0 at those voxels. For a surface, the
-            ``vertices.dscalar.nii`` of ``taskgeom patterns``.
+            ``vertices.dscalar.nii`` of ``taskgeom patterns``. For images, by default
+            all voxels that have estimates.
         radius: Of the spheres, in mm.
         parcels: Instead, an image of labels in the mask's space: NIfTI on any grid, CIFTI or GIFTI.
         centres: An image that is not 0 at the voxels to put spheres on. By default, all.
-        measures: By default decoding, and with two factors CCGP and parallelism.
+        measures: By default decoding, and with two factors CCGP and parallelism, and what any
+            ``models`` and ``continuous`` variables are for.
         rounds: Of undersampling. One is enough for a first look, and much faster than the default.
 
     Returns:
@@ -94,44 +112,35 @@ def map_geometry(
     require_count("folds", folds, 2, arguments.MAX_FOLDS)
     arguments.require_jobs(n_jobs)
     arguments.require_switches(standardise=standardise)
-    request = Request(
-        group=None if group is None else name_of("group", group),
-        factors=names_of("factors", factors),
-        where=arguments.selection_of(where),
-        folds=folds,
-        seed=seed,
-        variable=variable,
-        derived=names_of("derived", derived),
-        standardise=standardise,
-        assume=assumptions_of(assume),
-        by_region=True,
+    request, asked = request_of(
+        factors, group, measures, where, test_where, continuous, models, derived, assume
     )
-    asked = arguments.measures_of(measures, len(request.factors))
+    request = replace(
+        request, folds=folds, seed=seed, variable=variable, standardise=standardise, by_region=True
+    )
     chosen = [measure for name, measure in MEASURES.items() if name in asked]
     if measures is None:
         chosen = [measure for measure in chosen if measure.mapped_by_default]
-    estimator, mask = arguments.classifier_of(classifier, C, seed), load_picture(mask, "mask")
+    estimator = arguments.classifier_of(classifier, C, seed)
     if (radius is None) == (parcels is None) or (parcels is not None and centres is not None):
         raise InputError("A map needs either a radius, with any centres, or parcels. Give one.")
+    if not (radius is None or (arguments.is_number(radius) and 0 < radius <= MAX_RADIUS)):
+        raise InputError(f"radius must be mm above 0 and up to {MAX_RADIUS}, not {radius!r}.")
+
+    patterns, mask = in_mask(patterns, mask, names_of("regions", regions), variable, whole=True)
     if radius is not None and not isinstance(mask, Volume):
         raise InputError("Spheres need a volume. On a surface, give parcels.")
-    if not (radius is None or (arguments.is_number(radius) and 0 < radius <= regions.MAX_RADIUS)):
+    recording = load_recording(patterns, labels, request)
+    usable, size = recording.features["kept"].to_numpy(), np.count_nonzero(mask.values)
+    if recording.times is not None:
         raise InputError(
-            f"radius must be mm above 0 and up to {regions.MAX_RADIUS}, not {radius!r}."
-        )
-
-    recording = load_recording(regions.in_mask(patterns, mask), labels, request)
-    usable, size = recording.features, np.count_nonzero(mask.values)
-    if recording.times is not None or usable is None or len(usable) != size:
-        raise InputError(
-            f"{mask.source} has {size:,} voxels, so the patterns must be trials × {size:,}. Give "
-            "the voxels.nii.gz that taskgeom patterns wrote beside them."
+            f"{patterns.source} has a time axis. A map takes trials × {size:,} voxels."
         )
     # A voxel shows the value of one region: its parcel, or the sphere around it.
     members: Callable[[int], Columns]  # of the region with a number
     if radius is None:
         parcels = load_picture(parcels, "parcels")
-        kind, region_of_voxel = "parcel", regions.parcel_labels(parcels, mask)
+        kind, region_of_voxel = "parcel", parcel_labels(parcels, mask)
         names = parcels.names  # now, since its table may be at fault
         numbers = np.unique(region_of_voxel[region_of_voxel != 0])
         members = partial(_places_of, region_of_voxel[usable])
@@ -139,8 +148,8 @@ def map_geometry(
         kind, region_of_voxel = "sphere", np.arange(size)
         numbers = region_of_voxel
         if centres is not None:
-            numbers = regions.centre_columns(load_picture(centres, "centres"), mask)
-        members = regions.spheres(mask, float(radius), usable)
+            numbers = centre_columns(load_picture(centres, "centres"), mask)
+        members = spheres(mask, float(radius), usable)
     sizes = np.array([len(members(number)) for number in numbers])
     if not sizes.any():
         raise InputError("No region has a voxel with a signal. Check that all are in one space.")
@@ -184,6 +193,9 @@ def map_geometry(
         if tested is not None:
             values = tested.set_axis(rows[kind]).reindex(region_of_voxel)
             maps.statistics[key] = image_of(values.to_numpy(), mask, " ".join([*key, "statistic"]))
+    where_measured = {"radius": float(radius)} if radius else {"parcels": int((sizes > 0).sum())}
+    names_taken = [measure.name for measure in chosen]
+    maps.attrs = {"methods": record_of(recording, request, geometry, names_taken, **where_measured)}
     maps.chance = by_key["chance"].mean().to_dict()
     if parcels is not None:
         table = table.sort_values("parcel", kind="stable", ignore_index=True)

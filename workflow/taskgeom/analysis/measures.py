@@ -17,6 +17,8 @@ from taskgeom.geometry.decoding import Classifier, ccgp, decoding, shattering
 from taskgeom.geometry.dimensionality import code_dimensionality, dimensionality
 from taskgeom.geometry.interaction import corrected_share, interaction
 from taskgeom.geometry.parallelism import best_pairing, corrected_parallelism, parallelism
+from taskgeom.geometry.regression import regression, regression_across
+from taskgeom.geometry.rsa import rsa
 
 ACCURACY = "Balanced accuracy"
 # A chance level without a formula. It is the measure's mean on independent features if those are
@@ -31,6 +33,10 @@ class Targets(Flag):
     DERIVED = auto()  # each derived variable: its name
     DESIGN = auto()  # the target "all": nothing
     DICHOTOMIES = auto()  # each type of dichotomy: the sides of all, to give a value for each
+    CONTINUOUS = auto()  # each continuous variable: its name
+    MODELS = (
+        auto()
+    )  # each of the design's models of distances: nothing, and it gives a value for each
 
 
 class Null(Enum):
@@ -39,6 +45,7 @@ class Null(Enum):
     # Is it higher than with shuffled labels?
     LABELS = auto()
     # Is it also higher than with the cells at random places? That makes a code abstract.
+    # For a continuous variable, it is the cells' axes of it that are random.
     LABELS_AND_PLACES = auto()
     # Is it higher than when the factors are shuffled against the slowest one? That tests mixing.
     FACTORS_APART = auto()
@@ -53,7 +60,7 @@ class Null(Enum):
 class Needs:
     """What must be there for a measure to be taken."""
 
-    two_factors: bool
+    two_factors: bool  # of which a continuous target is one
     classifier: bool  # the function's last argument. It then takes a whole stack of layers.
     real_trials: bool  # it rests on the noise that neurons share, which pseudo-trials lack
 
@@ -80,7 +87,8 @@ class Measure(Look):
         chance: Its value without the code that it looks for: a number, SIMULATED, or a function of
             the design and the variable that returns either.
         by_default: Whether it is taken without being named. Maps then take it only if it has a row
-            per factor, and a null.
+            per factor, continuous variable or model, and a null.
+        method: Its sentence in a methods paragraph, with its source.
         part_of: A name that asks for it along with others.
         corrected: For a ratio that noise would bias, what gives the table's ``value``. It takes
             one layer with the true labels, any target, and ``alpha``, and returns one number, or
@@ -89,6 +97,10 @@ class Measure(Look):
         in_given_units: Whether ``corrected`` gets the patterns unscaled, whatever was requested.
         transfers: Whether it is an accuracy in cells that the classifier never saw. That depends
             much on the training trials, so its interval takes further fits.
+        follows_roles: Whether it trains and tests on the trials that the design says, and so can
+            serve ``test_where``.
+        takes_stacks: Whether a function without a classifier gets many layers at once, in the
+            features that were given. The layers are then its result's last axis.
     """
 
     name: str
@@ -98,10 +110,13 @@ class Measure(Look):
     null: Null
     needs: Needs
     by_default: bool
+    method: str = ""
     part_of: str | None = None
     corrected: Callable[..., float] | None = None
     in_given_units: bool = False
     transfers: bool = False
+    follows_roles: bool = False
+    takes_stacks: bool = False
 
     def __post_init__(self) -> None:
         of_all_trials = self.targets == Targets.DESIGN and self.needs.real_trials
@@ -124,7 +139,13 @@ class Measure(Look):
     @property
     def mapped_by_default(self) -> bool:
         """Whether maps take it without being told to."""
-        return self.by_default and Targets.FACTORS in self.targets and self.null is not Null.NONE
+        named = self.targets & (Targets.FACTORS | Targets.CONTINUOUS | Targets.MODELS)
+        return self.by_default and bool(named) and self.null is not Null.NONE
+
+    @property
+    def of_factors(self) -> bool:
+        """Whether factors are all that it needs, without continuous variables or models."""
+        return not self.targets & (Targets.CONTINUOUS | Targets.MODELS)
 
     @property
     def is_accuracy(self) -> bool:
@@ -180,6 +201,7 @@ _RECORDS = [
     Measure(
         name="decoding",
         function=decoding,
+        follows_roles=True,
         targets=Targets.FACTORS | Targets.DERIVED,
         chance=one_in_levels,
         range=(0, 1),
@@ -189,6 +211,7 @@ _RECORDS = [
         label="Decoding",
         unit=ACCURACY,
         panel="Linear readout",
+        method="Decoding is the accuracy in the held-out fold, of each level against the rest.",
     ),
     Measure(
         name="ccgp",
@@ -203,6 +226,8 @@ _RECORDS = [
         label="CCGP",
         unit=ACCURACY,
         panel="Linear readout",
+        method="Cross-condition generalisation performance (CCGP) is the accuracy in held-out "
+        "trials of cells that the decoder never saw (Bernardi et al., 2020).",
     ),
     Measure(
         name="parallelism",
@@ -217,6 +242,8 @@ _RECORDS = [
         label="Parallelism",
         unit="Cosine",
         panel="Shape of the code",
+        method="Parallelism is the mean cosine between a factor's vectors in different cells "
+        "(Bernardi et al., 2020), cross-validated so that noise does not shrink it.",
     ),
     Measure(
         name="shattering",
@@ -230,6 +257,8 @@ _RECORDS = [
         label="Shattering",
         unit=ACCURACY,
         panel="Linear readout",
+        method="Shattering is the mean accuracy over the dichotomies of the cells, by their type "
+        "(Rigotti et al., 2013).",
     ),
     Measure(
         name="interaction",
@@ -244,6 +273,55 @@ _RECORDS = [
         label="Interaction",
         unit="Share of variance",
         panel="Shape of the code",
+        method="Interaction is the cross-validated share of the cells' variance that no additive "
+        "code explains (Allefeld and Haynes, 2014).",
+    ),
+    Measure(
+        name="rsa",
+        function=rsa,
+        takes_stacks=True,
+        targets=Targets.MODELS,
+        chance=0.0,
+        range=(-1, 1),
+        null=Null.LABELS_AND_PLACES,
+        needs=Needs(two_factors=False, classifier=False, real_trials=False),
+        by_default=True,
+        label="Model",
+        unit="Correlation",
+        panel="Models of the distances",
+        method="Each model was correlated (Pearson's r) with the crossnobis distances between the "
+        "cells (Walther et al., 2016).",
+    ),
+    Measure(
+        name="regression",
+        function=regression,
+        follows_roles=True,
+        targets=Targets.CONTINUOUS,
+        chance=0.0,
+        range=(-1, 1),
+        null=Null.LABELS,
+        needs=Needs(two_factors=False, classifier=False, real_trials=True),
+        by_default=True,
+        label="Regression",
+        unit="Correlation",
+        panel="Continuous variables",
+        method="Continuous variables were centred within each cell of each fold, and predicted by "
+        "ridge regression with a penalty chosen within the training trials. We report the "
+        "correlation with the truth in the held-out fold.",
+    ),
+    Measure(
+        name="regression_across",
+        function=regression_across,
+        targets=Targets.CONTINUOUS,
+        chance=0.0,
+        range=(-1, 1),
+        null=Null.LABELS_AND_PLACES,
+        needs=Needs(two_factors=True, classifier=False, real_trials=True),
+        by_default=True,
+        label="Regression across cells",
+        unit="Correlation",
+        panel="Continuous variables",
+        method="Across cells, the regression was tested in a cell that it never saw.",
     ),
     Measure(
         name="code_dimensionality",
@@ -260,6 +338,8 @@ _RECORDS = [
         label="Code dimensionality",
         unit="Dimensions",
         panel="Dimensionality of the code",
+        method="The code's dimensionality is the participation ratio (Gao et al., 2017) of the "
+        "cells' cross-validated means.",
     ),
     Measure(
         name="effective_rank",
@@ -274,6 +354,7 @@ _RECORDS = [
         label="Effective rank",
         unit="Dimensions",
         panel="Dimensionality",
+        method="The trials' effective rank is that of Roy and Vetterli (2007).",
     ),
     Measure(
         name="participation_ratio",
@@ -288,6 +369,8 @@ _RECORDS = [
         label="Participation ratio",
         unit="Dimensions",
         panel="Dimensionality",
+        method="The trials' participation ratio is that of their covariance's eigenvalues (Gao et "
+        "al., 2017).",
     ),
     Measure(
         name="participation_ratio_unsquared",
@@ -301,6 +384,7 @@ _RECORDS = [
         label="Participation ratio, unsquared",
         unit="Dimensions",
         panel="Dimensionality",
+        method="The unsquared participation ratio is that of the trials' singular values.",
     ),
 ]
 MEASURES = {measure.name: measure for measure in _RECORDS}  # in the order of their rows

@@ -1,6 +1,6 @@
 """One participant of a group: their geometry in each ROI."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -26,11 +26,13 @@ def measure_participant(
     seed: int,
     options: Mapping[str, Any],
     conditions: str | None,
-) -> pd.DataFrame:
+    details: Sequence[str] = (),
+) -> dict[str, pd.DataFrame]:
     """Call `measure_geometry` with some ``options`` on each mask in a file of `extract_patterns`.
 
-    Adds ``subject roi hemisphere bold``. If ``conditions`` names a column of the labels, each of
-    its levels is measured apart, and named in ``condition``.
+    Returns the table ``geometry`` and any ``details``, with ``subject roi hemisphere bold``. If
+    ``conditions`` names a column of the labels, each of its levels is measured apart, and named in
+    ``condition``.
     """
     with np.load(patterns) as arrays:
         masks = [name for name in arrays if name != "simulated"]
@@ -42,11 +44,13 @@ def measure_participant(
         asked = where.get(conditions, sorted(set(matched(levels, f"{labels}: {conditions}"))))
         selections = {level: where | {conditions: [level]} for level in asked}
 
-    tables = []
+    tables: dict[str, list[pd.DataFrame]] = {name: [] for name in ("geometry", *details)}
     for (condition, selection), mask in product(selections.items(), masks):
         given = {**options, "where": selection, "seed": participant_seed(seed, subject)}
-        table = measure_geometry(patterns, labels, variable=mask, **given)
+        found = measure_geometry(patterns, labels, variable=mask, details=details, **given)
         roi, hemisphere = mask.rsplit("_", 1)
-        table = table.assign(subject=subject, roi=roi, hemisphere=hemisphere, bold=bold)
-        tables.append(table.assign(condition=condition) if conditions else table)
-    return pd.concat(tables)
+        keys = {"subject": subject, "roi": roi, "hemisphere": hemisphere, "bold": bold}
+        keys |= {"condition": condition} if conditions else {}
+        for name, table in (found if details else {"geometry": found}).items():
+            tables[name].append(table.assign(**keys))
+    return {name: pd.concat(parts) for name, parts in tables.items()}

@@ -9,14 +9,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import prod
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from taskgeom.errors import InputError, listing
+from taskgeom.errors import InputError
 from taskgeom.geometry import noise
-from taskgeom.geometry.dataset import Dataset, Design, Labels, Values, class_means
+from taskgeom.geometry.dataset import ROLE, Dataset, Design, Labels, Values, class_means
 from taskgeom.geometry.exchanges import in_streaks, variables_of
 from taskgeom.geometry.folds import stretches
 from taskgeom.geometry.noise import CLEAR, FAINT, Series
@@ -67,6 +66,8 @@ class Plan:
 
     def within_groups(self, series: Series, group: str) -> int:
         """Look for slow noise within the groups. Returns the degree of the trends to remove."""
+        if _are_conditions(series) and not self.assume.keys() & {"slow_noise", "drift"}:
+            return 0
         if np.mean(np.diff(series.groups) != 0) > INTERLEAVED:
             self._require_independent(series, group)
         self.slow = self._is_slow([series], FAINT if _any_streaks([series]) else CLEAR)
@@ -218,22 +219,17 @@ class Plan:
         return degree
 
 
-def assumptions_of(assume: Any) -> dict[str, bool]:
-    """Check a user's ``assume``."""
-    if not isinstance(assume, Mapping | None):
-        raise InputError(f"assume is {assume!r:.60}. Give a dict, like {{'slow_noise': False}}.")
-    for name, value in (assume or {}).items():
-        if name not in ASSUMPTIONS:
-            raise InputError(f"assume has no {name}. It takes {listing(ASSUMPTIONS, 9)}.")
-        if not isinstance(value, bool | np.bool_):
-            raise InputError(f"assume: {name} must be True or False, not {value!r}.")
-    return {name: bool(value) for name, value in (assume or {}).items()}
-
-
 def series_of(patterns: Values, design: Design, groups: Labels | None, rows: Labels) -> Series:
     """Take a few times of (times, trials, features) as further features. They do for a test."""
     flat = sample(patterns, TESTED_TIMES)
     return Series(flat, design, np.zeros_like(rows) if groups is None else groups, rows)
+
+
+def _are_conditions(series: Series) -> bool:
+    """A GLM's estimates have each cell once per group, always in one order. That is not time."""
+    order = series.groups.argsort(kind="stable")
+    first, *others = np.split(series.design.cells[order], np.bincount(series.groups).cumsum()[:-1])
+    return len({*first.tolist()}) == len(first) and all(np.array_equal(first, o) for o in others)
 
 
 def _has_ties(patterns: Values) -> bool:
@@ -254,18 +250,25 @@ def _carries_over(series: Sequence[Series]) -> bool:
 
 
 def _any_streaks(series: Sequence[Series]) -> bool:
-    return any(_in_streaks(series, name) for name in variables_of(series[0].design))
+    """Streaks of the trials to test on cannot pass for a code."""
+    names = *variables_of(series[0].design), *series[0].design.continuous
+    return any(_in_streaks(series, name) for name in names if name != ROLE)
 
 
 def _in_streaks(series: Sequence[Series], variable: str) -> bool:
-    labels = [variables_of(one.design)[variable] for one in series]
+    continuous = variable in series[0].design.continuous
+    labels = [
+        one.design.labels(variable) if continuous else variables_of(one.design)[variable]
+        for one in series
+    ]
     starts = np.cumsum([0, *(one.groups.max() + 1 for one in series)])
     groups = [one.groups + start for one, start in zip(series, starts, strict=False)]
     return in_streaks(np.concatenate(labels), np.concatenate(groups))
 
 
 def _names(series: Sequence[Series]) -> list[str]:
-    return [column.name for column in (*series[0].design.factors, *series[0].design.derived)]
+    design = series[0].design
+    return [*(column.name for column in (*design.named, *design.derived)), *design.continuous]
 
 
 def _p_of_timing(series: Sequence[Series]) -> Values:

@@ -23,6 +23,7 @@ class Trials(NamedTuple):
     patterns: Values  # (trials, features) or (times, trials, features)
     design: Design
     rows: Labels  # their places among all that were recorded, which stand for their times
+    number: int = 0  # of the session, among those that were given
 
 
 class Prepared(NamedTuple):
@@ -35,6 +36,7 @@ class Prepared(NamedTuple):
     folds: Column
     scales: Values | None
     sessions: Sessions | None = None
+    numbers: Sequence[int] = ()  # of those sessions
 
 
 def prepare_recording(
@@ -46,7 +48,7 @@ def prepare_recording(
     cross_time: bool,
 ) -> Prepared:
     """Split and clean features that were recorded together."""
-    patterns, design, rows = trials
+    patterns, design, rows, _ = trials
     if groups is None and len(np.unique(design.cells)) == len(rows):
         plan.steps.append("each cell has one row, so the rows are taken as states without noise")
         data = Dataset(patterns, design, np.zeros_like(rows), noiseless=True)
@@ -78,7 +80,7 @@ def prepare_sessions(
     rng: np.random.Generator,
 ) -> Prepared:
     """Split and clean sessions that were recorded apart, and draw one pseudo-population."""
-    series = [series_of(patterns, design, None, rows) for patterns, design, rows in sessions]
+    series = [series_of(patterns, design, None, rows) for patterns, design, rows, _ in sessions]
     cuts, degree = plan.without_groups(series, folds, apart=True)
     if cuts and (uncut := [at for at, cut in enumerate(cuts) if cut is None]):
         lost = [sessions[at].patterns.shape[-1] for at in uncut]
@@ -99,7 +101,8 @@ def prepare_sessions(
         stretches=np.concatenate(stretches) if stretches else None,
     )
     data = joined.draw(rng)
-    return Prepared(data, _numbered(data.folds), _scales(arrays, weights), joined)
+    numbers = [session.number for session in sessions]
+    return Prepared(data, _numbered(data.folds), _scales(arrays, weights), joined, numbers)
 
 
 def _numbered(folds: Labels) -> Column:

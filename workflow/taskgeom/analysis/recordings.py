@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from math import prod
 from os import PathLike
 from typing import Any, NamedTuple
@@ -17,8 +17,12 @@ from taskgeom.analysis.designs import (
     make_design,
     refuse_leaks,
     require_testable,
+    require_variation,
+    with_continuous,
     with_derived,
+    with_roles,
 )
+from taskgeom.analysis.models import make_models
 from taskgeom.analysis.plan import Plan
 from taskgeom.analysis.preparation import (
     Prepared,
@@ -26,8 +30,9 @@ from taskgeom.analysis.preparation import (
     prepare_recording,
     prepare_sessions,
 )
+from taskgeom.analysis.request import Request
 from taskgeom.analysis.times import over_common_times
-from taskgeom.analysis.usable import Mask, Places, usable
+from taskgeom.analysis.usable import Mask, Places, Reasons, usable
 from taskgeom.errors import InputError, listing
 from taskgeom.geometry import cautions
 from taskgeom.geometry.dataset import Column, Dataset, Design, Values
@@ -40,33 +45,7 @@ from taskgeom.seeds import stream
 log = logging.getLogger(__name__)
 
 MANY_SESSIONS = 10
-
-
-@dataclass(frozen=True, kw_only=True)
-class Request:
-    """Which columns mean what. These are `measure_geometry`'s arguments, checked."""
-
-    factors: list[str]
-    group: str | None
-    where: Mapping[str, Sequence[Any]]
-    folds: int
-    seed: int
-    variable: str | None = None
-    blocks: str | None = None
-    derived: Sequence[str] = ()
-    dichotomies: bool = False
-    audit: Sequence[str] = ()
-    times: Any = None
-    standardise: bool = True
-    cross_time: bool = False
-    assume: Mapping[str, bool] = field(default_factory=dict)
-    by_region: bool = False  # whether the features are measured a few at a time
-
-    @property
-    def needed(self) -> list[str]:
-        """The columns in which a trial must have a value."""
-        names = (*self.factors, self.group, self.blocks, *self.derived)
-        return [name for name in names if name is not None]
+ROLES = (" trained", " tested")  # headings that no user's can equal, as those are stripped
 
 
 class Recording(NamedTuple):
@@ -76,8 +55,11 @@ class Recording(NamedTuple):
     plan: Plan
     source: str
     times: NDArray[Any] | None
+    trials: int  # that were given
+    features: (
+        pd.DataFrame
+    )  # a row for each that was given: ``feature kept reason``, and any ``session``
     confounds: Sequence[Column] = ()
-    features: NDArray[np.bool_] | None = None  # which of those that were given are in the data
     uncleaned: Dataset | None = None  # for the measures of the trials themselves
 
 
@@ -91,11 +73,11 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     """Read features that were recorded together."""
     array, given = _read(patterns, labels, request)
     table, patterns_name, labels_name = joined([given]), array.source, given.source
-    chosen = select_trials(table, request.needed, request.where, labels_name)
+    table, chosen = _select(table, request, labels_name)
     limits.check_size((chosen.sum(), *array.values.shape[1:]), patterns_name, request.by_region)
     (bins,), times = over_common_times([array], [chosen], request.times, request.cross_time)
-    chosen, features = usable(array.values, chosen, bins, patterns_name)
-    if not features.any():
+    chosen, reasons = usable(array.values, chosen, bins, patterns_name)
+    if not (features := reasons == "").any():
         raise InputError(
             f"{patterns_name}: no feature is finite and varies over the {chosen.sum()} labelled "
             "trials. Check the patterns and the labels."
@@ -112,8 +94,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
         matrix = _taken(array, rows, features, bins)
         design, groups = _design(table.iloc[rows], request, labels_name)
     table = table.iloc[rows]
-    taken = [*request.factors, request.group] if request.group else request.factors
-    confounds = make_confounds(table, request.audit, taken, labels_name)
+    confounds = make_confounds(table, request.audit, request.of_design, labels_name)
     refuse_leaks(matrix, design, table, patterns_name)
     prepared = prepare_recording(
         Trials(matrix := _centred(matrix), design, rows),
@@ -125,6 +106,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     )
     if not (groups or prepared.data.noiseless):
         require_testable(design, prepared.folds, labels_name)
+    require_variation(design, prepared.folds, labels_name)
     cautions.warn_of_gaps(design, prepared.folds)
     return Recording(
         prepared=prepared,
@@ -132,13 +114,41 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
         source=patterns_name,
         times=times,
         confounds=confounds,
-        features=features,
+        trials=given.trials,
+        features=_account(reasons, labels),
         uncleaned=replace(prepared.data, patterns=matrix),
     )
 
 
+def _account(reasons: Reasons, labels: Any) -> pd.DataFrame:
+    """List the features with their fate. Labels from `bin_spikes` bring the units' columns."""
+    fates = {"feature": np.arange(len(reasons)), "kept": reasons == ""}
+    account = pd.DataFrame(fates | {"reason": pd.Series(reasons, dtype="str").replace("", None)})
+    units = pd.DataFrame(labels.attrs.get("units", {}) if isinstance(labels, pd.DataFrame) else {})
+    return account.join(units, rsuffix=" of the unit") if len(units) == len(account) else account
+
+
+def _select(table: pd.DataFrame, request: Request, source: str) -> tuple[pd.DataFrame, Mask]:
+    """Mark the trials to use. With ``test_where``, the table gets a column for each role."""
+    if request.test_where is None:
+        return table, select_trials(table, request.needed, request.where, source)
+    trained, tested = (
+        select_trials(table, request.needed, where, source)
+        for where in (request.where, request.test_where)
+    )
+    return table.assign(**dict(zip(ROLES, (trained, tested), strict=True))), trained | tested
+
+
 def _design(table: pd.DataFrame, request: Request, source: str) -> tuple[Design, Column | None]:
     design, groups = make_design(table, request.factors, request.group, request.blocks, source)
+    design = with_continuous(design, table, request.continuous, request.of_design, source)
+    if request.test_where is not None:
+        trained, tested = (table[role].to_numpy() for role in ROLES)
+        design = with_roles(design, trained, tested, source)
+    if groups:
+        require_testable(design, groups, source)
+    if request.models is not None:
+        design = replace(design, models=make_models(request.models, design))
     return with_derived(design, table, request.derived, request.dichotomies, source), groups
 
 
@@ -164,7 +174,8 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
     pairs = enumerate(zip(patterns, labels, strict=True))
     given, tables = zip(*(_read(*pair, request, f"[{at}]") for at, pair in pairs), strict=True)
     table, ends = joined(tables), np.cumsum([table.trials for table in tables])
-    chosen = np.split(select_trials(table, request.needed, request.where, "labels"), ends[:-1])
+    table, selected = _select(table, request, "labels")
+    chosen = np.split(selected, ends[:-1])
     sizes = [rows.sum() * array.values[0].size for array, rows in zip(given, chosen, strict=True)]
     limits.check_held(sum(sizes), "The sessions")
     bins, times = over_common_times(given, chosen, request.times, request.cross_time)
@@ -181,18 +192,23 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
     ]
     design, _ = _design(table[np.concatenate([rows for rows, _ in kept])], request, "labels")
     sessions, start = [], 0
-    for array, (rows, features), places in zip(given, kept, bins, strict=True):
+    for at, (rows, reasons) in enumerate(kept):
         trials = np.arange(start, start := start + rows.sum())
-        matrix = _taken(array, np.flatnonzero(rows), features, places, hold=True)
-        sessions.append(Trials(matrix, design.where(trials), np.flatnonzero(rows)))
-    if idle := sum((~features).sum() for _, features in kept):
+        matrix = _taken(given[at], np.flatnonzero(rows), reasons == "", bins[at], hold=True)
+        sessions.append(Trials(matrix, design.where(trials), np.flatnonzero(rows), at))
+    if idle := sum((reasons != "").sum() for _, reasons in kept):
         log.warning("Dropped %d constant or not finite neurons.", idle)
 
     plan = Plan(request.assume)
     copies = plan.copies([s.patterns for s in sessions], [s.design.cells for s in sessions])
     originals = np.split(~copies, np.cumsum([len(session.rows) for session in sessions])[:-1])
     sessions = [
-        Trials(session.patterns[..., rows, :], session.design.where(rows), session.rows[rows])
+        Trials(
+            session.patterns[..., rows, :],
+            session.design.where(rows),
+            session.rows[rows],
+            session.number,
+        )
         for session, rows in zip(sessions, originals, strict=True)
     ]
     sessions = _with_enough_trials(sessions, design, request.folds)
@@ -210,7 +226,14 @@ def load_sessions(patterns: Any, labels: Sequence[Any], request: Request) -> Rec
         stream(request.seed, "pseudo-trials"),
     )
     cautions.warn_of_gaps(prepared.data.design, prepared.folds)
-    return Recording(prepared=prepared, plan=plan, source="patterns", times=times)
+    enough, accounts = {session.number for session in sessions}, []
+    for at, (_, reasons) in enumerate(kept):
+        if at not in prepared.numbers:
+            reasons[reasons == ""] = "a stretch lacks a cell" if at in enough else "too few trials"
+        accounts.append(_account(reasons, labels[at]))
+    features = pd.concat(accounts, keys=range(len(accounts))).droplevel(1)
+    features = features.drop(columns="session", errors="ignore").reset_index(names="session")
+    return Recording(prepared, plan, "patterns", times, trials=int(ends[-1]), features=features)
 
 
 def _with_enough_trials(sessions: list[Trials], design: Design, folds: int) -> list[Trials]:
@@ -242,12 +265,13 @@ def _read(patterns: Any, labels: Any, request: Request, place: str = "") -> tupl
         isinstance(patterns, str | PathLike) and str(patterns) == str(labels)
     ):
         raise InputError("The patterns and the labels are one table. Split it in two.")
-    wanted = [*request.needed, *request.where, *request.audit]
+    wanted = [*request.needed, *request.where, *(request.test_where or ()), *request.audit]
     table = load_labels(labels, wanted, f"labels{place}")
     array = load_patterns(patterns, request.variable, f"patterns{place}", table.trials)
     shape = array.values.shape
     if shape[0] != table.trials:
         fix = "Transpose the patterns." if table.trials in shape else "Give a row per trial."
+        fix = array.advice or fix
         raise InputError(
             f"{array.source} has the shape {shape} and {table.source} {table.trials} rows, but "
             f"both need the same trials as rows. {fix}"

@@ -13,14 +13,14 @@ from numpy.typing import NDArray
 
 from taskgeom.analysis.measures import SIMULATED, Measure, Targets, Tested
 from taskgeom.geometry import nulls
-from taskgeom.geometry.balance import mean_of_known
-from taskgeom.geometry.dataset import Dataset, Values
+from taskgeom.geometry.dataset import Dataset, Labels, Values
 from taskgeom.geometry.dichotomies import Dichotomies, additive_code, list_dichotomies, unconfounded
 from taskgeom.geometry.places import random_places
 from taskgeom.geometry.pseudo import Sessions
-from taskgeom.geometry.stored import is_stored, mapped, sample
+from taskgeom.geometry.stored import is_stored, mapped, of_features, sample
 from taskgeom.geometry.svm.classifier import BATCH, LinearSVM
 from taskgeom.seeds import stream
+from taskgeom.stats.means import mean_of_known
 
 log = logging.getLogger(__name__)
 
@@ -59,6 +59,7 @@ class Geometry:
     sessions: Sessions | None = None
     unequal: NDArray[np.bool_] | None = None
     unweighted: "Geometry | None" = None
+    keeps_order: bool = False  # whether a null must leave neighbours' continuous values together
 
     def weighted(self, scales: Values | None) -> "Geometry":
         """Scale the features, in place of z-scoring them. Without ``scales``, nothing changes."""
@@ -70,6 +71,14 @@ class Geometry:
         weighted.standardise, weighted.unweighted = False, self
         return weighted
 
+    def of_features(self, chosen: Labels) -> "Geometry":
+        """Keep some features, by their rising numbers."""
+        part = copy(self)
+        part.data = replace(self.data, patterns=of_features(self.data.patterns, chosen))
+        part.sessions = self.sessions and self.sessions.of_neurons(chosen)
+        part.unweighted = self.unweighted and self.unweighted.of_features(chosen)
+        return part
+
     def real_trials(self) -> list[Dataset]:
         """Return the data, or each session's own trials."""
         return [*self.sessions.each()] if self.sessions else [self.data]
@@ -77,12 +86,14 @@ class Geometry:
     def variables(self, measure: Measure) -> list[str]:
         """List what a measure is taken of."""
         design, variables = self.data.design, []
-        if measure.targets & (Targets.DESIGN | Targets.DICHOTOMIES):
+        if measure.targets & (Targets.DESIGN | Targets.DICHOTOMIES | Targets.MODELS):
             variables.append(WHOLE)
         if Targets.FACTORS in measure.targets:
-            variables.extend(design.sizes)
+            variables.extend(factor.name for factor in design.named)
         if Targets.DERIVED in measure.targets:
             variables.extend(column.name for column in design.derived)
+        if Targets.CONTINUOUS in measure.targets:
+            variables.extend(design.continuous)
         return variables
 
     def svm(self, purpose: str, rounds: int = 1) -> LinearSVM:
@@ -117,6 +128,8 @@ class Geometry:
         """Take a measure of labels, of one of its `variables`."""
         if variable != WHOLE:
             return [Score(variable, *self._call(measure, data, svm, variable))]
+        if Targets.MODELS in measure.targets:
+            return [*map(Score, data.design.models, *self._call(measure, data, svm))]
         if Targets.DICHOTOMIES not in measure.targets:
             return [Score("all", *self._call(measure, data, svm))]
         sides, types = self.dichotomies
@@ -130,6 +143,11 @@ class Geometry:
     def _call(self, measure: Measure, data: Dataset, svm: LinearSVM, *target: Any) -> Tested:
         if measure.needs.classifier:
             return _as_tested(measure.function(data, *target, svm), measure)
+        if measure.takes_stacks:
+            parts = [
+                _as_tested(measure.function(piece, *target), measure) for piece in data.pieces()
+            ]
+            return Tested(*np.concatenate(parts, axis=-1))
         values, statistics = data.by_layer(
             lambda layer: _as_tested(measure.function(self.points(layer), *target), measure)
         )

@@ -12,7 +12,7 @@ from taskgeom.analysis.measures import Measure, Null, Targets
 from taskgeom.analysis.scoring import NONLINEAR, WHOLE, Geometry, Score
 from taskgeom.geometry import nulls
 from taskgeom.geometry.dataset import Dataset, Values
-from taskgeom.geometry.exchanges import Exchange, moving, shuffle, smallest_p
+from taskgeom.geometry.exchanges import Exchange, moving, reorder, shuffle, smallest_p
 from taskgeom.geometry.places import random_places
 from taskgeom.geometry.svm.classifier import BATCH
 from taskgeom.geometry.svm.solver import ROUGH
@@ -93,10 +93,15 @@ def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, V
             )
         if compact := geometry.may_rotate(measure):
             svm = replace(svm, standardise=False)
-        draws = random_places(data, geometry.standardise, size, svm.rng, compact)
+        slopes_on = variable if variable in data.design.continuous else None
+        draws = random_places(data, geometry.standardise, size, svm.rng, compact, slopes_on)
     elif null == ADDITIVE:
         geometry = geometry.only_nonlinear()
         draws = islice(geometry.additive_surrogates(svm.rng), size)
+    elif variable in geometry.data.design.continuous:
+        data, slow = geometry.data, geometry.keeps_order and null == "p"
+        orders = reorder(data.folds, data.design.cells, slow, size, svm.rng)
+        draws = iter([replace(data, orders=orders)])
     else:
         draws = _shuffled(geometry, block, plan, svm.rng)
     scored: Iterator[list[Score]]
@@ -118,7 +123,7 @@ def _plan_of(geometry: Geometry, block: Block, plan: list[Exchange]) -> list[Exc
         # The slowest factor stays. If it moved too, slow noise would narrow the null.
         slowest_first = [factor for exchange in plan for factor in exchange.factors]
         return moving(slowest_first[1:], design.codes, plan)
-    return plan
+    return moving(range(len(design.named)), design.codes, plan) if design.has_roles else plan
 
 
 def _shuffled(

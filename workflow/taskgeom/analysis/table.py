@@ -28,7 +28,7 @@ log = logging.getLogger(__name__)
 
 CHANCE_DRAWS = 5  # of independent features, for the chance level of dimensionality
 BAND_DRAWS = 200  # the first of a null, which give its band
-TABLES = ("folds", "null", *DETAILS)
+TABLES = ("folds", "null", *DETAILS, "features")
 NULL_NAMES = {"p": "shuffled labels", "p_trials": "shuffled trials"}
 
 Part = dict[str, NDArray[Any]]  # some rows of a table, by column
@@ -207,7 +207,7 @@ class Tabulator:
                 name = NULL_NAMES.get(null, null) if of_labels else "independent features"
                 self._add("null", keys | {"null": name}, draws=len(draws), value=np.array(draws))
 
-    def _add(self, table: str, keys: dict[str, str], draws: int = 0, **columns: Any) -> None:
+    def _add(self, table: str, keys: dict[str, Any], draws: int = 0, **columns: Any) -> None:
         """Add a row per layer, or pair of layers, after a first axis of any ``draws``."""
         shape = np.shape(columns["value"])
         rows = {
@@ -234,7 +234,7 @@ def _joined(parts: list[Part]) -> pd.DataFrame:
     for columns, alike in groupby(parts, key=tuple):
         values = zip(*(part.values() for part in alike), strict=True)
         frames.append(pd.DataFrame(dict(zip(columns, map(np.concatenate, values), strict=True))))
-    return pd.concat(frames or [pd.DataFrame()], ignore_index=True)
+    return pd.concat(frames or [pd.DataFrame()], ignore_index=True).infer_objects()
 
 
 def _values_of(measures: list[Measure], layer: Dataset) -> list[float]:

@@ -17,6 +17,7 @@ FEW_GAPS = 0.1  # of the trials. With more missing values, the fault is the feat
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.integer]
+Reasons = NDArray[np.object_]  # texts, of which an empty one means that the feature is kept
 
 
 def times_with_gaps(values: NDArray[Any], chosen: Mask, times: Places) -> Mask:
@@ -30,8 +31,8 @@ def times_with_gaps(values: NDArray[Any], chosen: Mask, times: Places) -> Mask:
 
 def usable(
     values: NDArray[Any], chosen: Mask, times: Places | None, source: str
-) -> tuple[Mask, Mask]:
-    """Mark the chosen trials that have any value, and the features that vary and have no gap.
+) -> tuple[Mask, Reasons]:
+    """Mark the chosen trials that have any value, and say why each feature is of no use, if so.
 
     ``values`` is (trials, features), or has a last axis of which the ``times`` count.
     """
@@ -57,7 +58,7 @@ def usable(
             "them, leave those trials out or fill the gaps.",
             *(source, nearly_whole.sum(), listing(np.concatenate(trials) + 1)),
         )
-    return kept, varies & (gaps == 0)
+    return kept, np.select([gaps > 0, ~varies], ["missing values", "constant"], "").astype(object)
 
 
 def _by_trials(

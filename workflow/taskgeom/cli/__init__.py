@@ -44,7 +44,7 @@ def _stop(message: object, status: int = 2) -> int:
 
 def _run_command(argv: list[str]) -> None:
     # Only here, since they take a second to import.
-    from taskgeom.cli import behaviour, fit, geometry, maps, patterns
+    from taskgeom.cli import behaviour, fit, geometry, maps, patterns, spikes
 
     parser = argparse.ArgumentParser(
         prog="taskgeom", description="Task geometry in networks and brains."
@@ -52,7 +52,7 @@ def _run_command(argv: list[str]) -> None:
     parser.add_argument("--version", action="version", version=f"taskgeom {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
     commands.add_parser("run", help="Run the workflow: run [quick] [Snakemake's arguments].")
-    for command in (geometry, patterns, maps, behaviour, fit):
+    for command in (geometry, patterns, spikes, maps, behaviour, fit):
         name, text = command.__name__.rpartition(".")[2], command.__doc__
         subparser = commands.add_parser(name, help=text, description=text, allow_abbrev=False)
         command.describe(subparser)

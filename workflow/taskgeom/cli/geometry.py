@@ -1,21 +1,31 @@
 """Measure the geometry of patterns in a factorial design, as TSV."""
 
 import glob
+import json
 import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from taskgeom.analysis.measures import families, names_where
 from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder, yes_or_no
 from taskgeom.errors import InputError
+from taskgeom.io.image_files import are_images
 
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add = parser.add_argument
-    add("patterns", metavar="PATTERNS", help="trials × features [× times]: .npy, .npz, .mat, CSV")
+    add(
+        "patterns",
+        nargs="+",
+        metavar="PATTERNS",
+        help="trials × features [× times] as .npy, .npz, .mat or CSV; or images, as 'beta_*.nii'",
+    )
     add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time")
+    add("--mask", metavar="IMG", help="for images: a mask, an atlas, AAL or AAL3 (all voxels)")
     add_analysis(parser)
     add("--measures", nargs="+", metavar="NAME", help=_help_of_measures())
     add("--permutations", type=int, default=0, metavar="N", help="for p-values (none)")
@@ -32,15 +42,30 @@ def describe(parser: ArgumentParser) -> None:
     add("--times", nargs="+", type=float, metavar="T", help="one for each bin of the last axis")
     add("--cross-time", action="store_true", help="test each time's classifier at every time")
     add("--dichotomies", action="store_true", help="measure every balanced dichotomy")
+    add(
+        "--sizes",
+        nargs="+",
+        type=int,
+        default=[],
+        metavar="N",
+        help="of random subsets of features",
+    )
+    add("--subsets", type=int, default=20, metavar="N", help="of each size (20)")
     add("--intervals", action="store_true", help="add 95%% intervals, and the null's band")
     add(
         "--details",
         nargs="+",
         default=[],
         metavar="NAME",
-        help="further tables for --out: folds, null, confusion, conditions, ceiling, distances",
+        help="further tables for --out: folds, null, confusion, conditions, ceiling, distances, "
+        "features, trajectories",
     )
-    add("--out", type=path, metavar="DIR", help="also write geometry.tsv and its figure there")
+    add(
+        "--out",
+        type=path,
+        metavar="DIR",
+        help="also write the table, its figure and its methods there",
+    )
 
 
 def _help_of_measures() -> str:
@@ -53,18 +78,16 @@ def _help_of_measures() -> str:
 def add_analysis(parser: ArgumentParser) -> None:
     """Add the arguments that maps have too."""
     add = parser.add_argument
-    add("--factors", nargs="+", required=True, metavar="COLUMN", help="the design's columns")
+    add("--regions", nargs="+", default=[], metavar="R", help="of the atlas that is the mask")
+    add("--factors", nargs="+", metavar="COLUMN", help="the design's columns")
+    add("--continuous", nargs="+", default=[], metavar="COLUMN", help="numbers to predict")
+    add("--models", nargs="+", metavar="MODEL", help="of the distances: design, or files")
     add("--group", metavar="COLUMN", help="what is left out in turn, such as run (folds)")
     add("--folds", type=int, default=5, metavar="N", help="without a group (5)")
     add("--derived", nargs="+", default=[], metavar="COLUMN", help="that follow from the factors")
-    add(
-        "--where",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="COLUMN=A,B",
-        help="keep only these trials",
-    )
+    chosen: dict[str, Any] = {"type": assignment, "action": "append", "metavar": "COLUMN=A,B"}
+    add("--where", **chosen, default=[], help="keep only these trials")
+    add("--test-where", **chosen, default=[], help="train on those, and test on these")
     add("--rounds", type=int, metavar="N", help="of undersampling (20, or fewer for many trials)")
     add("--no-standardise", action="store_true", help="do not z-score the features")
     add("--C", type=float, default=1.0, help="the SVM's cost of an error (1)")
@@ -85,13 +108,27 @@ def add_analysis(parser: ArgumentParser) -> None:
 
 def analysis_of(options: Namespace) -> dict[str, Any]:
     """Return the keywords for the arguments of `add_analysis`."""
-    same = ("factors", "group", "folds", "derived", "rounds", "C", "classifier", "variable", "seed")
-    other = {"where": by_key(options.where), "standardise": not options.no_standardise}
-    return (
-        {key: getattr(options, key) for key in same}
-        | other
-        | {"n_jobs": options.jobs, "assume": dict(options.assume)}
-    )
+    same = ["factors", "group", "folds", "derived", "continuous", "models", "regions"]
+    same += ["rounds", "C", "classifier", "variable", "seed"]
+    return {key: getattr(options, key) for key in same} | {
+        "where": by_key(options.where),
+        "test_where": by_key(options.test_where),
+        "standardise": not options.no_standardise,
+        "n_jobs": options.jobs,
+        "assume": dict(options.assume),
+    }
+
+
+def patterns_of(options: Namespace) -> Any:
+    """Return the one file of patterns, or several images."""
+    if len(options.patterns) == 1:
+        return options.patterns[0]
+    if not are_images(options.patterns):
+        raise InputError(
+            "Only images can be several PATTERNS. For --sessions, put each path with its * in "
+            "quotation marks."
+        )
+    return options.patterns
 
 
 def run(options: Namespace) -> None:
@@ -103,9 +140,9 @@ def run(options: Namespace) -> None:
         prepare_folder(options.out)
     elif options.details:
         raise InputError("--details writes further tables. Give their folder with --out.")
-    files = (options.patterns, options.labels)
+    files = (patterns_of(options), options.labels)
     same = ["measures", "permutations", "blocks", "both_nulls", "surrogates", "audit", "times"]
-    same += ["cross_time", "dichotomies", "intervals", "details"]
+    same += ["cross_time", "dichotomies", "intervals", "details", "mask", "sizes", "subsets"]
     patterns, labels = sessions(*files) if options.sessions else files
     asked = analysis_of(options) | {key: getattr(options, key) for key in same}
     found = measure_geometry(patterns, labels, **asked)
@@ -119,7 +156,18 @@ def run(options: Namespace) -> None:
         figure = partial(render, draw_geometry, {"geometry": table})
         writers = {f"{name}.tsv": partial(write_user_table, rows) for name, rows in tables.items()}
         writers |= {f"geometry.{kind}": figure for kind in FORMATS}
-        write_folder(options.out, writers, "geometry")
+        write_folder(options.out, writers | methods_files(table), "geometry")
+
+
+def methods_files(result: Any) -> dict[str, Callable[[Path], object]]:
+    """Return what writes the methods paragraph, and the settings and counts behind it."""
+    from taskgeom.analysis.methods import describe
+
+    settings = json.dumps(result.attrs["methods"], indent=2, ensure_ascii=False)
+    texts = {"methods.txt": describe(result), "settings.json": settings}
+    return {
+        n: partial(Path.write_text, data=f"{text}\n", encoding="utf-8") for n, text in texts.items()
+    }
 
 
 def sessions(patterns: str, labels: str) -> tuple[list[str], list[str]]:

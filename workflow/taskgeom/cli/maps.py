@@ -6,27 +6,26 @@ from functools import partial
 from math import isnan
 
 from taskgeom.analysis.measures import names_where
-from taskgeom.cli.geometry import add_analysis, analysis_of
+from taskgeom.cli.geometry import add_analysis, analysis_of, methods_files, patterns_of
 from taskgeom.cli.options import path, prepare_folder, write_folder
 from taskgeom.cli.patterns import PLACES
 from taskgeom.errors import InputError
+from taskgeom.io.image_files import are_images
 
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
     add = parser.add_argument
-    add(
-        "patterns", type=path, metavar="PATTERNS", help="trials × voxels, as from taskgeom patterns"
-    )
+    add("patterns", nargs="+", metavar="PATTERNS", help="trials × voxels, or images")
     add("labels", metavar="LABELS", help="CSV or TSV with a row per trial")
     region = parser.add_mutually_exclusive_group(required=True).add_argument
     region("--radius", type=float, metavar="MM", help="of a sphere around each voxel")
     region("--parcels", metavar="IMG", help="an image of labels: NIfTI, CIFTI or GIFTI")
     add("--out", type=path, required=True, metavar="DIR", help="for the images, tables and figure")
-    add("--mask", metavar="IMG", help="the voxels behind the columns (the one beside PATTERNS)")
+    add("--mask", metavar="IMG", help="the voxels to map (those beside PATTERNS, or all of images)")
     add("--centres", metavar="IMG", help="put spheres only on these voxels")
     add("--background", metavar="IMG", help="an anatomy or a BOLD series, to draw the maps on")
-    usual = names_where(lambda measure: measure.mapped_by_default)
+    usual = names_where(lambda measure: measure.mapped_by_default and measure.of_factors)
     add("--measures", nargs="+", metavar="NAME", help=f"as in geometry ({', '.join(usual)})")
     add_analysis(parser)
 
@@ -40,17 +39,17 @@ def run(options: Namespace) -> None:
     from taskgeom.plotting.style import FORMATS, render
 
     prepare_folder(options.out)
-    beside = [options.patterns.with_name(name) for name in PLACES.values()]
-    if not options.mask and all(file.exists() for file in beside):
-        raise InputError(f"Both {' and '.join(map(str, beside))} exist. Give one as --mask.")
-    mask = options.mask or next((file for file in beside if file.exists()), beside[0])
+    patterns, mask = patterns_of(options), options.mask
+    if not (mask or are_images(patterns)):
+        beside = [path(patterns).with_name(name) for name in PLACES.values()]
+        if all(file.exists() for file in beside):
+            raise InputError(f"Both {' and '.join(map(str, beside))} exist. Give one as --mask.")
+        mask = next((file for file in beside if file.exists()), beside[0])
     background = options.background and Image(*read_mask(path(options.background), first=True))
     regions = {key: getattr(options, key) for key in ("radius", "parcels", "centres", "measures")}
-    maps = map_geometry(
-        options.patterns, options.labels, mask=mask, **regions, **analysis_of(options)
-    )
+    maps = map_geometry(patterns, options.labels, mask=mask, **regions, **analysis_of(options))
 
-    writers = map_files(maps)
+    writers = map_files(maps) | methods_files(maps)
     if isinstance(next(iter(maps.values())), Image):  # a surface has no mesh to draw on
         chance = {key: 0 if isnan(level) else level for key, level in maps.chance.items()}
         excess = {

@@ -10,12 +10,12 @@ from taskgeom.cpro.states import COLUMNS, States, over_time
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import RULES, SHOWN, feature_values
 from taskgeom.geometry.dataset import Design
-from taskgeom.geometry.rsa import SimilarityRegression
+from taskgeom.geometry.rsa import Models, cosines
 
-Models = dict[str, NDArray[np.float64]]
+Matrices = dict[str, NDArray[np.float64]]
 
 
-def stimulus_models(trials: pd.DataFrame) -> Models:
+def stimulus_models(trials: pd.DataFrame) -> Matrices:
     """Return six (256, 256) models for one context's trials.
 
     ``overall`` is the share of features that two stimuli have in common, and ``relevant`` is 1
@@ -24,7 +24,7 @@ def stimulus_models(trials: pd.DataFrame) -> Models:
     asked = RULES["sensory"].index(trials["sensory"].iloc[0])
     values = [feature_values(trials[stimulus].to_numpy()) for stimulus in SHOWN]
     same = [(features[:, None] == features).astype(np.float64) for features in values]
-    models: Models = {}
+    models: Matrices = {}
     for kind, (first, second) in {
         "overall": [matches.mean(axis=2) for matches in same],
         "relevant": [matches[:, :, asked] for matches in same],
@@ -33,7 +33,7 @@ def stimulus_models(trials: pd.DataFrame) -> Models:
     return models
 
 
-def context_models(contexts: pd.DataFrame) -> Models:
+def context_models(contexts: pd.DataFrame) -> Matrices:
     """Return eight (64, 64) models: each set of rules that is shared, and how many are."""
     same = {d: (contexts[[d]].to_numpy() == contexts[d].to_numpy()).astype(float) for d in RULES}
     models = {
@@ -53,22 +53,20 @@ def measure_rsa(
     """
     context = trials["context"].to_numpy()
     contexts = trials.drop_duplicates("context")
-    across = SimilarityRegression(context_models(contexts), analysis.centre_rsa)
+    across = Models(context_models(contexts))
     within = {
-        rule: SimilarityRegression(
-            stimulus_models(trials[context == members["context"].iloc[0]]), analysis.centre_rsa
-        )
+        rule: Models(stimulus_models(trials[context == members["context"].iloc[0]]))
         for rule, members in contexts.groupby("sensory")
     }
     rows = []
     for timepoint, data in over_time(states, Design.of({"context": context})):
         fits = [
-            within[rule].fit(data.where(context == number))
+            within[rule].regress(cosines(data.where(context == number), centre=analysis.centre_rsa))
             for number, rule in zip(contexts["context"], contexts["sensory"], strict=True)
         ]
         for kind, fit in (
             ("stimulus", pd.DataFrame(fits).mean().to_dict()),
-            ("context", across.fit(data, "context")),
+            ("context", across.regress(cosines(data, "context", analysis.centre_rsa))),
         ):
             fit[f"{kind} r_squared"] = fit.pop("r_squared")
             rows += [(name, "all", timepoint, value) for name, value in fit.items()]

@@ -32,7 +32,7 @@ def random_order(labels: Labels, rounds: int, rng: np.random.Generator) -> Label
     bits &= ~last_bits
     bits |= np.arange(len(labels))
     keys.sort()
-    return bits & last_bits
+    return np.asarray(bits & last_bits)
 
 
 def sample_quotas(
@@ -93,9 +93,3 @@ def balancing_weights(labels: Labels, strata: Labels) -> NDArray[np.float64]:
     weights = np.zeros(labels.shape)
     weights[used] = shares
     return weights
-
-
-def mean_of_known(scores: NDArray[np.float64], axis: int | tuple[int, ...]) -> NDArray[np.float64]:
-    """Average the scores that are not NaN. Where none is, the mean is NaN too."""
-    counts = (~np.isnan(scores)).sum(axis=axis)
-    return np.asarray(np.nansum(scores, axis=axis) / np.where(counts, counts, np.nan))

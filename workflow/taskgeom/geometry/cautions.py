@@ -14,7 +14,15 @@ log = logging.getLogger(__name__)
 
 
 def warn_of_gaps(design: Design, groups: Column) -> None:
-    """Warn of cells that are missing or rare."""
+    """Warn of cells that are missing or rare among the trials to train on."""
+    if not design.named:
+        return
+    if design.has_roles:
+        names, codes = np.unique(groups.codes[design.trained], return_inverse=True)
+        groups = Column(groups.name, codes, [groups.levels[name] for name in names])
+        design = Design(design.named).where(design.trained)
+        if not design.varying_within(codes):  # as where each level has a run of its own
+            return
     for factor in design.factors:
         if not (complete := design.complete(factor.name)).all():
             log.warning(
@@ -63,7 +71,7 @@ def _gaps(design: Design, groups: Column) -> dict[str, list[str]]:
 
 def warn_of_few_orders(design: Design, groups: Labels, exchanges: list[Exchange]) -> None:
     """Say which factors have too few orders for a small p."""
-    for factor in design.varying_within(groups) if not exchanges[0].jointly else []:
+    for factor in Design(design.named).varying_within(groups) if not exchanges[0].jointly else []:
         (exchange,) = moving([[*design.sizes].index(factor.name)], design.codes, exchanges)
         if (floor := smallest_p(factor.codes, exchange)) > 0.01:
             log.warning(

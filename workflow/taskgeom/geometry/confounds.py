@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taskgeom.geometry.balance import combine, mean_of_known, sample_quotas
+from taskgeom.geometry.balance import combine, sample_quotas
 from taskgeom.geometry.dataset import Dataset, Labels, Values
 from taskgeom.geometry.decoding import Classifier, accuracy, against_the_rest
+from taskgeom.stats.means import mean_of_known
 
 
 class Audit(NamedTuple):

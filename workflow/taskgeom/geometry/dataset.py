@@ -1,7 +1,7 @@
 """What every measure takes: patterns, their design, and the folds to test on."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
@@ -19,6 +19,11 @@ Values = NDArray[np.float64]
 # Single-precision patterns that differ by less than this share of their size are the same pattern.
 ROUNDING = 1e-6
 
+# Two factors that no user names. One tells the trials to train on from those to test on,
+# by its levels. The other has a single level, and stands in where there is no factor.
+ROLE, NO_FACTOR = "trained or tested", "no factor"
+TRAINED, TESTED, BOTH = "trained", "tested", "trained and tested"
+
 
 class Column(NamedTuple):
     """A label per trial: ``codes`` (trials,) index ``levels``."""
@@ -34,11 +39,14 @@ class Design:
 
     ``blocks`` (trials,) are the runs of trials that a null must keep whole, if they are known.
     ``derived`` variables follow from the factors, and have their codes by cell and not by trial.
+    ``continuous`` variables have a number per trial, and ``models`` a distance (cells, cells).
     """
 
     factors: list[Column]
     blocks: Labels | None = None
     derived: tuple[Column, ...] = ()
+    continuous: Mapping[str, Values] = field(default_factory=dict)
+    models: Mapping[str, Values] = field(default_factory=dict)
 
     @classmethod
     def of(cls, columns: Mapping[str, Any]) -> Self:
@@ -55,7 +63,32 @@ class Design:
         codes = np.hstack([part.codes for part in parts])
         factors = [f._replace(codes=row) for f, row in zip(parts[0].factors, codes, strict=True)]
         blocks = [part.blocks for part in parts if part.blocks is not None]
-        return cls(factors, np.concatenate(blocks) if blocks else None, parts[0].derived)
+        joined = np.concatenate(blocks) if blocks else None
+        return cls(factors, joined, parts[0].derived, models=parts[0].models)
+
+    @property
+    def named(self) -> list[Column]:
+        """The factors that are the user's own."""
+        return [factor for factor in self.factors if factor.name not in (ROLE, NO_FACTOR)]
+
+    @property
+    def has_roles(self) -> bool:
+        """Whether the trials to train on and those to test on were chosen apart."""
+        return ROLE in self.sizes
+
+    @property
+    def trained(self) -> NDArray[np.bool_]:
+        return self._lacks_role(TESTED)
+
+    @property
+    def tested(self) -> NDArray[np.bool_]:
+        return self._lacks_role(TRAINED)
+
+    def _lacks_role(self, role: str) -> NDArray[np.bool_]:
+        if not self.has_roles:
+            return np.ones(len(self.cells), dtype=bool)
+        _, codes, levels = self.variable(ROLE)
+        return np.asarray(np.not_equal(levels, role)[codes])
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -79,14 +112,20 @@ class Design:
     def where(self, chosen: NDArray[Any]) -> "Design":
         """Keep some trials, given by a mask or by their numbers."""
         factors = [factor._replace(codes=factor.codes[chosen]) for factor in self.factors]
-        return Design(factors, None if self.blocks is None else self.blocks[chosen], self.derived)
+        blocks = None if self.blocks is None else self.blocks[chosen]
+        continuous = {name: values[chosen] for name, values in self.continuous.items()}
+        return Design(factors, blocks, self.derived, continuous, self.models)
 
     def variable(self, name: str) -> Column:
         """Return a factor or a derived variable."""
         return next(column for column in (*self.factors, *self.derived) if column.name == name)
 
     def labels(self, name: str) -> Labels:
-        """Return each trial's level of a factor or a derived variable."""
+        """Return each trial's level of a variable. A continuous one is split at its median."""
+        if name in self.continuous:
+            values = self.continuous[name]
+            above = values > np.median(values)
+            return np.asarray(above if above.any() else values > values.min()).astype(int)
         codes = self.variable(name).codes
         return codes if name in self.sizes else codes[self.cells]
 
@@ -124,6 +163,7 @@ class Dataset:
         weights: How much each fold counts, by its number. Without them, all count equally.
         labellings: (factors, labellings, trials), to be measured in place of the true labels. A
             measure returns a value per labelling, so that a whole null takes one call.
+        orders: (labellings, trials), whose continuous values each trial takes in place of its own.
         across_layers: Whether each layer's classifier is tested on every layer. A classifier's
             values then have two further axes: where it was trained, and where it was tested.
         by_fold: Whether a classifier's values have a last axis, with that of all folds and then
@@ -142,6 +182,7 @@ class Dataset:
     folds: Labels
     weights: Mapping[int, float] | None = None
     labellings: Labels | None = None
+    orders: Labels | None = None
     across_layers: bool = False
     by_fold: bool = False
     noiseless: bool = False
@@ -161,6 +202,11 @@ class Dataset:
         at = [*self.design.sizes].index(factor)
         true = self.design.factors[at].codes[None]
         return true if self.labellings is None else self.labellings[at]
+
+    def values(self, variable: str) -> Values:
+        """Return a continuous variable: (labellings, trials)."""
+        true = self.design.continuous[variable]
+        return true[None] if self.orders is None else true[self.orders]
 
     def cells(self, factors: Sequence[str] | None = None) -> Labels:
         """Number the combinations of some factors' levels, or of all: (labellings, trials)."""
@@ -194,14 +240,19 @@ class Dataset:
             noiseless=self.noiseless,
         )
 
-    def layers(self) -> Iterator[Self]:
-        """Yield each layer of a stack in double precision, or else the only one."""
+    def pieces(self) -> Iterator[Self]:
+        """Yield the data with its patterns as an array, which for very many takes several."""
         *stack, trials, features = self.patterns.shape
         size = max(1, stored.PIECE // (trials * features))
         for start in range(0, stack[0] if stack else 1, size):
             piece = stored.read(self.patterns, slice(start, start + size))
-            for patterns in piece if stack else [piece]:
-                yield replace(self, patterns=patterns.astype(np.float64), across_layers=False)
+            yield replace(self, patterns=piece, across_layers=False)
+
+    def layers(self) -> Iterator[Self]:
+        """Yield each layer of a stack in double precision, or else the only one."""
+        for piece in self.pieces():
+            for patterns in piece.patterns if piece.patterns.ndim == 3 else [piece.patterns]:
+                yield replace(piece, patterns=patterns.astype(np.float64))
 
     @cached_property
     def products(self) -> Values:

@@ -14,8 +14,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from taskgeom.geometry.balance import mean_of_known
 from taskgeom.geometry.dataset import Dataset, Design, Labels, Values
+from taskgeom.stats.means import mean_of_known
 
 MAX_CONTEXTS = 64
 
@@ -33,6 +33,14 @@ class Classifier(Protocol):
         """
 
 
+class Problem(NamedTuple):
+    """Each is (labellings, trials)."""
+
+    train: Labels
+    test: Labels
+    strata: Labels | None
+
+
 class Generalisation(NamedTuple):
     """Accuracies of the same classifiers, with chance at 0.5."""
 
@@ -47,27 +55,30 @@ def accuracy(
     return np.asarray(classifier.transfer(data, labels, labels[None], strata)[0])
 
 
-def decodable(data: Dataset, variable: str, balance_cells: bool) -> tuple[Labels, Labels | None]:
-    """Return the labels and strata of `decoding`.
+def decodable(data: Dataset, variable: str, balance_cells: bool) -> Problem:
+    """Return what `decoding` trains on, tests on, and balances.
 
     To balance the cells, we use only those combinations of the other factors in which every level
     of this one occurs.
     """
-    labels, others = data.labels(variable), data.design.others(variable)
-    if not (balance_cells and others):
-        return labels, None
-    if variable in data.design.sizes:
-        labels = np.where(data.design.complete(variable)[data.cells(others)], labels, -1)
-    return labels, data.cells()
+    design, labels = data.design, data.labels(variable)
+    train, names = np.where(design.trained, labels, -1), [factor.name for factor in design.named]
+    others = [name for name in names if name != variable]
+    strata = data.cells(names) if balance_cells and others else None
+    if strata is not None and variable in design.sizes:
+        complete = Design(design.named).where(design.trained).complete(variable)
+        train = np.where(complete[data.cells(others)], train, -1)
+    return Problem(
+        train, np.where(design.tested, labels, -1) if design.has_roles else train, strata
+    )
 
 
 def decoding(
     data: Dataset, variable: str, classifier: Classifier, balance_cells: bool = True
 ) -> Values:
     """Decode the level of a factor or a derived variable. Chance is 1 / levels."""
-    return accuracy(
-        as_trials(data, variable), classifier, *decodable(data, variable, balance_cells)
-    )
+    train, test, strata = decodable(data, variable, balance_cells)
+    return np.asarray(classifier.transfer(as_trials(data, variable), train, test[None], strata)[0])
 
 
 def as_trials(data: Dataset, variable: str) -> Dataset:

@@ -13,6 +13,7 @@ from taskgeom.geometry.dataset import Column, Design
 MAX_DICHOTOMIES = 255  # those of nine cells
 
 Sides = NDArray[np.int64]
+INTERACTION = "interaction"  # names all of a code that `additive_code` leaves
 
 
 class Dichotomies(NamedTuple):

@@ -1,53 +1,94 @@
 """Crossnobis distances between the cells of a design (Walther et al., 2016)."""
 
+from collections.abc import Callable
+from itertools import combinations_with_replacement
+
 import numpy as np
 
 from taskgeom.geometry.balance import combine
-from taskgeom.geometry.dataset import ROUNDING, Dataset, Values, class_means
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Values, class_means, class_sums
 from taskgeom.geometry.halves import squared_distances
+
+# Multiplies rows (..., rows, features) by the inverse of the noise's covariance.
+Precision = Callable[[Values], Values]
 
 
 def crossnobis(data: Dataset) -> Values:
-    """Return squared distances (cells, cells) in units of the noise, per feature.
+    """Return squared distances in units of the noise, per feature: (labellings, ..., cells, cells).
 
     Each is the product of two folds' differences between the cells, averaged over all pairs of
     folds that have both. Noise alone gives 0 on average, so a distance can be negative. Noiseless
-    patterns have no such unit, and get the plain distances of their z-scores.
+    patterns have no such unit, and get the plain distances of their z-scores. The data may be a
+    stack, and its noise is always that around the true labels' means.
     """
-    n_cells = int(np.prod(data.design.shape))
+    n_cells, features = int(np.prod(data.design.shape)), data.patterns.shape[-1]
     if data.noiseless:
         means = class_means(data.standardised().patterns, data.design.cells, n_cells)
-        return squared_distances(means @ means.T / means.shape[1])
-    names, folds = np.unique(data.folds, return_inverse=True)
-    means = class_means(whitened(data), folds * n_cells + data.design.cells, len(names) * n_cells)
-    means = means.reshape(len(names), n_cells, -1)
-    distances = np.empty((n_cells, n_cells))
-    for cell in range(n_cells):
-        differences = means - means[:, [cell]]
-        known = (~np.isnan(differences[..., 0])).sum(axis=0)
-        total = np.nansum(differences, axis=0)
-        within_folds = np.nansum(differences**2, axis=(0, 2))
-        pairs = np.where(known > 1, known * (known - 1), np.nan)
-        distances[cell] = (np.vecdot(total, total) - within_folds) / pairs
-    return np.asarray(distances / data.patterns.shape[1])
+        return squared_distances(means @ means.mT / features)[None]
+    folds, precision = np.unique(data.folds, return_inverse=True)[1], noise_precision(data)
+    distances = []
+    for cells in data.cells():
+        sums, sizes = class_sums(
+            data.patterns, folds * n_cells + cells, (folds.max() + 1) * n_cells
+        )
+        means, shape = sums / sizes.clip(1)[:, None], (*sums.shape[:-2], -1, n_cells, features)
+        ends = means.reshape(shape), precision(means).reshape(shape)
+        distances.append(_between_folds(*ends, sizes.reshape(-1, n_cells) > 0) / features)
+    return np.array(distances)
 
 
-def whitened(data: Dataset) -> Values:
-    """Divide by the noise's covariance, which Ledoit and Wolf's rule shrinks towards its diagonal.
+def _between_folds(means: Values, weighted: Values, occurs: np.ndarray) -> Values:
+    """``means`` are (..., folds, cells, features), and ``occurs`` says which of them exist."""
+    distances = np.full((*means.shape[:-3], *occurs.shape[1:] * 2), np.nan)
+    # Cells that occur in the same folds are taken together. Mostly, that is all of them.
+    kinds, kind = np.unique(occurs.T, axis=0, return_inverse=True)
+    for one, other in combinations_with_replacement(range(len(kinds)), 2):
+        if len(folds := np.flatnonzero(kinds[one] & kinds[other])) < 2:
+            continue
+        cells = np.flatnonzero((kind == one) | (kind == other))
+        left, right = (part[..., folds[:, None], cells, :] for part in (means, weighted))
+        products = left.sum(axis=-3) @ right.sum(axis=-3).mT - (left @ right.mT).sum(axis=-3)
+        found = squared_distances(products) / (len(folds) * (len(folds) - 1))
+        rows, columns = np.nonzero(np.outer(kind[cells] == one, kind[cells] == other))
+        for first, second in ((rows, columns), (columns, rows)):
+            distances[..., cells[first], cells[second]] = found[..., rows, columns]
+    return distances
+
+
+def noise_precision(data: Dataset) -> Precision:
+    """Invert the noise's covariance, which Ledoit and Wolf's rule shrinks towards its diagonal.
 
     The noise is taken within each cell of each fold, where it is independent of the means that are
     compared. If no such cell has two trials, the features are only z-scored.
     """
-    from sklearn.covariance import ledoit_wolf_shrinkage  # here, as it takes a second to import
-
-    parts = combine(data.design.cells, data.folds)
+    parts: Labels = combine(data.design.cells, data.folds)
+    patterns = data.patterns.astype(np.float64, copy=False)
     if not (freedom := len(parts) - parts.max() - 1):
-        return data.standardised().patterns.astype(np.float64)
-    noise = data.patterns - class_means(data.patterns, parts, parts.max() + 1)[parts]
-    sd = np.sqrt((noise**2).sum(axis=0) / freedom)
-    sd[sd <= ROUNDING * data.patterns.std(axis=0)] = np.inf
-    patterns, noise = data.patterns / sd, noise / sd
-    shrinkage = max(ledoit_wolf_shrinkage(noise, assume_centered=True), ROUNDING)
-    _, sizes, axes = np.linalg.svd(noise / np.sqrt(freedom), full_matrices=False)
-    gains = ((1 - shrinkage) * sizes**2 + shrinkage) ** -0.5 - shrinkage**-0.5
-    return np.asarray(shrinkage**-0.5 * patterns + (patterns @ axes.T * gains) @ axes)
+        variance = patterns.var(axis=-2, keepdims=True)
+        return lambda rows: rows / np.where(variance > 0, variance, np.inf)
+    noise = patterns - class_means(patterns, parts, parts.max() + 1)[..., parts, :]
+    squares, whole = (np.einsum("...tf,...tf->...f", x, x)[..., None, :] for x in (noise, patterns))
+    sd = np.where(squares > ROUNDING**2 * whole, np.sqrt(squares / freedom), np.inf)
+    noise /= sd
+    wide = noise.shape[-2] < noise.shape[-1]
+    gram = noise @ noise.mT if wide else noise.mT @ noise
+    shrinkage = ledoit_wolf(noise, gram).clip(ROUNDING)[..., None, None]
+    share = (1 - shrinkage) / freedom
+    inverse = np.linalg.inv(share * gram + shrinkage * np.eye(gram.shape[-1]))
+
+    def precision(rows: Values) -> Values:
+        rows = rows / sd
+        if wide:  # by Woodbury's identity
+            return np.asarray((rows - share * (rows @ noise.mT @ inverse @ noise)) / shrinkage / sd)
+        return np.asarray(rows @ inverse / sd)
+
+    return precision
+
+
+def ledoit_wolf(noise: Values, gram: Values) -> Values:
+    """Return the shrinkage (...) of centred (..., trials, features), given either Gram matrix."""
+    trials, features = noise.shape[-2:]
+    lengths, squares = np.vecdot(noise, noise), np.vecdot(gram, gram).sum(axis=-1) / trials**2
+    error = (np.vecdot(lengths, lengths) / trials - squares) / trials
+    distance = squares - (lengths.sum(axis=-1) / trials) ** 2 / features
+    return np.asarray(error.clip(0, distance) / np.where(distance > 0, distance, np.inf))

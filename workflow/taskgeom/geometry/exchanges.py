@@ -109,7 +109,7 @@ def variables_of(design: Design) -> dict[str, Labels]:
     named = {
         column.name: design.labels(column.name) for column in (*design.factors, *design.derived)
     }
-    binary = [factor for factor in design.factors if len(factor.levels) == 2]
+    binary = [factor for factor in design.named if len(factor.levels) == 2]
     return named | {f"{a.name} XOR {b.name}": a.codes ^ b.codes for a, b in combinations(binary, 2)}
 
 
@@ -142,6 +142,21 @@ def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Gen
         else:
             shuffled[factors] = codes[factors][:, donors[:, units]]
     return shuffled
+
+
+def reorder(groups: Labels, cells: Labels, slow: bool, n: int, rng: np.random.Generator) -> Labels:
+    """Say whose continuous value each trial takes in n labellings: (n, trials).
+
+    Values stay within their group and cell. Under ``slow`` noise they keep their order too, and a
+    group's are shifted in a circle, so that neighbours stay as alike as they were.
+    """
+    strata = combine(groups, cells)
+    order, sizes = strata.argsort(kind="stable"), np.bincount(strata)
+    if not slow:
+        return random_order(strata, n, rng)[:, order.argsort()]
+    starts = (sizes.cumsum() - sizes)[strata]
+    shifts = (rng.random((n, groups.max() + 1))[:, groups] * sizes[strata]).astype(int)
+    return np.asarray(order[starts + (order.argsort() - starts + shifts) % sizes[strata]])
 
 
 def _in_step(units: Labels, donors: Labels) -> Labels:

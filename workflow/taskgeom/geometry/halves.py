@@ -54,8 +54,25 @@ class Halves(NamedTuple):
         return np.asarray(np.maximum(noise * (ratio - 1), self.rounding))
 
 
+class HalfMeans(NamedTuple):
+    """The cells' means in the two halves of each split: (splits, cells, features)."""
+
+    first: Values
+    second: Values
+    linked: NDArray[np.bool_]
+    repeats: int
+
+
 def halves(data: Dataset, cells: Labels | None = None, splits: int = SPLITS) -> Halves:
-    """Multiply the cells' means across some splits of the folds.
+    """Multiply the `half_means`."""
+    first, second, linked, repeats = half_means(data, cells, splits)
+    rounding = ROUNDING**2 * float(np.vdot(data.patterns, data.patterns)) / len(data.folds)
+    products = first @ second.mT, first @ first.mT, second @ second.mT
+    return Halves(*products, linked, repeats, rounding)
+
+
+def half_means(data: Dataset, cells: Labels | None = None, splits: int = SPLITS) -> HalfMeans:
+    """Estimate the cells' means in some splits of the folds, free of the folds' baselines.
 
     Args:
         data: One layer. If it is noiseless, both halves are the plain means.
@@ -66,13 +83,11 @@ def halves(data: Dataset, cells: Labels | None = None, splits: int = SPLITS) -> 
     cells = data.design.cells if cells is None else cells
     n_cells = int(np.prod(data.design.shape))
     folds, counts = _count(data.folds, cells, n_cells)
-    rounding = ROUNDING**2 * float(np.vdot(data.patterns, data.patterns)) / len(cells)
     if data.noiseless:
         occurs = counts.any(axis=0)
         means = class_means(data.patterns, cells, n_cells)
         means = np.nan_to_num(means - means[occurs].mean(axis=0))
-        products = (means @ means.T)[None]
-        return Halves(products, products, products, np.outer(occurs, occurs), 1, rounding)
+        return HalfMeans(means[None], means[None], np.outer(occurs, occurs), 1)
 
     cut = np.asarray((counts[:, np.count_nonzero(counts, axis=0) == 1] > 1).any(axis=1))
     if cut.any():
@@ -90,10 +105,7 @@ def halves(data: Dataset, cells: Labels | None = None, splits: int = SPLITS) -> 
     classes = np.where(used, sides[:, folds] * n_cells + cells, -1)
     sums, _ = class_sums(data.patterns - baselines[folds], classes, 2 * n_cells)
     first, second = (inverses @ sums.reshape(len(sides), 2, n_cells, -1)).swapaxes(0, 1)
-    repeats = max(1, min(len(sides), len(counts) - 1))
-    return Halves(
-        first @ second.mT, first @ first.mT, second @ second.mT, linked, repeats, rounding
-    )
+    return HalfMeans(first, second, linked, repeats=max(1, min(len(sides), len(counts) - 1)))
 
 
 def _count(folds: Labels, cells: Labels, n_cells: int) -> tuple[Labels, Labels]:
@@ -146,8 +158,9 @@ def _splits(n_folds: int) -> list[Labels]:
 
 
 def squared_distances(products: Values) -> Values:
-    """Turn symmetric inner products (points, points) into squared distances."""
-    return np.asarray(products.diagonal()[:, None] + products.diagonal() - 2 * products)
+    """Turn symmetric inner products (..., points, points) into squared distances."""
+    squares = products.diagonal(axis1=-2, axis2=-1)
+    return np.asarray(squares[..., None] + squares[..., None, :] - 2 * products)
 
 
 def noise_dimensions(data: Dataset) -> float:

@@ -74,7 +74,9 @@ class Series:
 
     def indicators(self, variable: str) -> Values:
         """Return (trials, levels), with a 1 at each trial's level."""
-        return np.eye(len(self.design.variable(variable).levels))[self.design.labels(variable)]
+        design = self.design
+        levels = 2 if variable in design.continuous else len(design.variable(variable).levels)
+        return np.asarray(np.eye(levels)[design.labels(variable)])
 
     def unexplained(self, values: Patterns) -> Values:
         """Return what the cells and the groups' baselines leave of (trials, columns)."""

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from taskgeom.geometry.balance import count_classes, mean_of_known, undersample
+from taskgeom.geometry.balance import count_classes, undersample
 from taskgeom.geometry.dataset import (
     ROUNDING,
     Dataset,
@@ -28,6 +28,7 @@ from taskgeom.geometry.halves import (
     shrunk,
     squared_distances,
 )
+from taskgeom.stats.means import mean_of_known
 
 log = logging.getLogger(__name__)
 

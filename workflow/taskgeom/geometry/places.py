@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Values, class_means
+from taskgeom.geometry.balance import combine
+from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Values, class_means, class_sums
+from taskgeom.geometry.regression import centred_within
 from taskgeom.geometry.stored import PIECE, by_feature, mapped
 
 
@@ -21,8 +23,41 @@ class _Moved(NamedTuple):
     beside: Values  # (draws, cells, features): where there is no noise
 
 
+class _Code(NamedTuple):
+    """What moves: each cell's mean, or with ``values`` (trials,) its slope on those."""
+
+    cells: Labels
+    values: Values | None
+
+    def of(self, patterns: Values) -> Values:
+        """Return (..., cells, features)."""
+        if self.values is None:
+            return class_means(patterns, self.cells, self.cells.max() + 1)
+        sums, _ = class_sums(patterns, self.cells, self.cells.max() + 1, self.values)
+        return np.asarray(sums / np.bincount(self.cells, self.values**2).clip(1e-300)[:, None])
+
+    def spread(self, code: Values) -> Values:
+        """Means spread around their centre, and slopes around 0."""
+        return code - code.mean(axis=-2, keepdims=True) if self.values is None else code
+
+    def added(self, patterns: Values, code: Values) -> Values:
+        moves = code[..., self.cells, :]
+        return np.asarray(
+            patterns + (moves if self.values is None else self.values[:, None] * moves)
+        )
+
+    def noise(self, layer: Dataset) -> Values:
+        residuals = layer.residuals()
+        return residuals if self.values is None else self.added(residuals, -self.of(residuals))
+
+
 def random_places(
-    data: Dataset, per_feature: bool, draws: int, rng: np.random.Generator, compact: bool = False
+    data: Dataset,
+    per_feature: bool,
+    draws: int,
+    rng: np.random.Generator,
+    compact: bool = False,
+    slopes_on: str | None = None,
 ) -> Iterator[Dataset]:
     """Yield the data with its cells at random places, so many times.
 
@@ -33,16 +68,24 @@ def random_places(
 
     With ``compact``, each layer is rotated into at most as many coordinates as it has trials. Those
     must not be z-scored. With ``per_feature`` they have the size of z-scores already.
+
+    ``slopes_on`` names a continuous variable. The means then stay, and it is each cell's axis of
+    that variable that takes a random direction.
     """
-    cells = np.unique(data.design.cells, return_inverse=True)[1]
-    given = by_feature(data.patterns, lambda block: class_means(block, cells, cells.max() + 1))
+    cells, values = np.unique(data.design.cells, return_inverse=True)[1], None
+    if slopes_on is not None:
+        values = centred_within(data.design.continuous[slopes_on], combine(data.folds, cells))
+        values = values / (values.std() or 1)
+    code = _Code(cells, values)
+    given = by_feature(data.patterns, code.of)
     means = given.reshape(-1, *given.shape[-2:])
-    mixing, size = _mixing(data, means, per_feature), max(1, PIECE // means.size)
+    spreads = code.spread(means)
+    mixing, size = _mixing(data, code, spreads, per_feature), max(1, PIECE // means.size)
     for start in range(0, draws, size):
         drawn = rng.standard_normal((min(size, draws - start), *means.shape))
-        drawn = (mixing @ drawn.reshape(*drawn.shape[:2], -1)).reshape(drawn.shape)
-        drawn -= drawn.mean(axis=2, keepdims=True)
-        layers = map(partial(_move, per_feature), data.layers(), means, drawn.swapaxes(0, 1))
+        drawn = code.spread((mixing @ drawn.reshape(*drawn.shape[:2], -1)).reshape(drawn.shape))
+        noises = map(code.noise, data.layers())
+        layers = map(partial(_move, per_feature), noises, spreads, drawn.swapaxes(0, 1))
         if compact:
             noise, places = zip(*(_compact(moved, per_feature) for moved in layers), strict=True)
             base, shifts = np.reshape(noise, (*given.shape[:-2], *noise[0].shape)), np.array(places)
@@ -53,11 +96,7 @@ def random_places(
             base, shifts = data.patterns, np.array(places) - means[:, None]
         for shift in shifts.swapaxes(0, 1):
             shift = shift.reshape(*given.shape[:-1], -1)
-            yield replace(data, patterns=mapped(base, partial(_shifted, cells), shift))
-
-
-def _shifted(cells: Labels, patterns: Values, shift: Values) -> Values:
-    return np.asarray(patterns + shift[..., cells, :])
+            yield replace(data, patterns=mapped(base, code.added, shift))
 
 
 def _unit(noise: Values, means: Values, per_feature: bool) -> Values:
@@ -66,25 +105,22 @@ def _unit(noise: Values, means: Values, per_feature: bool) -> Values:
     return np.asarray(noise.std(axis=0) + ROUNDING * means.std(axis=0)).clip(1e-300)
 
 
-def _mixing(data: Dataset, means: Values, per_feature: bool) -> Values:
+def _mixing(data: Dataset, code: _Code, means: Values, per_feature: bool) -> Values:
     """Return what makes independent draws (layers, ...) as alike as the layers' means are."""
     if len(means) == 1:
         return np.ones((1, 1))
     pairs = zip(data.layers(), means, strict=True)
-    units = [_unit(layer.residuals(), places, per_feature) for layer, places in pairs]
-    flat = ((means - means.mean(axis=1, keepdims=True)) / np.array(units)[:, None]).reshape(
-        len(means), -1
-    )
+    flat = np.array([part / _unit(code.noise(layer), part, per_feature) for layer, part in pairs])
+    flat = flat.reshape(len(means), -1)
     flat /= np.linalg.norm(flat, axis=1, keepdims=True).clip(1e-300)
     sizes, axes = np.linalg.eigh(flat @ flat.T)
     return np.asarray(axes * np.sqrt(sizes.clip(0)) @ axes.T)
 
 
-def _move(per_feature: bool, layer: Dataset, means: Values, drawn: Values) -> _Moved:
+def _move(per_feature: bool, noise: Values, means: Values, drawn: Values) -> _Moved:
     """Give draws (draws, cells, features) the spread that the means have in each octave."""
-    noise = layer.residuals()
     unit = _unit(noise, means, per_feature)
-    noise, means = noise / unit, (means - means.mean(axis=0)) / unit
+    noise, means = noise / unit, means / unit
     # The smaller Gram matrix has the principal axes, at a fraction of an SVD's cost.
     wide = len(noise) < noise.shape[1]
     squares, vectors = np.linalg.eigh(noise @ noise.T if wide else noise.T @ noise)

@@ -1,11 +1,13 @@
 """Pseudo-populations: neurons that were recorded apart, joined by their trials' conditions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
+from taskgeom.geometry.balance import combine, sample_quotas
 from taskgeom.geometry.dataset import Dataset, Design, Labels, Patterns
 from taskgeom.geometry.folds import draw_from_folds
 
@@ -61,6 +63,38 @@ class Sessions:
         steps = np.concatenate([np.arange(size) for size in sizes])
         sessions = np.repeat(np.arange(len(sizes)), sizes)
         return values, starts, sessions, steps
+
+    def of_neurons(self, chosen: Labels) -> "Sessions":
+        """Keep some neurons, by their rising numbers among all. Every session keeps its trials."""
+        _, _, session, step = self._flat
+        patterns = [
+            part[..., step[chosen[session[chosen] == at]]] for at, part in enumerate(self.patterns)
+        ]
+        return replace(
+            self,
+            patterns=patterns,
+            scales=None if self.scales is None else self.scales[..., chosen],
+        )
+
+    def neuron_by_neuron(self, in_first: NDArray[np.bool_], rng: np.random.Generator) -> "Sessions":
+        """Make each neuron a session, and give two sets of them equally many trials on the whole.
+
+        The set whose median neuron has more loses a random share of each cell's, in each stretch.
+        """
+        _, _, session, step = self._flat
+        counts, piles = np.bincount(self.session)[session], combine(self.strata, self.design.cells)
+        medians = np.where(in_first, np.median(counts[in_first]), np.median(counts[~in_first]))
+        least, patterns, kept = self.folds if self.stretches is None else 1, [], []
+        for at, neuron, share in zip(session, step, medians.min() / medians, strict=True):
+            rows = np.flatnonzero(self.session == at)
+            pile = np.unique(piles[rows], return_inverse=True)[1]
+            quotas = np.rint(share * np.bincount(pile)).astype(int).clip(least)
+            chosen = sample_quotas(pile[None], quotas[None], 1, rng)[0, 0]
+            patterns.append(self.patterns[at][..., [neuron]][..., chosen, :])
+            kept.append(rows[chosen])
+        trials = np.concatenate(kept)
+        stretches = None if self.stretches is None else self.stretches[trials]
+        return Sessions(patterns, self.design.where(trials), self.folds, stretches)
 
     def each(self) -> Iterator[Dataset]:
         """Yield each session's real trials, with a layer per time."""

@@ -103,6 +103,16 @@ def of_trials(patterns: Any, chosen: Array) -> Array:
     return cast(Array, replace(kept, shape=shape) if isinstance(kept, Stored) else kept)
 
 
+def of_features(patterns: Any, chosen: Array) -> Array:
+    """Keep some features, given by their numbers."""
+    if not isinstance(patterns, Stored):
+        return np.asarray(patterns[..., chosen])
+    trials, features, *times = patterns.places
+    steps = tuple((f, tuple(part[..., chosen] for part in parts)) for f, parts in patterns.steps)
+    shape = (*patterns.shape[:-1], len(chosen))
+    return cast(Array, Stored(patterns.source, (trials, features[chosen], *times), shape, steps))
+
+
 def read(patterns: Any, layers: Index = ALL, features: Index = ALL) -> Array:
     """Return some layers and features as an array. It may be a view."""
     if isinstance(patterns, Stored):

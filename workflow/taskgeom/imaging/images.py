@@ -31,7 +31,7 @@ CHUNK = 2**25  # values in memory at once
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def _reading(path: object) -> Iterator[None]:
     try:
         yield
     except FAULTS as error:
@@ -56,12 +56,19 @@ def is_simulated(image: Any) -> bool:
     )
 
 
+def volumes_of(source: object, image: Any) -> Iterator[NDArray[Any]]:
+    """Yield a few volumes at a time, along a fourth axis."""
+    step = max(1, CHUNK // int(np.prod(image.shape[:3])))
+    for start in range(0, image.shape[3] if image.ndim == 4 else 1, step):
+        with _reading(source):
+            part = image.dataobj[..., start : start + step] if image.ndim == 4 else image.dataobj
+            block = np.asarray(part).reshape(*image.shape[:3], -1)
+        yield block
+
+
 def read_voxels(path: Path, image: Any, inside: NDArray[np.bool_]) -> NDArray[np.float32]:
     """Return (volumes, voxels) of an `open_image`, in one pass that holds few volumes at once."""
-    step = max(1, CHUNK // inside.size)
-    with _reading(path):
-        parts = [image.dataobj[..., t : t + step][inside].T for t in range(0, image.shape[3], step)]
-    return np.vstack(parts, dtype=np.float32)
+    return np.vstack([block[inside].T for block in volumes_of(path, image)], dtype=np.float32)
 
 
 def read_mask(path: Path, first: bool = False) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

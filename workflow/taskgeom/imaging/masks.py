@@ -1,5 +1,6 @@
 """ROI masks: from the AAL atlases or a user's images, on disk, and on the BOLD's grid."""
 
+import logging
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import distribution
@@ -21,6 +22,10 @@ from taskgeom.imaging.rois import Roi, images_of
 Voxels = NDArray[np.bool_]
 Affine = NDArray[np.float64]
 
+log = logging.getLogger(__name__)
+
+ATLASES = ("AAL", "AAL3")
+
 
 @cache
 def load_atlas(name: str) -> tuple[NDArray[np.int16], Affine, dict[str, int]]:
@@ -30,6 +35,18 @@ def load_atlas(name: str) -> tuple[NDArray[np.int16], Affine, dict[str, int]]:
     rows = map(str.split, (folder / f"{name}.txt").read_text().strip().splitlines())
     labels = np.rint(image.get_fdata(dtype=np.float32)).astype(np.int16)
     return labels, image.affine, {row[1]: int(row[0]) for row in rows}
+
+
+def require_mni(source: object, image: Any) -> None:
+    """Refuse an image whose header says that an atlas in MNI space cannot fit it."""
+    space = image.header.get_value_label("sform_code") if "sform_code" in image.header else None
+    if space == "scanner":
+        raise InputError(
+            f"The header of {source} says that it is in the scanner's space, and the atlas is in "
+            "MNI space. Choose an MNI space, give a mask, or correct the header's sform_code."
+        )
+    if space != "mni":
+        log.warning("The atlas is in MNI space. Check that %s is too.", Path(str(source)).name)
 
 
 def make_masks(rois: Mapping[str, Roi]) -> dict[str, Image]:
@@ -94,7 +111,7 @@ def _by_name(roi: Roi) -> bool:
 def binarise(
     values: NDArray[np.float64],
     roi: Roi,
-    source: Path,
+    source: Any,
     names: Mapping[int, str],
 ) -> Voxels:
     """Say which values are inside an ROI: by its labels, by its threshold, or as they are."""
@@ -110,7 +127,7 @@ def binarise(
     if not np.allclose(values, np.where(inside, values.max(), 0), atol=1e-3 * abs(values.max())):
         raise InputError(
             f"{source} is not binary: its values run from {values.min():g} to {values.max():g}. "
-            "Give its labels, or a threshold."
+            "Give its labels (the regions of an atlas), or a threshold."
         )
     return inside
 

@@ -33,7 +33,7 @@ from taskgeom.imaging.glm import (
     share_of_neighbour,
 )
 from taskgeom.imaging.images import open_image
-from taskgeom.imaging.masks import make_masks
+from taskgeom.imaging.masks import make_masks, require_mni
 from taskgeom.imaging.rois import Roi, images_of, is_surface
 from taskgeom.imaging.runs import Run, find_runs
 from taskgeom.imaging.surfaces import mask_surfaces, surface_masks
@@ -175,16 +175,8 @@ def _require_mni(run: Run) -> None:
             f"{run.bold} is in a children's template, and the atlas is of adults. Give a mask in "
             f"{run.space}."
         )
-    if (run.space or "").startswith("MNI"):
-        return
-    space = open_image(run.bold).header.get_value_label("sform_code")
-    if space == "scanner":
-        raise InputError(
-            f"The header of {run.bold} says that it is in the scanner's space, and the atlas is in "
-            "MNI space. Choose an MNI space, give a mask, or correct the header's sform_code."
-        )
-    if space != "mni":
-        log.warning("The atlas is in MNI space. Check that %s is too.", run.bold.name)
+    if not (run.space or "").startswith("MNI"):
+        require_mni(run.bold, open_image(run.bold))
 
 
 def _require_in_scan(runs: list[Run], events: list[pd.DataFrame], clocks: list[Clock]) -> None:

@@ -141,18 +141,3 @@ def centre_columns(centres: Picture, mask: Volume) -> Columns:
             *(centres.source, len(lost), listing(map(tuple, places.tolist()))),
         )
     return columns
-
-
-def in_mask(image: Any, mask: Picture) -> Any:
-    """Return an image of estimates as (trials, the mask's columns), and anything else as it is."""
-    if isinstance(image, Cifti2Image) and isinstance(mask, Surface):
-        if image.header.get_axis(1) == mask.places:
-            return image.get_fdata()[:, mask.values[0] != 0]
-    elif isinstance(image, SpatialImage) and isinstance(mask, Volume) and image.ndim == 4:
-        if image.shape[:3] == mask.values.shape and np.allclose(
-            image.affine, mask.affine, atol=1e-3
-        ):
-            return image.get_fdata()[mask.values != 0].T
-    elif not hasattr(image, "get_fdata"):
-        return image
-    raise InputError(f"The patterns must be a series on the grid of {mask.source}. Resample one.")

@@ -23,10 +23,13 @@ class Array(NamedTuple):
     source: str
     times: Any = None
     rows: pd.Index | None = None  # the trials' names
+    advice: str | None = None  # for when the labels have another number of rows
 
 
 def adapted(given: Any, source: str, trials: int | None) -> Array:
     """Take any object in memory. ``trials`` is how many there are labels for."""
+    if isinstance(given, Array):
+        return given
     if hasattr(given, "get_fdata"):  # one of nibabel's images
         values = given.get_fdata()
         return Array(values.reshape(-1, values.shape[3]).T if values.ndim == 4 else values, source)

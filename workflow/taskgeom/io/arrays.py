@@ -32,21 +32,27 @@ MANY_ROWS = 10  # in fewer rows, a feature may count upwards by chance or by des
 
 
 def load_patterns(
-    patterns: Any, variable: str | None = None, source: str = "patterns", trials: int | None = None
+    patterns: Any,
+    variable: str | None = None,
+    source: str = "patterns",
+    trials: int | None = None,
+    axes: int = 3,
 ) -> Array:
     """Return real numbers, (trials, features) or (trials, features, times). Nothing is unpickled.
 
     ``trials`` is how many there are labels for, which settles some doubts about a source's rows.
+    With four ``axes``, volumes are allowed too.
     """
     if isinstance(patterns, str | PathLike):
         path = Path(patterns).expanduser()
-        array = Array(_read(path, variable, trials), str(path))
+        values = _read(path, variable, trials)
+        array = Array(values, str(path), _times_in(path, values.shape))
     else:
         if issparse(patterns):
-            check_shape(patterns.shape, source, loaded=True)
+            _require_room(patterns.shape, source)
         array = adapted(patterns, source, trials)
     try:
-        values: Any = np.ma.asanyarray(array.values)  # which copies no view of a large file
+        values = np.ma.asanyarray(array.values)  # which copies no view of a large file
         if values.dtype.kind in "OUS" or (np.ma.is_masked(values) and values.dtype.kind != "c"):
             values = values.astype(np.float64)
     except (TypeError, ValueError) as error:
@@ -59,19 +65,34 @@ def load_patterns(
             f"{array.source} holds {values.dtype}. Give real numbers. Of complex ones, take the "
             "power, or both parts as features."
         )
-    check_shape(values.shape, array.source)
+    if not 1 <= values.ndim <= axes or not values.size:
+        raise InputError(
+            f"{array.source} has the shape {values.shape}. Give trials × features, or trials × "
+            "features × times, and flatten any other axes. For volumes, give their mask."
+        )
     matrix = np.asarray(values.filled(np.nan) if np.ma.is_masked(values) else values.data)
     return array._replace(values=matrix[:, None] if matrix.ndim == 1 else matrix)
 
 
-def check_shape(shape: Shape, source: object, loaded: bool = False) -> None:
-    """Refuse what is no matrix, or if it must be ``loaded`` whole, what is too large for that."""
-    if len(shape) not in (1, 2, 3) or not min(shape):
-        raise InputError(
-            f"{source} has the shape {shape}. Give trials × features, or trials × features × "
-            "times, and flatten any other axes."
-        )
-    if loaded and prod(shape) > MAX_LOADED:
+def matrices_in(path: Path) -> list[str]:
+    """Name the matrices of a .npz or .mat file. Other files have no names."""
+    require_file(path)
+    shapes: Mapping[str, Shape] = {}
+    if path.suffix.lower() == ".mat":
+        shapes = list_variables(path)
+    elif zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            shapes = {name: header[0] for name, header in _headers(archive).items()}
+    return _matrices(shapes)
+
+
+def _matrices(shapes: Mapping[str, Shape]) -> list[str]:
+    return [name for name, shape in shapes.items() if sum(side > 1 for side in shape) > 1]
+
+
+def _require_room(shape: Shape, source: object) -> None:
+    """Refuse what is too large to be loaded whole."""
+    if prod(shape) > MAX_LOADED:
         raise InputError(
             f"{source} has the shape {shape}, and the limit is {MAX_LOADED:,} values. Save it with "
             "numpy.save, since a .npy file is read piece by piece."
@@ -87,17 +108,14 @@ def _read(path: Path, variable: str | None, trials: int | None) -> NDArray[Any]:
         return _read_text(path, trials)
     if suffix not in (".npy", ".npz"):
         raise InputError(
-            f"{path} is not .npy, .npz, .mat, .csv or .tsv. Save it with numpy.save; for images, "
-            "run taskgeom patterns first."
+            f"{path} is not .npy, .npz, .mat, .csv, .tsv or a NIfTI image. Save it with numpy.save."
         )
     try:
         if not zipfile.is_zipfile(path):
-            with open(path, "rb") as file:
-                check_shape(_npy_header(file)[0], path)
             return np.asarray(np.lib.format.open_memmap(path, "r"))
         with zipfile.ZipFile(path) as archive:
             names = {name.removesuffix(".npy"): name for name in archive.namelist()}
-            headers = {key: _npy_header(archive.open(name)) for key, name in names.items()}
+            headers = _headers(archive)
             shapes = {key: shape for key, (shape, _, _) in headers.items()}
             objects = {key: "object array" for key in headers if headers[key][2].hasobject}
             if objects.keys() == shapes.keys():
@@ -113,6 +131,23 @@ def _read(path: Path, variable: str | None, trials: int | None) -> NDArray[Any]:
         ) from None
 
 
+def _times_in(path: Path, shape: Shape) -> NDArray[Any] | None:
+    """Return the ``times`` that a .npz file has beside its patterns, as from taskgeom spikes."""
+    if len(shape) != 3 or not zipfile.is_zipfile(path):
+        return None
+    with zipfile.ZipFile(path) as archive:
+        found = _headers(archive).get("times")
+        if found is None or found[0] != shape[2:] or found[2].hasobject:
+            return None
+        return np.lib.format.read_array(archive.open("times.npy"), allow_pickle=False)
+
+
+def _headers(archive: zipfile.ZipFile) -> dict[str, tuple[Shape, bool, np.dtype[Any]]]:
+    return {
+        name.removesuffix(".npy"): _npy_header(archive.open(name)) for name in archive.namelist()
+    }
+
+
 def _npy_header(file: IO[bytes]) -> tuple[Shape, bool, np.dtype[Any]]:
     first = np.lib.format.read_magic(file) == (1, 0)
     read = np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0
@@ -123,7 +158,7 @@ def _choose(
     shapes: Mapping[str, Shape], unread: Mapping[str, str], variable: str | None, path: Path
 ) -> str:
     """Take the variable asked for, or ``patterns``, or the only one that could hold activity."""
-    matrices = [name for name, shape in shapes.items() if sum(side > 1 for side in shape) > 1]
+    matrices = _matrices(shapes)
     if variable is None and "patterns" in shapes:
         variable = "patterns"
     elif variable is None and len(matrices) == 1 and not unread:
@@ -139,7 +174,7 @@ def _choose(
         )
     if variable not in shapes:
         raise InputError(f"{path} has no {variable}. {suggestion(variable, shapes)}")
-    check_shape(shapes[variable], f"{variable} in {path}", loaded=True)
+    _require_room(shapes[variable], f"{variable} in {path}")
     return variable
 
 

@@ -36,7 +36,7 @@ def read_matrix(path: Path, name: str) -> NDArray[Any]:
         with _reading(path):
             found = read_mat(path, [name])[name]  # without its axes of length 1
             matrix = np.reshape(found.toarray() if issparse(found) else found, shape)
-    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.", axes=(2, 3))
+    return _numeric(matrix, f"{path} has no real matrix {name}. Save it as one.", axes=(2, 3, 4))
 
 
 def read_pattern(path: Path, name: str) -> NDArray[Any]:

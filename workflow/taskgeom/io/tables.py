@@ -91,8 +91,11 @@ def _delimiter(lines: list[str], spaces: bool) -> str:
     return "\t"
 
 
-def read_user_table(path: Path, wanted: Iterable[str] = ()) -> pd.DataFrame:
-    """Read a table, indexed by line. Rows above the one that names ``wanted`` are a title."""
+def read_user_table(path: Path, wanted: Iterable[str] = (), unnamed: bool = False) -> pd.DataFrame:
+    """Read a table, indexed by line. Rows above the one that names ``wanted`` are a title.
+
+    Columns without a heading are left out, but with ``unnamed`` not the first.
+    """
     rows = []
     for number, fields in read_rows(path):
         rows.append((number, [unescape(field) for field in fields]))
@@ -120,7 +123,8 @@ def read_user_table(path: Path, wanted: Iterable[str] = ()) -> pd.DataFrame:
             )
     cells = [(row + [""] * len(header))[: len(header)] for row in body.values()]
     table = pd.DataFrame(cells, index=list(body), columns=header, dtype=str)
-    return table.loc[:, table.columns != ""].mask(lambda cells: cells.isin(MISSING))
+    kept = [bool(name) or (unnamed and at == 0) for at, name in enumerate(header)]
+    return table.loc[:, kept].mask(lambda cells: cells.isin(MISSING))
 
 
 def find_column(table: pd.DataFrame, name: str) -> str | None:

@@ -9,6 +9,7 @@ from taskgeom.errors import listing
 from taskgeom.pfc.sources import published_bold
 from taskgeom.pipeline.bids import group_rois, group_subjects, unprocessed
 from taskgeom.pipeline.config import Config
+from taskgeom.pipeline.estimates import has_estimates
 from taskgeom.pipeline.sources import list_subjects, uses_bids
 
 
@@ -32,13 +33,15 @@ def banner(config: Config, command: Collection[str] = ()) -> str:
 def _of_bids(config: Config) -> list[str]:
     root, bids = Path(config["bold"]), config["bids"]
     subjects = group_subjects(root, bids)
-    lines = [f"Your data  {len(subjects)} participants in {root}: {listing(subjects)}"]
-    if absent := unprocessed(root, bids):
+    place = bids["patterns"] if has_estimates(bids) else root
+    lines = [f"Your data  {len(subjects)} participants in {place}: {listing(subjects)}"]
+    if not has_estimates(bids) and (absent := unprocessed(root, bids)):
         lines.append(f"LEFT OUT   sub-{listing(absent)}, without derivatives")
+    design = ", ".join(filter(None, [" × ".join(bids["factors"]), *bids.get("continuous", [])]))
     return [
         *lines,
-        f"Design     {' × '.join(bids['factors'])}, leaving one {bids['group']} out",
-        f"ROIs       {listing(group_rois(config, subjects[0]))}",
+        f"Design     {design}, leaving one {bids['group']} out",
+        f"ROIs       {listing(group_rois(config, subjects[0])) or 'the matrices of each file'}",
     ]
 
 

@@ -15,15 +15,24 @@ from taskgeom.imaging.bids import (
     subject_labels,
 )
 from taskgeom.imaging.rois import IMAGE_KEYS, Roi, is_surface, resolve_rois
+from taskgeom.io.files import require_file
+from taskgeom.io.image_files import are_images
+from taskgeom.pipeline.estimates import (
+    check_estimates,
+    estimate_files,
+    has_estimates,
+    subjects_with_estimates,
+)
 from taskgeom.pipeline.rois import check_definitions
 
-PATTERN_KEYS = (
-    *("task", "space", "derivatives", "select"),
-    *("method", "lag", "confounds", "baseline", "start_time"),
-)
 GEOMETRY_KEYS = (
     *("factors", "group", "where", "blocks", "rounds", "permutations", "standardise"),
-    *("both_nulls", "surrogates", "audit", "measures"),
+    *("both_nulls", "surrogates", "audit", "measures", "C"),
+    *("derived", "test_where", "continuous", "models"),
+)
+MAP_KEYS = (
+    *("factors", "group", "where", "standardise", "C"),
+    *("derived", "test_where", "continuous", "models"),
 )
 INPUTS = (
     *(f"_{kind}" for kind in (*VOLUMES, *SURFACES)),
@@ -36,13 +45,17 @@ INPUTS = (
 
 def check_bids(config: dict[str, Any]) -> None:
     """Refuse a section that does not fit its dataset."""
-    root, bids = Path(config["bold"]), config["bids"]
-    if not bids["factors"]:
+    bids = config["bids"]
+    if not (bids["factors"] or bids.get("continuous")):
         raise InputError(
-            f"bold: {root} is a BIDS dataset, so bids.factors must name columns of its events. "
+            "For a group of your own, bids.factors must name columns of its events or labels. "
             "docs/own-data.md has an example."
         )
-    subjects = group_subjects(root, bids)
+    if has_estimates(bids):
+        check_estimates(bids)
+    subjects = group_subjects(Path(config["bold"]), bids)
+    for file in model_files(bids):
+        require_file(file)
     if "scores" in bids:
         bids["scores"] = str(Path(bids["scores"]).expanduser())
     if bids.keys() & {"scores", "between"}:
@@ -54,7 +67,7 @@ def check_bids(config: dict[str, Any]) -> None:
         _check_maps(bids)
     for key, section in (("bids", bids), ("bids.maps", bids.get("maps", {}))):
         if "measures" in section:
-            _check_measures(f"{key}.measures", section["measures"], len(bids["factors"]))
+            _check_measures(f"{key}.measures", section["measures"], bids)
 
 
 def _check_participants(config: Mapping[str, Any], subjects: list[str]) -> None:
@@ -69,11 +82,12 @@ def _check_participants(config: Mapping[str, Any], subjects: list[str]) -> None:
             read_groups(participants_table(config), config["bids"]["between"], subjects)
 
 
-def _check_measures(key: str, names: list[str], factors: int) -> None:
-    from taskgeom.analysis.arguments import measures_of  # it takes half a second
+def _check_measures(key: str, names: list[str], bids: Mapping[str, Any]) -> None:
+    from taskgeom.analysis.arguments import Given, measures_of  # it takes half a second
 
+    further = (bool(bids.get(name)) for name in ("continuous", "models", "test_where"))
     try:
-        measures_of(names, factors)
+        measures_of(names, Given(len(bids["factors"]), *further))
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
 
@@ -97,8 +111,15 @@ def _check_maps(bids: Mapping[str, Any]) -> None:
         )
 
 
+def model_files(bids: Mapping[str, Any]) -> list[Path]:
+    """List the models that are files, and not the design's own."""
+    return [Path(model).expanduser() for model in bids.get("models", []) if Path(model).suffix]
+
+
 def participants_table(config: Mapping[str, Any]) -> Path:
     """Return the table in which ``bids.between`` is a column."""
+    if has_estimates(config["bids"]) and "scores" not in config["bids"]:
+        raise InputError("bids.between names a column of bids.scores. Give that table.")
     return Path(config["bids"].get("scores", Path(config["bold"], "participants.tsv")))
 
 
@@ -115,6 +136,8 @@ def map_rois(config: Mapping[str, Any], subject: str) -> dict[str, Roi]:
 def group_rois(config: Mapping[str, Any], subject: str) -> dict[str, Roi]:
     """Return a participant's ROIs: those of the bids section, each whole, or else the paper's."""
     rois: dict[str, Roi] = {}
+    if has_estimates(config["bids"]) and not are_images(config["bids"]["patterns"]):
+        return rois  # the matrices are the ROIs
     for name, roi in config["bids"]["rois"].items():
         whole = {"bilateral": True} if roi.keys() & {"mask", "atlas"} else {}
         images = {key: roi[key].replace("{subject}", subject) for key in IMAGE_KEYS if key in roi}
@@ -124,6 +147,8 @@ def group_rois(config: Mapping[str, Any], subject: str) -> dict[str, Roi]:
 
 def group_subjects(root: Path, bids: Mapping[str, Any]) -> list[str]:
     """Return the participants asked for, or all who have the task and are not `unprocessed`."""
+    if has_estimates(bids):
+        return subjects_with_estimates(bids)
     if "subjects" in bids:
         return list(dict.fromkeys(find_subject(root, label) for label in bids["subjects"]))
     left_out = unprocessed(root, bids)
@@ -155,6 +180,8 @@ def _images(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:
 
 def input_files(root: Path, subject: str, bids: Mapping[str, Any]) -> list[Path]:
     """List the files that a participant's patterns may depend on."""
+    if has_estimates(bids):
+        return estimate_files(bids, subject)
     derivatives = find_derivatives(root, bids.get("derivatives"), bids.get("space"))
     files = [f for top in filter(None, [root, derivatives]) for f in functional_files(top, subject)]
     task = f"task-{bids['task'].removeprefix('task-')}_" if "task" in bids else ""

@@ -79,7 +79,9 @@ def _is_on_record(output: Path) -> bool:
 
 
 def uses_bids(config: Mapping[str, Any]) -> bool:
-    """Say whether the BOLD is a user's BIDS dataset, and not study 2's."""
+    """Say whether a run is of a user's own group, and not of the two studies."""
+    if config["bids"].keys() & {"patterns", "labels"}:
+        return True
     return config["bold"] not in WORDS and is_bids(Path(config["bold"]))
 
 

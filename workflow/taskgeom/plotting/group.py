@@ -8,8 +8,8 @@ import pandas as pd
 from matplotlib.figure import Figure
 
 from taskgeom.errors import listing
-from taskgeom.plotting.geometry import look_of, row_labels
 from taskgeom.plotting.intervals import points
+from taskgeom.plotting.looks import look_of, row_labels
 from taskgeom.plotting.style import (
     BLUE,
     STARS,

@@ -17,7 +17,7 @@ from nilearn.plotting import plot_stat_map
 
 from taskgeom.analysis.measures import Null, names_where
 from taskgeom.imaging.images import Image, is_simulated
-from taskgeom.plotting.geometry import look_of, row_labels
+from taskgeom.plotting.looks import look_of, row_labels
 from taskgeom.plotting.style import blank, canvas, panel
 from taskgeom.stats.effects import ALPHA
 

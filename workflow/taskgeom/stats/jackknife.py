@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from taskgeom.stats.group import critical_t
+from taskgeom.stats.means import mean_of_known
 
 Values = NDArray[np.float64]
 
@@ -36,9 +37,11 @@ def of_accuracy(
     within = (left_out.shape[-2] - 1) * left_out.var(axis=-2)
     variance, freedom = _variance_of_mean(folds, within, left_out.shape[-2])
     variance *= SHARED_TRAINING
-    value = _mean(rounds, 0).clip(0, 1)
+    value = mean_of_known(rounds, 0).clip(0, 1)
     # The mean of all rounds lacks most of what varies between them.
-    variance = np.maximum(variance - _mean((rounds - value) ** 2, 0), LEAST_OF_DATA * variance)
+    variance = np.maximum(
+        variance - mean_of_known((rounds - value) ** 2, 0), LEAST_OF_DATA * variance
+    )
     if less_trained is not None:
         shared, parts = _variance_of_training(less_trained), less_trained.shape[-2]
         # Satterthwaite's degrees of freedom, for a sum of two variances.
@@ -59,7 +62,7 @@ def of_estimate(value: Values, left_out: Values) -> Values:
     stretches, folds = left_out.shape[-2:]
     influences = (stretches * folds - 1) * left_out  # Tukey's pseudo-values, but for sign and mean
     within = influences.var(axis=-2) / max(1, stretches - 1)
-    variance, freedom = _variance_of_mean(_mean(influences, -2), within, stretches)
+    variance, freedom = _variance_of_mean(mean_of_known(influences, -2), within, stretches)
     margin = critical_t(freedom) * np.sqrt(variance)
     return np.array([value - margin, value + margin])
 
@@ -70,10 +73,15 @@ def _variance_of_mean(folds: Values, within: Values, stretches: int) -> tuple[Va
     ``within`` is the variance of each fold that its stretches show. Both are (rounds, ..., folds).
     """
     known = (~np.isnan(folds)).sum(axis=-1).max(axis=0)
-    of_folds = np.where(known > 1, known - 1, np.nan)
-    between = _mean((folds - _mean(folds, -1)[..., None]) ** 2, (0, -1)) * known / of_folds
     of_stretches = (stretches - 1) * (~np.isnan(within)).sum(axis=-1).max(axis=0)
-    within = np.nan_to_num(_mean(within, (0, -1)))
+    # A single fold, such as the one run that a localiser's decoder is tested on, has its stretches.
+    of_folds = np.where((known > 1) | (known * of_stretches > 0), known - 1, np.nan)
+    between = (
+        mean_of_known((folds - mean_of_known(folds, -1)[..., None]) ** 2, (0, -1))
+        * known
+        / of_folds.clip(1)
+    )
+    within = np.nan_to_num(mean_of_known(within, (0, -1)))
     pooled = (of_folds * between + of_stretches * within) / (of_folds + of_stretches)
     trust = np.where(between > ALIKE * within, ALIKE * within / between.clip(1e-300), 1)
     return np.maximum(pooled, between) / known, of_folds + trust * len(folds) * of_stretches
@@ -81,14 +89,8 @@ def _variance_of_mean(folds: Values, within: Values, stretches: int) -> tuple[Va
 
 def _variance_of_training(accuracies: Values) -> Values:
     """Return the jackknife's variance over (..., parts, folds), as far as all folds share it."""
-    changes = accuracies - _mean(accuracies, -2)[..., None, :]
+    changes = accuracies - mean_of_known(accuracies, -2)[..., None, :]
     known = (~np.isnan(changes)).sum(axis=-1)
     products = np.nansum(changes, axis=-1) ** 2 - np.nansum(changes**2, axis=-1)
-    shared = _mean(products / np.where(known > 1, known * (known - 1), np.nan), -1)
+    shared = mean_of_known(products / np.where(known > 1, known * (known - 1), np.nan), -1)
     return np.asarray((accuracies.shape[-2] - 1) * np.fmax(shared, 0))
-
-
-def _mean(values: Values, axis: int | tuple[int, ...]) -> Values:
-    """Average what is not NaN."""
-    counts = (~np.isnan(values)).sum(axis=axis)
-    return np.asarray(np.nansum(values, axis=axis) / np.where(counts, counts, np.nan))

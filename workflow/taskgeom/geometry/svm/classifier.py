@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import prod
@@ -46,6 +46,10 @@ class LinearSVM:
     class is left out; with no fold left, the accuracy is NaN. Noiseless data has no trial to hold
     out, so each fit is tested on whichever rows its tests name.
 
+    Where the design has roles, the test trials may be few. Every fold then counts by its share of
+    them, and they are weighted over all folds together. So that a level's frequency cannot be read
+    from a fold's baseline, the training trials are undersampled within each fold.
+
     An SVM's threshold leans towards the noisier class, and so beats chance without any difference
     in the mean. In the layers that ``midway`` marks, the threshold is put midway between the
     held-out classes instead. Their noise falls on either side of it equally often.
@@ -76,8 +80,9 @@ class LinearSVM:
             held_out = data.folds == names[fold]
             share = np.where(scored, data.weight(names[fold]), 0)[..., None]
             truths, sums = tests[:, rows][..., held_out], (0, 1 + fold) if data.by_fold else (0,)
-            parts = truths if strata is None else strata[rows][:, held_out]
-            even = balancing_weights(truths, parts)
+            even = _test_weights(
+                data, tests[:, rows], None if strata is None else strata[rows], held_out
+            )
             for places, guessed in guesses:
                 for test, truth in enumerate(truths):
                     hits = guessed == truth[:, None, None]
@@ -85,28 +90,40 @@ class LinearSVM:
                     for at in sums:
                         total[at, test, rows[:, None], places] += share[test] * right
             for at in sums:
-                weight[at][:, rows] += share
+                weight[at][:, rows] += share * even.sum(axis=-1, keepdims=True)
         scores = (total / np.where(weight > 0, weight, np.nan)).reshape(*total.shape[:-1], *layers)
         return np.moveaxis(scores, 0, -1) if data.by_fold else scores[0]
 
-    def confusion(self, data: Dataset, labels: Labels, strata: Labels | None) -> Values:
+    def confusion(
+        self, data: Dataset, train: Labels, test: Labels, strata: Labels | None
+    ) -> Values:
         """Return the share of each class's trials that get each guess: (true, guessed, layers).
 
-        ``labels`` and ``strata`` are (1, trials). The diagonal's mean is what `transfer` gives.
+        The labels are (1, trials). The diagonal's mean is what `transfer` gives.
         """
-        classes, shares, weights = np.arange(labels.max() + 1), [], []
-        for fold, _, _, guesses in self._folds(data, labels, labels[None], strata, len(classes)):
+        classes, shares, weight = np.arange(max(train.max(), test.max()) + 1), [], 0.0
+        for fold, _, _, guesses in self._folds(data, train, test[None], strata, len(classes)):
             name = np.unique(data.folds)[fold]
             held_out = data.folds == name
-            truth = labels[0, held_out]
-            even = balancing_weights(truth, truth if strata is None else strata[0, held_out])
-            of_class = len(classes) * even * (truth == classes[:, None])
+            even = data.weight(name) * _test_weights(data, test, strata, held_out)
+            of_class = len(classes) * even * (test[:, held_out] == classes[:, None])
             found = [of_class @ (some[0, ..., None] == classes).mean(axis=0) for _, some in guesses]
             shares.append(np.concatenate(found))
-            weights.append(data.weight(name))
+            weight += even.sum()
         if not shares:
             return np.full((len(classes), len(classes), 1), np.nan)
-        return np.moveaxis(np.average(shares, 0, weights), 0, -1)
+        return np.asarray(np.moveaxis(np.sum(shares, axis=0) / weight, 0, -1))
+
+    def decisions(self, data: Dataset, labels: Labels, strata: Labels | None) -> Values:
+        """Fit one layer's labels (1, trials) without holding any out. Returns (SVMs, trials).
+
+        Those are the decision values, averaged over the rounds.
+        """
+        fitted = labels[0] >= 0
+        signs = self._signs(data, labels, strata, fitted, int(labels.max()) + 1)[0]
+        signs = np.unique(signs, axis=0)
+        decide = self._decider(stack_of(data.patterns, slice(None), fitted), signs, len(fitted))
+        return np.asarray(decide(data.patterns[None]).reshape(*signs.shape[:2], -1).mean(axis=0))
 
     def _folds(
         self, data: Dataset, train: Labels, tests: Labels, strata: Labels | None, n_classes: int
@@ -123,7 +140,11 @@ class LinearSVM:
                 held_out = data.folds == name
                 fitted = trained if data.noiseless else trained & ~held_out
                 trainable = count_classes(labels[:, fitted], n_classes).all(axis=-1)
-                scored = trainable & count_classes(truths[..., held_out], n_classes).all(axis=-1)
+                counts = count_classes(truths[..., held_out], n_classes)
+                scored = trainable & counts.all(axis=-1)
+                if data.design.has_roles:
+                    whole = count_classes(truths, n_classes).all(axis=-1)
+                    scored = trainable & whole & counts.any(axis=-1)
                 if not (self.quiet or scored.all()):
                     log.warning("Fold %s lacks a class: %d scores omit it.", name, (~scored).sum())
                 problems = np.flatnonzero(scored.any(axis=0))
@@ -131,13 +152,11 @@ class LinearSVM:
                     chosen = problems[start : start + size]
                     rows = batch[chosen]
                     parts = None if strata is None else strata[rows]
-                    signs = self._signs(train[rows], parts, fitted, n_classes)
+                    signs = self._signs(data, train[rows], parts, fitted, n_classes)
                     centres = None
                     if self.midway is not None and self.midway.any():
-                        known = train[rows][:, held_out]
-                        centres = balancing_weights(
-                            known, known if parts is None else parts[:, held_out]
-                        )
+                        sets = train[rows], tests[0, rows]
+                        centres = _centres(sets, parts, held_out, n_classes)
                     # Across layers, each fit is tested on far more trials than it has learnt.
                     tested = held_out.sum() * len(data.patterns) if data.across_layers else 1
                     step = max(1, BATCH // (signs[0, ..., 0].size * tested))
@@ -232,17 +251,39 @@ class LinearSVM:
         return partial(_predict, self.estimator, train, z, graded, signs)
 
     def _signs(
-        self, labels: Labels, strata: Labels | None, fitted: NDArray[np.bool_], n_classes: int
-    ) -> NDArray[np.int8]:
+        self, data: Dataset, labels: Labels, strata: Labels | None, fitted: Mask, n_classes: int
+    ) -> Signs:
         """Return each SVM's side of each fitted trial: (problems, rounds, SVMs, trials)."""
-        labels = labels[:, fitted]
-        if strata is None:
-            chosen = undersample(labels, self.rounds, self.rng)
+        labels, folds = labels[:, fitted], data.folds[fitted]
+        parts = labels if strata is None else np.where(labels >= 0, strata[:, fitted], -1)
+        if data.design.has_roles:
+            chosen = np.empty((len(labels), self.rounds, len(folds)), dtype=bool)
+            for here in (folds == fold for fold in np.unique(folds)):
+                chosen[..., here] = undersample(parts[:, here], self.rounds, self.rng)
+            chosen = undersample(np.where(chosen, parts[:, None], -1), 1, self.rng)[:, :, 0]
         else:
-            even = undersample(np.where(labels >= 0, strata[:, fitted], -1), self.rounds, self.rng)
-            chosen = undersample(np.where(even, labels[:, None], -1), 1, self.rng)[:, :, 0]
+            chosen = undersample(parts, self.rounds, self.rng)
+        if strata is not None:
+            chosen = undersample(np.where(chosen, labels[:, None], -1), 1, self.rng)[:, :, 0]
         sides = (2 * against_the_rest(labels, n_classes) - 1).astype(np.int8)
         return np.asarray(chosen[:, :, None] * sides[:, None])
+
+
+def _test_weights(data: Dataset, tests: Labels, strata: Labels | None, held_out: Mask) -> Values:
+    """Weight the held-out ones of (..., trials), so that classes and strata count equally."""
+    parts = tests if strata is None else strata
+    if data.design.has_roles:
+        return balancing_weights(tests, parts)[..., held_out]
+    return balancing_weights(tests[..., held_out], parts[..., held_out])
+
+
+def _centres(sets: Sequence[Labels], strata: Labels | None, held_out: Mask, classes: int) -> Values:
+    """Weight the held-out trials of the first set of labels (problems, trials) with every class."""
+    known = np.full_like(sets[0][:, held_out], -1)
+    for labels in reversed(sets):
+        whole = count_classes(labels[:, held_out], classes).all(axis=-1, keepdims=True)
+        known = np.where(whole, labels[:, held_out], known)
+    return balancing_weights(known, known if strata is None else strata[:, held_out])
 
 
 def _layers_at_once(patterns: Patterns, svms: int) -> int:

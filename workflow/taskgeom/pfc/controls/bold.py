@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from taskgeom.geometry.balance import combine, mean_of_known, random_order
+from taskgeom.geometry.balance import combine, random_order
 from taskgeom.geometry.confounds import audit, matched_share, predictability
 from taskgeom.geometry.dataset import Labels
 from taskgeom.geometry.decoding import decoding
@@ -30,6 +30,7 @@ from taskgeom.pfc.task import COINS, EVENTS, LIKELY, SUMMARY_EVENTS
 from taskgeom.seeds import stream
 from taskgeom.stats.effects import EQUIVALENT, equivalence, prevalence, share_of
 from taskgeom.stats.group import describe, estimate, t_test, with_differences
+from taskgeom.stats.means import mean_of_known
 
 GROUP_DRAWS = 9_999
 NULL_KEYS = ["roi", "target", "null", "chance"]
