@@ -21,6 +21,8 @@ DATASETS = 40
         ("slow", "study2"),
         ("slow", "over_time"),
         ("drift", "sessions"),
+        ("slow", "beyond_factors"),
+        ("white", "populations"),
     ],
 )
 def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monkeypatch):
@@ -36,7 +38,7 @@ def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monk
                 assert (null <= 0.05).sum() <= stats.binom.isf(0.001, len(null), 0.05), measure
             else:
                 assert stats.ttest_1samp(null, 0).pvalue > 0.001, (measure, target)
-    assert judged >= 8
+    assert judged >= (4 if analysis == "populations" else 8)
     main = results.query("planted == 'additive' and target in ['goal', 'ccgp']")
     for (test, measure), rows in main.groupby(["test", "measure"]):
         lowest = rows["value"].min()

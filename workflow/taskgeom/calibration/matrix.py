@@ -12,9 +12,10 @@ from scipy.stats import binomtest
 from taskgeom.analysis.api import measure_geometry
 from taskgeom.analysis.contrasts import tested
 from taskgeom.analysis.maps import map_geometry
-from taskgeom.analysis.measures import MEASURES, Null, names_where, untested_in_groups
+from taskgeom.analysis.measures import MEASURES, Null, Targets, names_where, untested_in_groups
 from taskgeom.analysis.plan import Plan
-from taskgeom.calibration.worlds import simulate
+from taskgeom.analysis.populations import compare_populations
+from taskgeom.calibration.worlds import add_value, simulate
 from taskgeom.geometry import cautions
 from taskgeom.geometry.nulls import p_value
 from taskgeom.imaging.extraction import standardise
@@ -37,6 +38,8 @@ FEWEST = 2 * GROUP  # datasets that give a group's rate
 SHARES = {"over_time": 0.3, "sessions": 0.3}  # of the datasets, as these analyses are slow
 ROUNDS, SESSIONS = 2, 2
 EVENT = ["S1"]
+CODED = ("places", "correlated", "missing_cell", "additive")  # the worlds that have some code
+BETWEEN = "between populations"
 KEYS = ["analysis", "test", "measure", "target"]
 # Tests with these words in their names have power only against a code that mixes the factors.
 NEED_MIXING = ("interaction", "nonlinear", "surrogate", "ccgp - within", "xor")
@@ -77,7 +80,7 @@ def of_one_recording(world: str, planted: str, rng: np.random.Generator) -> Iter
         labels.assign(hand=hand),
         factors=["goal", "uncertainty"],
         group="run",
-        measures=[*MEASURES],
+        measures=names_where(lambda measure: measure.of_factors),
         rounds=ROUNDS,
         permutations=PERMUTATIONS,
         seed=int(rng.integers(2**31)),
@@ -113,7 +116,7 @@ def over_time(world: str, planted: str, rng: np.random.Generator) -> Iterator[Re
     """Take half of the features as a second time, and derive the factors' XOR."""
     patterns, labels = _with_xor(world, planted, rng)
     corrected = partial(_corrected, patterns.reshape(len(labels), -1, 2), labels, rng)
-    measures = names_where(lambda measure: measure.mapped_by_default)
+    measures = names_where(lambda measure: measure.mapped_by_default and measure.of_factors)
     yield from corrected(measures=measures, group="run", derived="xor")
     yield from corrected(" across times", measures="decoding", group="run", cross_time=True)
     yield from corrected(" without a group", measures="decoding")
@@ -124,7 +127,9 @@ def of_sessions(world: str, planted: str, rng: np.random.Generator) -> Iterator[
     patterns, labels = zip(*(_with_xor(world, planted, rng) for _ in range(SESSIONS)), strict=True)
     layered = [session.reshape(len(session), -1, 2)[:, ::SESSIONS] for session in patterns]
     measures = names_where(
-        lambda measure: measure.mapped_by_default and not measure.needs.real_trials
+        lambda measure: (
+            measure.mapped_by_default and measure.of_factors and not measure.needs.real_trials
+        )
     )
     yield from _corrected(layered, labels, rng, measures=measures, derived="xor")
 
@@ -152,6 +157,53 @@ def _corrected(
     )
     for (measure, target), curve in table.groupby(["measure", "target"], sort=False):
         yield "permutation", f"{measure}{suffix}", str(target), curve["p_corrected"].min()
+
+
+def beyond_factors(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+    """Take the design's models, test on a fifth of the trials, and predict a continuous value."""
+    patterns, labels = simulate(world, planted, rng)
+    labels["error"] = rng.permutation(len(labels)) < len(labels) // 5
+    labels.loc[labels.drop_duplicates(["goal", "uncertainty"]).index, "error"] = True
+    with_value, labels["value"] = add_value(world, planted, patterns, labels, rng)
+    measure = partial(
+        measure_geometry,
+        labels=labels,
+        factors=["goal", "uncertainty"],
+        group="run",
+        rounds=ROUNDS,
+        permutations=PERMUTATIONS,
+        seed=int(rng.integers(2**31)),
+    )
+    elsewhere = measure(patterns, where={"error": False}, test_where={"error": True})
+    of_values = names_where(lambda record: Targets.CONTINUOUS in record.targets)
+    tables = [
+        # Without one of its cells, the design has no interaction.
+        measure(
+            patterns,
+            measures="rsa",
+            models=["goal", "uncertainty"] if world == "missing_cell" else "design",
+        ),
+        elsewhere.assign(measure="decoding with test_where"),
+        measure(with_value, continuous="value", measures=of_values),
+    ]
+    for table in tables:
+        yield from (("permutation", *row) for row in table[["measure", "target", "p"]].to_numpy())
+        # Beside another factor's code, a model truly correlates below 0.
+        if not (table["measure"][0] == "rsa" and world in CODED):
+            yield from _for_groups(table)
+
+
+def of_two_populations(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
+    """Compare an additive code with one as strong in half as many neurons, or with none."""
+    first, labels = simulate(world, "additive", rng)
+    second, others = simulate(world, "additive" if planted == "nothing" else "nothing", rng)
+    both = {"first": (first, labels), "second": (second[:, ::2], others)}
+    options: dict[str, Any] = {"rounds": ROUNDS, "permutations": PERMUTATIONS, "folds": 2}
+    table = compare_populations(
+        both, ["goal", "uncertainty"], seed=int(rng.integers(2**31)), **options
+    )
+    for measure, target, p in table[["measure", "target", "p"]].to_numpy():
+        yield "permutation", f"{measure} {BETWEEN}", target, p
 
 
 def of_study2(world: str, planted: str, rng: np.random.Generator) -> Iterator[Result]:
@@ -207,6 +259,8 @@ ANALYSERS = {
     "over_time": over_time,
     "sessions": of_sessions,
     "maps": of_a_map,
+    "beyond_factors": beyond_factors,
+    "populations": of_two_populations,
 }
 
 
@@ -221,6 +275,8 @@ def _needs_mixing(measure: str, target: str) -> bool:
 
 def is_null(world: str, measure: str, target: str) -> bool:
     """Say if a test has nothing to find in a world where nothing is planted."""
+    if measure.endswith(BETWEEN) or (target == "value" and world != "places"):
+        return True
     if world == "places":
         # Study 2's analyses have these as their targets.
         abstract = names_where(lambda record: record.null is Null.LABELS_AND_PLACES)

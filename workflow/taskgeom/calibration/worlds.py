@@ -18,7 +18,7 @@ NOISIER = {"unequal_noise": 2, "slightly_unequal": 1.1}
 # The drift from a run's middle to its end in noise SDs, and the second goal's delay in runs.
 LATE = {"late": (1.0, 0.3), "faintly_late": (0.15, 0.2)}
 BUSY, QUIET = 6, 0.1  # spikes per trial
-CODE, PLACES = 2.5, 2.0  # the lengths of patterns, in noise SDs
+CODE, PLACES, SLOPE = 2.5, 2.0, 1.5  # the lengths of patterns, in noise SDs
 
 
 def simulate(
@@ -74,6 +74,33 @@ def simulate(
         patterns[last] = patterns[first]
         labels.loc[last, ["goal", "uncertainty"]] = np.c_[goal, uncertainty][first]
     return patterns, labels
+
+
+def add_value(
+    world: str, planted: str, patterns: Values, labels: pd.DataFrame, rng: np.random.Generator
+) -> tuple[Values, Values]:
+    """Return the patterns with any code of a continuous variable, and that variable.
+
+    It goes with the world's flaw: it is as slow as the noise, rises with the drift, or follows a
+    factor. Among ``places`` each cell codes it on an axis of its own.
+    """
+    goal, uncertainty, run = labels[["goal", "uncertainty", "run"]].to_numpy().T
+    value = rng.standard_normal(len(labels))
+    if world in ("slow", "xor_blocks"):
+        value = lfilter([np.sqrt(1 - AUTOCORRELATION**2)], [1, -AUTOCORRELATION], value)
+    elif world in LATE:
+        value += np.tile(np.linspace(-1, 1, len(value) // RUNS), RUNS)
+    elif world == "drift":
+        value += run
+    elif world in NOISIER:
+        value *= 1 + (goal == 0)
+    elif world in ("correlated", "missing_cell", "additive"):
+        value += 2 * uncertainty
+    axes = rng.standard_normal((4, patterns.shape[1])) * patterns.std(axis=0) * SLOPE
+    axes /= patterns.shape[1] ** 0.5
+    if planted != "nothing":
+        return patterns + np.outer(value, axes[0]), value
+    return patterns + (world == "places") * value[:, None] * axes[2 * goal + uncertainty], value
 
 
 def _schedule(world: str, run: int, as_study2: bool, rng: np.random.Generator) -> pd.DataFrame:
