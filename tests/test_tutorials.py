@@ -4,6 +4,7 @@ import os
 import re
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
 import nibabel as nib
@@ -11,7 +12,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib import pyplot
+from scipy import stats
+from sklearn.svm import SVC
 
+from taskgeom.cli import main
 from taskgeom.resources import ROOT
 from tests.plain.designs import by_name
 
@@ -48,19 +52,83 @@ def test_each_monkey_has_its_own_abstract_variable(real_data, tmp_path, monkeypa
     monkeypatch.chdir(tmp_path)
     for file in real_data.glob("pfc-rule-fascianelli/*.npz"):
         (tmp_path / file.name).symlink_to(file)
-    script, tables = blocks("Tutorial: two monkeys", "python", "docs/neurons.md"), []
-    assert len(script.splitlines()) <= 10
-    for monkey in ("monkey-1", "monkey-2"):
-        exec(script.replace("monkey-1", monkey) + "tables.append(table)", {"tables": tables})
+    exec(blocks("Tutorial: two monkeys", "python", "docs/neurons.md"), names := {})
     pyplot.close("all")
 
-    first, second = (by_name(table.query("time == 300")) for table in tables)
+    first, second = (by_name(table.query("time == 300")) for table in names["tables"])
     assert first["ccgp", "shape"] > 0.82 > 0.6 > first["ccgp", "rule"]
     assert second["ccgp", "rule"] > 0.68 > 0.6 > second["ccgp", "shape"]
-    for table in tables:
-        before = table.query("time < 0 and target == 'shape' and measure == 'decoding'")
-        assert before["low"].max() < 0.5 < before["high"].min()
-    assert (tmp_path / "monkey-2.png").exists()
+    difference = names["difference"].query("time == 300").set_index("target")
+    assert difference["mean"]["shape"] > 0.25 > -0.1 > difference["mean"]["rule"]
+    assert (difference["p"] > 0.05).all()  # as the page says, since few neurons carry each code
+    assert (tmp_path / "monkeys.png").exists()
+
+
+@pytest.mark.slow
+def test_objects_from_rasters_to_a_figure(real_data, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with tarfile.open(real_data / "it-objects-zhang/rasters.tar.gz") as archive:
+        archive.extractall("rasters", filter="data")
+    script = blocks("Tutorial: objects in temporal cortex", "python", "docs/neurons.md")
+    assert len(script.splitlines()) <= 25
+    with pyplot.rc_context():
+        exec(script, names := {})
+    pyplot.close("all")
+    table = names["table"]  # tested at the lower position
+    assert (table.query("time >= 125")["p_corrected"] <= 0.05).all()
+    assert (table.query("time <= 0")["p_corrected"] > 0.05).all()
+    assert names["curve"]["value"].is_monotonic_increasing
+    assert "132 features from 132 sessions" in capsys.readouterr().out
+    assert (tmp_path / "objects.png").exists()
+
+
+def test_an_nwb_file_gives_one_table_in_python_and_by_the_commands(
+    real_data, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    (file,) = real_data.glob("nwb-zheng/*.nwb")
+    (tmp_path / file.name).symlink_to(file)
+    exec(blocks("Tutorial: an NWB file", "python", "docs/neurons.md"), names := {})
+    pyplot.close("all")
+    for line in blocks("Tutorial: an NWB file", "sh", "docs/neurons.md").splitlines():
+        assert main(line.split()[1:]) == 0
+    table, written = names["found"]["geometry"], pd.read_csv("scenes/geometry.tsv", sep="\t")
+    assert written["value"].to_numpy() == pytest.approx(table["value"].to_numpy())
+    assert (table["low"] < table["chance"]).all()
+
+
+def test_a_fingers_code_carries_over_to_the_other_hand(real_data, tmp_path, monkeypatch):
+    """With SVC in our SVM's place, the means are those of a plain scikit-learn analysis."""
+    monkeypatch.chdir(tmp_path)
+    script = blocks("Tutorial: fingers of two hands", "python", "docs/estimates.md")
+    assert len(script.splitlines()) <= 20
+    (folder := tmp_path / "fingers").mkdir()
+    # pooch checks a file that is there against the tutorial's checksum, and then fetches nothing.
+    file = "data_recipe_correlation.mat"
+    (folder / file).symlink_to(real_data / "fingers-diedrichsen" / file)
+
+    def means(*changes):
+        text = script
+        for old, new in changes:
+            assert old in text
+            text = text.replace(old, new)
+        exec(text, names := {"SVC": SVC})
+        pyplot.close("all")
+        return names["group"], names["group"].groupby("tested on")["value"].mean().tolist()
+
+    group, ours = means()
+    assert ours == pytest.approx([0.83, 0.55], abs=0.01)
+    across = group.query("`tested on` == 'ipsilateral'")["value"]
+    assert (across > 0.4).all()
+    # As if each person's two hemispheres were copies of each other.
+    assert stats.t.sf(stats.ttest_1samp(across, 0.2).statistic / 2**0.5, 5) < 0.0005
+
+    by_svc = '"standardise": False', '"standardise": False, "classifier": SVC(kernel="linear")'
+    as_stored = '.transform("mean")', '.transform("mean") * 0'
+    reverse = '{"hand": "contralateral"}', '{"hand": "ipsilateral"}'
+    assert means(by_svc)[1] == pytest.approx([0.8771, 0.4771], abs=1e-4)
+    assert means(by_svc, reverse)[1] == pytest.approx([0.6292, 0.5604], abs=1e-4)
+    assert means(by_svc, as_stored)[1] == pytest.approx([0.7583, 0.3833], abs=1e-4)
 
 
 def test_the_simulated_neurons_code_the_rule_from_the_cue_on(tmp_path, monkeypatch, caplog):

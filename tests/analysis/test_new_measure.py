@@ -17,7 +17,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from taskgeom import InputError, compare, map_geometry, measure_geometry, plot_geometry
 from taskgeom.analysis.group import group_tests, per_participant
-from taskgeom.analysis.group_maps import group_maps, map_files, peaks
+from taskgeom.analysis.group_maps import map_files, peaks, read_maps
 from taskgeom.analysis.measures import (
     MEASURES,
     SIMULATED,
@@ -166,7 +166,7 @@ def test_a_group_is_tested_and_drawn_against_its_chance():
 
 def test_it_is_mapped_for_a_person_and_a_group(tmp_path):
     mask = nib.Nifti1Image(np.ones((3, 2, 2)), np.eye(4))
-    folders, indices = {}, []
+    folders = {}
     for seed in range(7):
         patterns, labels = recording(seed)
         maps = map_geometry(patterns, labels, "a", "run", mask=mask, parcels=mask, rounds=1)
@@ -176,10 +176,10 @@ def test_it_is_mapped_for_a_person_and_a_group(tmp_path):
         folders[seed].mkdir()
         for name, write in map_files(maps).items():
             write(folders[seed] / name)
-        indices.append(pd.read_csv(folders[seed] / "maps.tsv", sep="\t").assign(subject=seed))
-    index = pd.concat(indices).query("measure == 'neighbours'").assign(space="MNI")
-    assert set(index["chance"]) == {50}
-    found = group_maps(folders, index, permutations=200, seed=0)
+    group = {seed: read_maps(folder) for seed, folder in folders.items()}
+    assert {maps.chance["neighbours", "a"] for maps in group.values()} == {50}
+    found = compare(group, permutations=200)
+    found = {("neighbours", "a"): found["neighbours", "a"]}
     assert peaks(found)["significant"].tolist() == [12]
     figure = plot_maps({key: group.mean for key, group in found.items()}, "")
     assert "Trials (%)\n− chance" in [ax.get_ylabel() for ax in figure.axes]

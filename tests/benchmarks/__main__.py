@@ -26,10 +26,10 @@ from taskgeom.pfc.fits.likelihood import (
 )
 from taskgeom.pfc.fits.likelihood import MODELS as FITTED
 from tests.benchmarks.dag import dag
-from tests.benchmarks.maps import brain, family, maps
-from tests.benchmarks.neurons import neurons, times
+from tests.benchmarks.maps import brain, family, maps, models
+from tests.benchmarks.neurons import neurons, spikes, times
 from tests.benchmarks.one_fit import one_fit
-from tests.benchmarks.own_data import geometry, nulls, patterns
+from tests.benchmarks.own_data import geometry, nulls, patterns, regression
 from tests.benchmarks.sizes import sizes
 from tests.benchmarks.timing import note, timed
 from tests.plain import agents as plain_agents
@@ -121,6 +121,7 @@ def fits():
 
 JOBS = {job.__name__: job for job in (rnn, cells, svm, agents, fits, geometry, patterns, dag)}
 JOBS |= {job.__name__: job for job in (neurons, times, maps, brain, family, one_fit, nulls, sizes)}
+JOBS |= {job.__name__: job for job in (models, regression, spikes)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
 parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first five")
 chosen = parser.parse_args().job

@@ -1,13 +1,17 @@
 """Searchlights beside nilearn's, a whole brain, and the group test's false positives."""
 
 import resource
+import warnings
 
 import nibabel as nib
 import numpy as np
+import pandas as pd
+from scipy.spatial.distance import squareform
 from scipy.stats import binomtest
 
 from taskgeom import map_geometry
 from taskgeom.analysis.group_maps import group_map
+from taskgeom.imaging.regions import load_picture, spheres
 from taskgeom.pfc.bold.simulated import spatial_noise
 from tests.benchmarks.timing import note, timed
 from tests.plain.designs import make_labels
@@ -38,6 +42,59 @@ def maps():
         same = np.abs(found["decoding", "a"].get_fdata() - scores)[centres] < 1e-6
         note(f"searchlight_{len(labels)}: {same.mean():.1%} of {len(same)} spheres are the same")
         yield f"searchlight_{len(labels)}", ours / voxels, theirs / len(same)
+
+
+def models():
+    """Per sphere: crossnobis distances and one model. We whiten where cells have several trials."""
+    import rsatoolbox
+    from rsatoolbox.data.noise import prec_from_unbalanced
+    from rsatoolbox.rdm import calc_rdm
+    from rsatoolbox.util.searchlight import evaluate_models_searchlight
+
+    def precision(data):
+        return prec_from_unbalanced(data, "a") if whitened else None
+
+    rng = np.random.default_rng(0)
+    warnings.simplefilter("ignore")
+    for levels, runs, repeats, whitened in (
+        (10, 8, 1, 0),
+        (40, 6, 1, 0),
+        (6, 5, 7, 1),
+        (6, 5, 7, 0),
+    ):
+        labels = make_labels(rng, (levels,), runs, repeats)
+        (patterns, mask), model = (
+            ball(4000, labels, rng),
+            squareform(rng.random(levels * (levels - 1) // 2)),
+        )
+        options = {
+            "mask": mask,
+            "radius": RADIUS,
+            "measures": "rsa",
+            "models": {"m": pd.DataFrame(model)},
+        }
+        map_geometry(patterns, labels, "a", "run", **options)
+        ours, found = timed(map_geometry, patterns, labels, "a", "run", **options)
+        around = spheres(load_picture(mask, "mask"), RADIUS, np.ones(4000, dtype=bool))
+        described = {name: labels[name].to_numpy(float) for name in labels}
+
+        # As its get_searchlight_RDMs does, which cannot be told the runs.
+        def theirs(patterns=patterns, around=around, described=described, model=model):
+            data = [
+                rsatoolbox.data.Dataset(patterns[:, around(centre)], obs_descriptors=described)
+                for centre in range(0, 4000, 20)
+            ]
+            each = (calc_rdm(one, "crossnobis", "a", precision(one), "run") for one in data)
+            rdms = rsatoolbox.rdm.RDMs(np.vstack([rdm.get_vectors() for rdm in each]))
+            fixed = rsatoolbox.model.ModelFixed("m", model)
+            fits = evaluate_models_searchlight(rdms, fixed, rsatoolbox.inference.eval_fixed, "corr")
+            return [fit.evaluations.item() for fit in fits]
+
+        baseline, expected = timed(theirs)
+        values = found["rsa", "m"].get_fdata()[mask.get_fdata() > 0][::20]
+        job = f"models_{levels}_cells_{len(labels)}_rows" + ("_both_whiten" if whitened else "")
+        note(f"{job}: the two maps correlate at {np.corrcoef(values, expected)[0, 1]:.2f}")
+        yield job, ours / 4000, baseline / len(expected)
 
 
 def brain():

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from taskgeom import measure_geometry
+from taskgeom import bin_spikes, measure_geometry
 from tests.benchmarks.timing import note, timed
 from tests.plain.designs import make_labels, plant
 from tests.plain.neurons import FACTORS, monkey, with_decodanda, with_mne
@@ -26,6 +26,34 @@ def neurons():
             with_decodanda, [neuron[:, 3] for neuron in counts], labels, 10, ndata=size
         )
         yield job, ours / 8, theirs
+
+
+def spikes():
+    """An hour of 500 units at 10 Hz, into 1,000 trials × 100 bins, beside pynapple."""
+    import pynapple
+
+    rng, onsets = np.random.default_rng(0), 1 + 3.5 * np.arange(1000)
+    trains = [np.sort(rng.uniform(0, 3600, 36_000)) for _ in range(500)]
+
+    def ours(trains):
+        return bin_spikes(trains, (0, 2), 0.02, events={"start_time": onsets})[0]
+
+    def theirs(units):
+        return pynapple.build_tensor(units, pynapple.IntervalSet(onsets, onsets + 2), bin_size=0.02)
+
+    # Making its group of units is not timed.
+    few, units = (
+        pynapple.TsGroup({at: pynapple.Ts(t) for at, t in enumerate(trains[:n])}) for n in (2, 500)
+    )
+    ours(trains[:2]), theirs(few)
+    (took, counts), (baseline, expected) = timed(ours, trains), timed(theirs, units)
+    tracemalloc.start()
+    ours(trains)
+    peak = tracemalloc.get_traced_memory()[1] / 1e9
+    tracemalloc.stop()
+    same = np.mean(counts == expected.swapaxes(0, 1))
+    note(f"spikes: {same:.4%} of the counts are the same, and ours take {peak:.2f} GB")
+    yield "spikes", took, baseline
 
 
 def times():

@@ -13,12 +13,15 @@ import pandas as pd
 from nibabel import Nifti1Image
 from nilearn.glm.first_level import FirstLevelModel
 from nilearn.maskers import NiftiMasker
+from sklearn.linear_model import RidgeCV
+from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 from taskgeom import measure_geometry
+from taskgeom.geometry.regression import PENALTIES
 from taskgeom.imaging.patterns import Request, extract_patterns
 from tests.benchmarks.timing import note, timed
 from tests.imaging.datasets import AFFINE, write_image, write_json, write_tsv
@@ -124,6 +127,21 @@ def nulls():
         job(permutations=20)
         note(f"nulls: {name}: {timed(job, permutations=1000)[0] / 1000:.1f} s")
     yield from ()
+
+
+def regression():
+    """Per value with 1,000 permutations, in five folds. RidgeCV's loop is timed for ten of them."""
+    rng = np.random.default_rng(0)
+    for trials, features in ((200, 100), (200, 2000), (2000, 300)):
+        patterns, run = rng.normal(size=(trials, features)), np.arange(trials) * 5 // trials
+        labels = {"value": patterns[:, :20].sum(axis=1) + rng.normal(size=trials), "run": run}
+        options = {"continuous": "value", "measures": "regression", "permutations": 1000}
+        ours, table = timed(measure_geometry, patterns, labels, None, "run", **options)
+        assert table["p"][0] < 0.1  # so that no permutation was spared
+        model, folds = RidgeCV(features * PENALTIES), PredefinedSplit(run)
+        shuffled = [rng.permutation(labels["value"]) for _ in range(10)]
+        theirs = sum(timed(cross_val_predict, model, patterns, y, cv=folds)[0] for y in shuffled)
+        yield f"regression_{trials}x{features}", ours, theirs * 100.1
 
 
 def with_nilearn(bold, mask, events, method):

@@ -153,7 +153,7 @@ def test_a_continuous_column_is_no_factor(group):
         ({"standardise": "no"}, "standardise must be True or False"),
         ({"classifier": Ridge()}, "is a regressor"),
         ({"classifier": make_pipeline(KMeans(2))}, "is a clusterer"),
-        ({"measures": "rsa"}, "rsa is not a measure. Choose among decoding"),
+        ({"measures": "mvpa"}, "mvpa is not a measure. Choose among decoding"),
         ({"patterns": PATTERNS * 1j}, "holds complex128"),
     ],
 )

@@ -228,7 +228,7 @@ def _measure(
 
     def stack(patterns: Patterns) -> Values:
         voxels, places = np.unique(columns, return_inverse=True)  # since spheres overlap
-        return np.ascontiguousarray(read(patterns, features=voxels)[:, places].swapaxes(0, 1))
+        return np.ascontiguousarray(read(patterns, features=voxels).T.copy()[places].mT)
 
     layered, scales = copy(geometry), recording.prepared.scales  # the copy keeps its dichotomies
     layered.data = replace(geometry.data, patterns=stack(geometry.data.patterns))

@@ -135,9 +135,7 @@ def _factors_of(
         return [given.index(name) for name in names]
     if len(names) == len(given):
         return [*range(len(given))]
-    fitting = [
-        [f for f, factor in enumerate(design.factors) if _covers(parts[at], factor)] for at in parts
-    ]
+    fitting = [_fitting(parts[at], design.factors) for at in parts]
     if any(len(found) != 1 for found in fitting):
         raise InputError(
             f"{source}: it is not clear whose levels {listing(parts[0].unique(), 3)} are. Name its "
@@ -154,5 +152,8 @@ def _codes(texts: pd.Series, factor: Column) -> np.ndarray:
     )
 
 
-def _covers(texts: pd.Series, factor: Column) -> bool:
-    return {*range(len(factor.levels))} <= {*_codes(texts, factor).tolist()}
+def _fitting(texts: pd.Series, factors: Sequence[Column]) -> list[int]:
+    """List the factors that have just these levels, or else those whose levels are among them."""
+    found = [{*_codes(texts, factor).tolist()} for factor in factors]
+    covered = [f for f, factor in enumerate(factors) if len(found[f] - {-1}) == len(factor.levels)]
+    return [f for f in covered if -1 not in found[f]] or covered

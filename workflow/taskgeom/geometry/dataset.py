@@ -18,6 +18,7 @@ Values = NDArray[np.float64]
 
 # Single-precision patterns that differ by less than this share of their size are the same pattern.
 ROUNDING = 1e-6
+DENSE = 50  # a matrix with more than one value in so many is quicker to apply to a stack whole
 
 # Two factors that no user names. One tells the trials to train on from those to test on,
 # by its levels. The other has a single level, and stands in where there is no factor.
@@ -292,6 +293,8 @@ def along_trials(matrix: Any, patterns: Patterns) -> Values:
     """Return ``matrix @ patterns``, also for a sparse matrix and a stack."""
     if patterns.ndim == 2 or isinstance(matrix, np.ndarray):
         return np.asarray(matrix @ patterns)
+    if matrix.nnz * DENSE > np.prod(matrix.shape):
+        return np.asarray(matrix.toarray() @ patterns)
     flat = matrix @ patterns.swapaxes(0, 1).reshape(patterns.shape[1], -1)
     return np.asarray(flat).reshape(len(flat), len(patterns), -1).swapaxes(0, 1)
 

@@ -66,10 +66,11 @@ def noise_precision(data: Dataset) -> Precision:
     if not (freedom := len(parts) - parts.max() - 1):
         variance = patterns.var(axis=-2, keepdims=True)
         return lambda rows: rows / np.where(variance > 0, variance, np.inf)
-    noise = patterns - class_means(patterns, parts, parts.max() + 1)[..., parts, :]
+    noise = class_means(patterns, parts, parts.max() + 1).take(parts, axis=-2)
+    np.subtract(patterns, noise, out=noise)
     squares, whole = (np.einsum("...tf,...tf->...f", x, x)[..., None, :] for x in (noise, patterns))
     sd = np.where(squares > ROUNDING**2 * whole, np.sqrt(squares / freedom), np.inf)
-    noise /= sd
+    noise *= 1 / sd
     wide = noise.shape[-2] < noise.shape[-1]
     gram = noise @ noise.mT if wide else noise.mT @ noise
     shrinkage = ledoit_wolf(noise, gram).clip(ROUNDING)[..., None, None]
