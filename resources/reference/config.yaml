@@ -40,7 +40,7 @@ cpro:
   centre_angles: true
   centre_rsa: false
   sweeps:
-    units_64: {units: 64, seeds: 3}
+    units_64: {units: 64, seeds: 10}
     units_256: {units: 256, seeds: 3}
     adam: {optimiser: adam, learning_rate: 0.001, seeds: 3}
     adam_wide:
@@ -54,8 +54,8 @@ cpro:
       learning_rate: 0.0001
       scales: [0.1, 0.4, 1.7, 7.2, 30.0]
       seeds: 3
-    brief: {context: first, seeds: 3}
-    brief_large: {context: first, units: 256, epochs: 2000, seeds: 1}
+    brief: {context: first, seeds: 10}
+    brief_large: {context: first, units: 256, epochs: 2000, seeds: 3}
     brief_adam: {context: first, optimiser: adam, learning_rate: 0.0001, seeds: 3}
 twostage: {max_same_choice: 0.95, min_optimality: 0.5, agents: 1000, simulated_participants: 20}
 fmri:

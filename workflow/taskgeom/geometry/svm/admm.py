@@ -14,7 +14,7 @@ BLOCK = 128  # fits that iterate together and stay in the processor's cache
 LEAST_PENALTY = 1.0  # times the least eigenvalue of a Gram matrix of full rank
 PILOT = 16  # fits that tune the penalty
 DOUBT = 25  # typical moves, within which a trial may yet leave its bound
-SURPLUS, SPARE = 0.05, 120  # the share and the number of doubtful trials that a working set bears
+SURPLUS, SPARE = 0.08, 120  # the share and the number of doubtful trials that a working set bears
 TUNED_CHECKS = 8  # the first, at which a large fit may change its penalty
 
 
@@ -70,8 +70,9 @@ def locate_margins(points: Array, y: Array, c: float) -> tuple[Array, Array]:
             covariance.factorise(rho / c)
         elif doubtful.sum() / len(y) <= (1 + SURPLUS) * inside + SPARE:
             break
-    # Where few are in doubt, the nearest of the others give the sum of the coefficients some room.
-    nearest = np.where(used, np.abs(beyond), np.inf).argsort()[:, : SPARE // 4]
+    # A trial too many costs less than a second working set.
+    size = int((1 + 2 * SURPLUS) * inside) + SPARE // 4
+    nearest = np.where(used, np.abs(beyond), np.inf).argsort()[:, :size]
     np.put_along_axis(doubtful, nearest, True, axis=1)
     return boxed.astype(np.float64), doubtful & used
 

@@ -236,7 +236,7 @@ class LinearSVM:
         """Fit to a copy of (layers, trials, features), which is overwritten."""
         z = None
         if self.standardise or train.dtype != np.float64:
-            constant = np.ptp(train, axis=1, keepdims=True) == 0
+            constant = (train == train[:, :1]).all(axis=1, keepdims=True)
             mean = train.mean(axis=1, dtype=np.float64, keepdims=True)
             train -= mean
             z = ZScores(mean, np.ones_like(mean))

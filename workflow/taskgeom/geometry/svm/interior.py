@@ -115,10 +115,13 @@ def interior_point_in_trials(
     low = np.abs(coefficients).clip(START * size, 1 - START * size)
     iterate = np.array([low, 1 - low, START**2 * size / low, START**2 * size / (1 - low)])
     (low, high, under, over), moves, intercept = iterate, np.empty((3, len(y))), 0.0
+    # Among long patterns the weights cost next to nothing, and only a finer gap pins them down.
+    wanted = 100 * tolerance / max(gram.diagonal.mean(), 100.0)
     for _ in range(MAX_STEPS_IN_TRIALS):
         coefficients[:] = y * low
         projections = project(coefficients)
-        if closes(y, coefficients, projections, intercept, rest, tolerance / 2):
+        settled = low @ under + high @ over < wanted * low.sum()
+        if settled and closes(y, coefficients, projections, intercept, rest, tolerance / 2):
             return intercept
         if not (stiffness := under / low + over / high).max() < STIFFEST:
             break

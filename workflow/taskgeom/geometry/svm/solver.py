@@ -98,7 +98,7 @@ def svm_for(
     centred, ``z`` says how. It is then applied to the weights, since a stack may share its test.
     """
     trials, features = train.shape[-2:]
-    if not np.isfinite([train.min(), train.max()]).all():
+    if not np.isfinite(train).all():
         raise ValueError("The patterns hold NaN or infinite values.")
     if z is None or trials <= LARGE:
         train = train.astype(np.float64, copy=False)
@@ -169,11 +169,7 @@ def _fit_few(stack: Array, y: Array, c: float, tolerance: float) -> Duals:
     narrow = points.shape[2] < _narrow(tolerance) * np.count_nonzero(y, axis=1)
     steps = MAX_SMO_STEPS * y.shape[1], MAX_NEWTON_STEPS
     b, intercepts = _each(points, y, spread[:, None] & narrow, tolerance, *steps)
-    projections = b @ points @ points.mT
-    for layer, longest in enumerate(squares.max(axis=1)):
-        intercepts[layer] = verified_intercepts(
-            y, b[layer], projections[layer], intercepts[layer], longest, tolerance
-        )
+    _verify_each(y, b, b @ points @ points.mT, intercepts, squares.max(axis=1), tolerance)
     return Duals(c * b, intercepts)
 
 
@@ -259,6 +255,19 @@ def _each(
                 gram, y[f : f + 1], b[layer, f : f + 1], tolerance, smo_steps
             )[0]
     return b, intercepts
+
+
+@kernel
+def _verify_each(
+    y: Array, b: Array, projections: Array, intercepts: Array, longest: Array, tolerance: float
+) -> None:
+    """Replace the intercepts (layers, fits) by the verified ones."""
+    for at in range(len(b)):
+        found = verified_intercepts(
+            y, b[at], projections[at], intercepts[at], longest[at], tolerance
+        )
+        for f in range(len(y)):
+            intercepts[at, f] = found[f]
 
 
 @kernel

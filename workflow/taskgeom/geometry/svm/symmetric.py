@@ -29,7 +29,7 @@ class Symmetric:
     def factorise(self, ridge: Array | float) -> None:
         """Prepare to solve with a ridge on the diagonal, and as much more as rounding needs."""
         potrf = get_lapack_funcs("potrf", (self.matrix,))
-        rounding = np.finfo(self.matrix.dtype).eps * np.sqrt(len(self.matrix))
+        rounding = np.finfo(self.matrix.dtype).eps * (1 + np.sqrt(len(self.matrix)) / 10)
         failed, more = True, rounding * self.diagonal + np.finfo(self.matrix.dtype).tiny
         while failed:
             np.fill_diagonal(self.matrix, self.diagonal + ridge + more)
