@@ -3,7 +3,15 @@
 from taskgeom.calibration import STUDY2_WORLDS
 
 CALIBRATION = config["calibration"]
-CALIBRATED = ["measure_geometry", "study2", "over_time", "sessions", "maps", "beyond_factors", "populations"]
+CALIBRATED = [
+    "measure_geometry",
+    "study2",
+    "over_time",
+    "sessions",
+    "maps",
+    "beyond_factors",
+    "populations",
+]
 NOT_POOLS = ("groups", "worlds", "datasets")
 POOL = (  # simulated participants per schedule, at most
     CALIBRATION["null_pool"]

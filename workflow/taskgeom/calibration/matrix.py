@@ -187,7 +187,8 @@ def beyond_factors(world: str, planted: str, rng: np.random.Generator) -> Iterat
         measure(with_value, continuous="value", measures=of_values),
     ]
     for table in tables:
-        yield from (("permutation", *row) for row in table[["measure", "target", "p"]].to_numpy())
+        for name, target, p in table[["measure", "target", "p"]].to_numpy():
+            yield "permutation", name, target, p
         # Beside another factor's code, a model truly correlates below 0.
         if not (table["measure"][0] == "rsa" and world in CODED):
             yield from _for_groups(table)
