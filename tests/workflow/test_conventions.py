@@ -54,18 +54,20 @@ def scripted_rules():
 
 def imported_packages(script):
     """Follow the imports at the top of each module. One inside a function may never run."""
-    pending = [script, *(FIGURES if script.name == "figure.py" else [])]
+    pending = [(file, True) for file in (script, *(FIGURES if script.name == "figure.py" else []))]
     seen, eager, lazy = set(), set(), set()
     while pending:
-        if (file := pending.pop()) in seen or not file.is_file():
+        file, always = pending.pop()
+        if (file, always) in seen or not file.is_file():
             continue
-        seen.add(file)
+        seen.add((file, always))
         tree = ast.parse(file.read_text())
         for node in ast.walk(tree):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 names = [getattr(node, "module", None) or alias.name for alias in node.names]
-                pending += [WORKFLOW / f"{name.replace('.', '/')}.py" for name in names]
-                (eager if node in tree.body else lazy).update(name.split(".")[0] for name in names)
+                runs = always and node in tree.body
+                pending += [(WORKFLOW / f"{name.replace('.', '/')}.py", runs) for name in names]
+                (eager if runs else lazy).update(name.split(".")[0] for name in names)
     ours = {"taskgeom", *sys.stdlib_module_names}
     return [{PACKAGES.get(name, name) for name in names - ours} for names in (eager, lazy)]
 

@@ -50,10 +50,9 @@ def flags(command):
 
 def parameters(function):
     found = inspect.signature(function).parameters.values()
-    return [
-        f"{given.name} {given.default} {'keyword' if given.kind == given.KEYWORD_ONLY else at}"
-        for at, given in enumerate(found)
-    ]
+    places = [f"{p.name} {p.kind == p.KEYWORD_ONLY or at}" for at, p in enumerate(found)]
+    # A parameter may gain a default, and not change one.
+    return places + [f"{p.name}={p.default}" for p in found if p.default is not p.empty]
 
 a, b, run, _ = np.indices((2, 2, 4, 5)).reshape(4, -1)
 labels = {"a": a, "b": b, "run": run}

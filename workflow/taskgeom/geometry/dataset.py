@@ -87,7 +87,7 @@ class Design:
 
     def _lacks_role(self, role: str) -> NDArray[np.bool_]:
         if not self.has_roles:
-            return np.ones(len(self.cells), dtype=bool)
+            return np.ones(len(self.factors[0].codes), dtype=bool)
         _, codes, levels = self.variable(ROLE)
         return np.asarray(np.not_equal(levels, role)[codes])
 
