@@ -5,7 +5,7 @@ import pandas as pd
 from hypothesis import given
 from hypothesis import strategies as st
 
-from taskgeom.geometry.balance import sample_quotas
+from taskgeom.geometry.balance import random_order, sample_quotas
 from taskgeom.geometry.folds import draw_from_folds, grouped_folds
 
 
@@ -37,3 +37,13 @@ def test_drawing_from_folds_reaches_each_trial_in_its_class_and_in_one_fold():
     trials = draw_from_folds(labels, 3, rng, label=label, fold=fold, place=place)
     assert (labels[trials] == label).all()
     assert pd.Series(fold).groupby(trials).nunique().tolist() == [1] * len(labels)
+
+
+@pytest.mark.parametrize("shape", [(40,), (1, 40), (3, 40)])
+def test_a_random_order_lists_each_rows_trials_once_and_class_by_class(shape):
+    rng = np.random.default_rng(0)
+    labels = rng.integers(4, size=shape)
+    order = random_order(labels, 5, rng)
+    assert order.shape == (*shape[:-1], 5, 40)
+    assert (np.sort(order) == np.arange(40)).all()
+    assert (np.diff(np.take_along_axis(labels[..., None, :], order, axis=-1)) >= 0).all()

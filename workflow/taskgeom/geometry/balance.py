@@ -24,13 +24,13 @@ def count_classes(labels: Labels, n_classes: int) -> NDArray[np.int64]:
 def random_order(labels: Labels, rounds: int, rng: np.random.Generator) -> Labels:
     """List the trials class by class, and within each class in a new random order in each round.
 
-    ``labels`` is (trials,). Returns trial numbers (rounds, trials).
+    ``labels`` is (..., trials). Returns trial numbers (..., rounds, trials).
     """
     # Sorting is several times quicker than argsort, so each key's last bits hold its trial.
-    keys, last_bits = _random_keys(labels, rounds, rng), 2 ** len(labels).bit_length() - 1
+    keys, last_bits = _random_keys(labels, rounds, rng), 2 ** labels.shape[-1].bit_length() - 1
     bits = keys.view(np.int64)
     bits &= ~last_bits
-    bits |= np.arange(len(labels))
+    bits |= np.arange(labels.shape[-1])
     keys.sort()
     return np.asarray(bits & last_bits)
 
