@@ -128,7 +128,9 @@ def test_a_fingers_code_carries_over_to_the_other_hand(real_data, tmp_path, monk
     reverse = '{"hand": "contralateral"}', '{"hand": "ipsilateral"}'
     assert means(by_svc)[1] == pytest.approx([0.8771, 0.4771], abs=1e-4)
     assert means(by_svc, reverse)[1] == pytest.approx([0.6292, 0.5604], abs=1e-4)
-    assert means(by_svc, as_stored)[1] == pytest.approx([0.7583, 0.3833], abs=1e-4)
+    # As stored, some cells are noisier, and the plan would move the thresholds.
+    plain = '"classifier"', '"assume": {"unequal_noise": False}, "classifier"'
+    assert means(by_svc, as_stored, plain)[1] == pytest.approx([0.7583, 0.3833], abs=1e-4)
 
 
 def test_the_simulated_neurons_code_the_rule_from_the_cue_on(tmp_path, monkeypatch, caplog):

@@ -81,5 +81,5 @@ def test_an_image_of_estimates_gives_the_map_of_its_matrix():
     series = PATTERNS.T.reshape(4, 2, 1, 20)
     ours, theirs = (mapped(given, radius=3) for given in (nib.Nifti1Image(series, GRID), PATTERNS))
     np.testing.assert_array_equal(*(maps["decoding", "a"].get_fdata() for maps in (ours, theirs)))
-    with pytest.raises(InputError, match="on the grid of mask"):
+    with pytest.raises(InputError, match="mask is not on the grid of patterns"):
         mapped(nib.Nifti1Image(series, np.eye(4)), radius=3)
