@@ -1,5 +1,7 @@
 """Ridge regression of continuous variables."""
 
+from dataclasses import replace
+
 import nibabel as nib
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from scipy.stats import zscore
 from sklearn.linear_model import RidgeCV
 
 from taskgeom import InputError, map_geometry, measure_geometry
+from taskgeom.geometry.dataset import Dataset, Design
 from taskgeom.geometry.exchanges import reorder
 from taskgeom.geometry.regression import PENALTIES, ridge
 from tests.plain.designs import by_name, make_labels, plant
@@ -82,13 +85,16 @@ def test_it_is_taken_over_time_in_maps_and_on_other_trials():
 
 
 @pytest.mark.parametrize("slow", [False, True])
-def test_a_null_keeps_values_within_their_group_and_cell(slow):
+def test_a_null_keeps_values_in_their_group_and_the_cells_means_in_place(slow):
     rng = np.random.default_rng(0)
     groups, cells = np.arange(60) // 20, rng.integers(2, size=60)
     orders = reorder(groups, cells, slow, 50, rng)
     assert (np.sort(orders) == np.arange(60)).all()
-    assert ((groups[orders] == groups) & (cells[orders] == cells)).all()
-    steps_back = (np.diff(orders[:, (groups == 0) & (cells == 0)]) < 0).sum(axis=1)
+    assert (groups[orders] == groups).all()
+    design = replace(Design.of({"a": cells}), continuous={"value": 100 * cells + rng.random(60)})
+    moved = Dataset(np.eye(60), design, groups, orders=orders).values("value")
+    assert (abs(moved - 100 * cells - 0.5) < 1).all()
+    steps_back = (np.diff(orders[:, groups == 0]) < 0).sum(axis=1)
     assert (steps_back.max() == 1) == slow
 
 
@@ -106,3 +112,12 @@ def test_what_cannot_be_predicted_is_refused(change, options, message):
     patterns, labels = recording()
     with pytest.raises(InputError, match=message):
         regress(patterns, labels.assign(**change), **options)
+
+
+def test_a_copy_of_a_training_trial_is_not_tested_on():
+    patterns = np.random.default_rng(0).normal(size=(40, 200))
+    trial = np.arange(80)
+    labels = {"a": trial % 2, "run": trial // 10, "error": (trial >= 40) | (trial % 5 == 0)}
+    roles = {"where": {"error": False}, "test_where": {"error": True}}
+    table = measure_geometry(np.vstack([patterns, patterns]), labels, "a", "run", **roles)
+    assert "40 trials are copies" in str(table.attrs)

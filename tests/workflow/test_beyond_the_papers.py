@@ -38,7 +38,7 @@ def test_the_calibration_builds_on_the_records_alone(copy):
     once = dict.fromkeys(
         ["calibration_rates", "calibration_matrix", "calibration_bias", "figure", "calibration"], 1
     )
-    assert planned == {"calibration_pool": 3, "calibration_world": 5, **once}
+    assert planned == {"calibration_pool": 3, "calibration_world": 7, **once}
 
 
 def test_the_calibration_has_a_figure_and_a_table(beyond):
@@ -54,6 +54,8 @@ def test_the_calibration_has_a_figure_and_a_table(beyond):
         "over_time",
         "sessions",
         "maps",
+        "beyond_factors",
+        "populations",
     }
     assert matrix.query("test == 'group'")["rate"].isna().all()  # one dataset is no group
     assert len(read_table(beyond / "results/tables/calibration_bias.tsv")) > 40

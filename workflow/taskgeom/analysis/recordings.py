@@ -89,7 +89,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     plan, rows = Plan(request.assume), np.flatnonzero(chosen)
     matrix = _taken(array, rows, features, bins)
     design, groups = _design(table.iloc[rows], request, labels_name)
-    if (copies := plan.copies([matrix], [design.cells])).any():
+    if (copies := plan.copies([matrix], [design.cells_in_any_role])).any():
         rows = rows[~copies]
         matrix = _taken(array, rows, features, bins)
         design, groups = _design(table.iloc[rows], request, labels_name)

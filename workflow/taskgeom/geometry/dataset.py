@@ -110,6 +110,13 @@ class Design:
         """Each trial's cell. The last factor changes fastest."""
         return np.asarray(np.ravel_multi_index(tuple(self.codes), self.shape))
 
+    @property
+    def cells_in_any_role(self) -> Labels:
+        """The same, without telling the trials to train on from those to test on."""
+        return Design(
+            [factor for factor in self.factors if factor.name != ROLE] or self.factors
+        ).cells
+
     def where(self, chosen: NDArray[Any]) -> "Design":
         """Keep some trials, given by a mask or by their numbers."""
         factors = [factor._replace(codes=factor.codes[chosen]) for factor in self.factors]
@@ -207,7 +214,12 @@ class Dataset:
     def values(self, variable: str) -> Values:
         """Return a continuous variable: (labellings, trials)."""
         true = self.design.continuous[variable]
-        return true[None] if self.orders is None else true[self.orders]
+        if self.orders is None:
+            return true[None]
+        # A value that moves to another cell takes only its distance from its own cell's mean along.
+        cells = self.design.cells
+        means = class_means(true[:, None], cells, cells.max() + 1)[cells, 0]
+        return np.asarray(true[self.orders] + (means - means[self.orders]))
 
     def cells(self, factors: Sequence[str] | None = None) -> Labels:
         """Number the combinations of some factors' levels, or of all: (labellings, trials)."""

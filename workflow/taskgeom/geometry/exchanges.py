@@ -147,16 +147,17 @@ def shuffle(codes: Labels, exchanges: list[Exchange], n: int, rng: np.random.Gen
 def reorder(groups: Labels, cells: Labels, slow: bool, n: int, rng: np.random.Generator) -> Labels:
     """Say whose continuous value each trial takes in n labellings: (n, trials).
 
-    Values stay within their group and cell. Under ``slow`` noise they keep their order too, and a
-    group's are shifted in a circle, so that neighbours stay as alike as they were.
+    Values stay within their group and cell. Under ``slow`` noise, a group's are shifted in a circle
+    instead, so that neighbours stay as alike as they were. `Dataset.values` leaves each cell's mean
+    in its place.
     """
-    strata = combine(groups, cells)
+    strata = groups if slow else combine(groups, cells)
     order, sizes = strata.argsort(kind="stable"), np.bincount(strata)
     if not slow:
         return random_order(strata, n, rng)[:, order.argsort()]
-    starts = (sizes.cumsum() - sizes)[strata]
-    shifts = (rng.random((n, groups.max() + 1))[:, groups] * sizes[strata]).astype(int)
-    return np.asarray(order[starts + (order.argsort() - starts + shifts) % sizes[strata]])
+    starts = (sizes.cumsum() - sizes)[groups]
+    shifts = rng.integers(sizes.clip(1), size=(n, len(sizes)))[:, groups]
+    return np.asarray(order[starts + (order.argsort() - starts + shifts) % sizes[groups]])
 
 
 def _in_step(units: Labels, donors: Labels) -> Labels:
