@@ -1,0 +1,5 @@
+results: results/decisions
+experiment:
+  task: examples/decisions.py:decisions
+  factors: [context, motion, colour, choice]
+  checkpoints: [0, 100]
