@@ -22,6 +22,7 @@ cpro:
   context: throughout
   folds: 10
   evaluate_every: 100
+  checkpoints: []
   ensemble: false
   one_job_per_seed: false
 
@@ -129,6 +130,26 @@ fits:
 policies:
   seeds: 24
   updates: 800
+
+# Your own task, for the target experiment. docs/experiment.md explains it.
+experiment:
+  task: none # or FILE.py:function
+  factors: []
+  scales: [0.01, 0.04, 0.17, 0.72, 3.0]
+  seeds: 5
+  network: rnn
+  units: 128
+  optimiser: sgd
+  learning_rate: 0.01
+  epochs: 1000
+  batch_size: 128
+  order: shuffled # or fixed
+  checkpoints: [0] # epochs at which the geometry is measured too
+  input_weights: linear
+  layer_norm: learnt
+  second_bias: false
+  first_state: zero
+  square_ratio: false
 
 # Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.
 bids:

@@ -16,10 +16,10 @@ import pandas as pd
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
-from taskgeom.cpro.population import final_scores
 from taskgeom.io.results import read_table
 from taskgeom.pipeline.figures import list_figures
 from taskgeom.plotting.style import pick
+from taskgeom.regimes.population import final_scores
 from taskgeom.report.page import count_verdicts, in_words
 from taskgeom.resources import ROOT, SHIPPED, read_yaml
 

@@ -16,7 +16,7 @@ from taskgeom.cpro import task
 from taskgeom.networks import trainer
 from tests.plain.svm import make_fold, our_decisions
 
-net = network.initialise(network.Recipe(), 0.01, np.random.default_rng(0))
+net = network.starting_network(network.Recipe(), 0.01, 0, 0)
 learner = trainer.Trainer(net, *network.task_of(network.Recipe(), 0).taught, "adam", 0.001)
 learner.epoch(task.training_batches("fixed", np.random.default_rng(0)))
 for result in (learner.weights.recurrent, our_decisions(*make_fold(45, rounds=3))):

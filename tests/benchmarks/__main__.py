@@ -7,12 +7,15 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
 
-from taskgeom.cpro.network import initialise
+from taskgeom.cpro.network import SIZES
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import histories, training_batches
+from taskgeom.experiment.networks import task_of
+from taskgeom.experiment.trials import make_trials
 from taskgeom.networks.autograd import Autograd
 from taskgeom.networks.cells import CELLS
 from taskgeom.networks.ensemble import Ensemble
+from taskgeom.networks.rnn import RNN
 from taskgeom.networks.trainer import Trainer
 from taskgeom.pfc.behaviour.agents import MODELS, draw_parameters, simulate_agents
 from taskgeom.pfc.behaviour.simulated import make_schedule, simulate_participant
@@ -25,6 +28,8 @@ from taskgeom.pfc.fits.likelihood import (
     pretrained,
 )
 from taskgeom.pfc.fits.likelihood import MODELS as FITTED
+from taskgeom.regimes.network import initialise
+from taskgeom.resources import ROOT
 from tests.benchmarks.dag import dag
 from tests.benchmarks.maps import brain, family, maps, models
 from tests.benchmarks.neurons import neurons, spikes, times
@@ -33,7 +38,7 @@ from tests.benchmarks.own_data import geometry, nulls, patterns, regression
 from tests.benchmarks.sizes import sizes
 from tests.benchmarks.timing import note, timed
 from tests.plain import agents as plain_agents
-from tests.plain.network import PlainCells, PlainTrainer, training_set
+from tests.plain.network import EveryTime, PlainCells, PlainTrainer, training_set
 from tests.plain.svm import make_fold, our_decisions, svc_decisions
 
 
@@ -54,23 +59,39 @@ def rnn():
         ("rnn_adam", Recipe(optimiser="adam", learning_rate=0.001), 10),
         ("rnn_brief", Recipe(context="first"), 10),
     ]:
-        network = initialise(recipe, 0.01, rng)
+        network = initialise(recipe.training, SIZES, 0.01, rng)
         setup = (*training_set(context=recipe.context), recipe.optimiser, recipe.learning_rate)
         plain = PlainTrainer(copy.deepcopy(network), *setup)
         yield name, *step_times(Trainer(network, *setup), plain, epochs)
 
     device, size = ("cuda", 50) if torch.cuda.is_available() else ("cpu", 5)
-    networks = [initialise(Recipe(128), 0.01, rng) for _ in range(size + 1)]
+    networks = [initialise(Recipe(128).training, SIZES, 0.01, rng) for _ in range(size + 1)]
     setup = (*training_set(), "sgd", 0.01, device)
     ensemble = Ensemble(networks[1:], *setup, histories())
     ours, plain = step_times(ensemble, PlainTrainer(networks[0], *setup), 3)
     yield f"rnn_ensemble_{device}", ours / size, plain
 
 
+def noisy():
+    """Per training step on examples/decisions.py, whose trials share only their cue."""
+    trials = make_trials(f"{ROOT}/examples/decisions.py:decisions", 0)
+    task = task_of(trials, 128, "shuffled", 0)
+    inputs, targets = task.taught
+    for name, answers, wrap in (
+        ("any", targets, EveryTime),
+        ("last", targets[:, -1], copy.deepcopy),
+    ):
+        network, setup = RNN(inputs.shape[2], 128, 2, 0.01), (inputs, answers, "sgd", 0.01)
+        learners = PlainTrainer(wrap(network), *setup), Trainer(network, *setup)
+        times = [[timed(each.epoch, task.batches(n))[0] for each in learners] for n in range(60)]
+        plain, ours = np.median(times, axis=0) / len(task.batches(0))
+        yield f"noisy_loss_at_{name}_time", ours, plain
+
+
 def cells():
     """Per training step with Adam, beside a loop over the same PyTorch cell."""
     for name in CELLS:
-        network = initialise(Recipe(network=name), 1.0, np.random.default_rng(0))
+        network = initialise(Recipe(network=name).training, SIZES, 1.0, np.random.default_rng(0))
         setup = (*training_set(), "adam", 0.001)
         plain = PlainTrainer(PlainCells(network), *setup)
         yield name, *step_times(Autograd([network], *setup, "cpu", histories()), plain, 4)
@@ -121,7 +142,7 @@ def fits():
 
 JOBS = {job.__name__: job for job in (rnn, cells, svm, agents, fits, geometry, patterns, dag)}
 JOBS |= {job.__name__: job for job in (neurons, times, maps, brain, family, one_fit, nulls, sizes)}
-JOBS |= {job.__name__: job for job in (models, regression, spikes)}
+JOBS |= {job.__name__: job for job in (models, regression, spikes, noisy)}
 parser = argparse.ArgumentParser(prog="./run bench", description=__doc__)
 parser.add_argument("job", nargs="?", choices=JOBS, help="without one, the first five")
 chosen = parser.parse_args().job

@@ -14,12 +14,15 @@ from taskgeom.cpro.controls.measures import (
     laziness,
     network_geometry,
 )
-from taskgeom.cpro.controls.statistics import accuracy_gaps, slopes, summarise_curves
+from taskgeom.cpro.controls.statistics import accuracy_gaps, summarise_curves
 from taskgeom.cpro.controls.sweeps import control_sweeps
-from taskgeom.cpro.network import initialise
+from taskgeom.cpro.network import SIZES
 from taskgeom.cpro.recipe import Recipe
+from taskgeom.cpro.statistics import MODELS
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import TIMEPOINTS, encode, make_trials
+from taskgeom.regimes.network import initialise
+from taskgeom.regimes.statistics import slopes
 from taskgeom.resources import ROOT, read_yaml
 from tests.plain.designs import plant
 
@@ -98,7 +101,9 @@ def test_kernel_alignment_is_the_cosine_between_centred_gram_matrices():
 
 
 def test_weights_that_only_grow_leave_the_kernel_and_new_ones_do_not():
-    before, other = (initialise(Recipe(32), 3, np.random.default_rng(seed)) for seed in (0, 1))
+    before, other = (
+        initialise(Recipe(32).training, SIZES, 3, np.random.default_rng(seed)) for seed in (0, 1)
+    )
     grown, inputs = deepcopy(before), encode(TRIALS[::61])
     with torch.no_grad():  # layer normalisation undoes this
         for parameter in (*grown.input.parameters(), grown.recurrent.weight):
@@ -128,7 +133,7 @@ def test_a_slope_within_scales_is_found_only_if_it_is_planted(slope):
         for timepoint in TIMEPOINTS
         for feature, value in {"global": ratios, "stimulus": 1, "context": 1, "response": 1}.items()
     )
-    table = slopes(dimensionality, networks.assign(split="test", accuracy=accuracy))
+    table = slopes(dimensionality, networks.assign(split="test", accuracy=accuracy), MODELS)
     rows = table.query("timepoint == 'Resp' and feature == 'global'").set_index("scope")
     assert rows.at["across", "high"] < -0.1
     assert rows.at["across", "r_squared_scale"] > 0.95

@@ -3,20 +3,24 @@ import pytest
 import torch
 from numpy.testing import assert_allclose
 
-from taskgeom.cpro.network import held_out_accuracy, initialise, starting_network
+from taskgeom.cpro.network import SIZES, held_out_accuracy, starting_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.networks.rnn import hidden_states
+from taskgeom.regimes.network import initialise
 from tests.plain.network import training_set
 
 
 @pytest.mark.parametrize(("scale", "sd"), [(0.01, 0.0009), (0.17, 0.015), (3.0, 0.2652)])
 def test_initial_weights_have_the_published_spread(scale, sd):
-    network = initialise(Recipe(128), scale, np.random.default_rng(0))
+    network = initialise(Recipe(128).training, SIZES, scale, np.random.default_rng(0))
     assert network.recurrent.weight.std().item() == pytest.approx(sd, rel=0.04)
 
 
 def test_one_seed_gives_networks_that_differ_in_scale_alone():
-    rich, lazy = (initialise(Recipe(16), scale, np.random.default_rng(4)) for scale in (0.01, 3.0))
+    rich, lazy = (
+        initialise(Recipe(16).training, SIZES, scale, np.random.default_rng(4))
+        for scale in (0.01, 3.0)
+    )
     assert torch.equal(rich.input.weight, lazy.input.weight)
     assert torch.allclose(300 * rich.recurrent.weight, lazy.recurrent.weight)
 
@@ -32,7 +36,8 @@ def test_one_seed_gives_networks_that_differ_in_scale_alone():
 def test_input_weights_are_pytorchs_and_change_no_other_layer(kind, like):
     torch.manual_seed(0)
     ours, default = (
-        initialise(Recipe(input_weights=k), 1, np.random.default_rng(0)) for k in (kind, "linear")
+        initialise(Recipe(input_weights=k).training, SIZES, 1, np.random.default_rng(0))
+        for k in (kind, "linear")
     )
     assert ours.input.weight.std().item() == pytest.approx(like().std().item(), rel=0.05)
     assert torch.equal(ours.recurrent.weight, default.recurrent.weight)
@@ -40,7 +45,8 @@ def test_input_weights_are_pytorchs_and_change_no_other_layer(kind, like):
 
 def test_a_second_bias_is_a_recurrent_layers_and_adds_to_the_first():
     one, two = (
-        initialise(Recipe(400, second_bias=b), 1, np.random.default_rng(0)) for b in (False, True)
+        initialise(Recipe(400, second_bias=b).training, SIZES, 1, np.random.default_rng(0))
+        for b in (False, True)
     )
     added = two.input.bias - one.input.bias
     assert added.std().item() == pytest.approx(torch.nn.Linear(400, 9999).bias.std().item(), 0.1)
@@ -64,7 +70,7 @@ def test_a_random_first_state_differs_by_trial_step_and_seed_but_not_by_scale():
 
 def test_states_follow_the_papers_equation():
     rng = np.random.default_rng(0)
-    network, inputs = initialise(Recipe(12), 1.0, rng), training_set()[0][::13]
+    network, inputs = initialise(Recipe(12).training, SIZES, 1.0, rng), training_set()[0][::13]
     network.norm.weight.data += torch.from_numpy(rng.normal(0, 0.2, 12))
     network.norm.bias.data += torch.from_numpy(rng.normal(0, 0.2, 12))
     w = {name: value.numpy() for name, value in network.state_dict().items()}
@@ -77,7 +83,7 @@ def test_states_follow_the_papers_equation():
 
 
 def test_a_network_that_always_presses_one_finger_scores_by_the_truth_table():
-    network = initialise(Recipe(8), 1.0, np.random.default_rng(0))
+    network = initialise(Recipe(8).training, SIZES, 1.0, np.random.default_rng(0))
     network.readout.bias.data[2] = 1000  # the right index finger
     assert dict(held_out_accuracy(network, Recipe()).to_numpy()) == {
         "AND RED LIND": 0,

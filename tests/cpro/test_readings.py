@@ -8,7 +8,6 @@ import pandas as pd
 import pytest
 
 from taskgeom.cpro.measures import MEASURES, measure_network
-from taskgeom.cpro.population import gather
 from taskgeom.cpro.readings.choice import claim_shares, closest_settings, list_readings
 from taskgeom.cpro.readings.design import analyses_of, crossings, decoded, training_readings
 from taskgeom.cpro.readings.figure import ANALYSIS, TRAINING
@@ -17,6 +16,7 @@ from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import TIMEPOINTS, encode, make_trials
 from taskgeom.io.results import read_table, write_table
 from taskgeom.pipeline.config import check_config
+from taskgeom.regimes.population import gather
 from taskgeom.report.claims import in_scope
 from taskgeom.resources import RESOURCES, ROOT, read_yaml
 

@@ -6,17 +6,11 @@ import pytest
 from scipy import stats
 from statsmodels.stats.anova import AnovaRM
 
-from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
-from taskgeom.cpro.statistics import (
-    changes,
-    compare,
-    compare_contexts,
-    regressions,
-    summarise,
-    trends,
-)
+from taskgeom.cpro.statistics import MODELS, changes, compare, compare_contexts, trends
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.errors import InputError
+from taskgeom.regimes.population import final_scores, gather, summarise_accuracy, summarise_learning
+from taskgeom.regimes.statistics import regressions, summarise
 
 FEATURES = ["global", "stimulus", "context", "response"]
 NETWORKS = list(product([0.01, 0.2, 3.0], range(6)))
@@ -158,7 +152,7 @@ def test_a_trends_interval_narrows_as_the_seeds_agree(monkeypatch):
 
 def test_regressions_recover_a_planted_predictor(measure):
     context = values(measure, "feature == 'context' and trials == 'all' and timepoint == 'Dly2_e'")
-    table = regressions(measure, accuracies(0.6 - 0.1 * stats.zscore(context, ddof=1)))
+    table = regressions(measure, accuracies(0.6 - 0.1 * stats.zscore(context, ddof=1)), MODELS)
     planted = table.query("model == 'features' and timepoint == 'Dly2_e'")
     assert planted.set_index("feature")["coefficient"].to_dict() == pytest.approx(
         {"stimulus": 0, "context": -0.1, "response": 0}
@@ -182,7 +176,7 @@ def test_a_diverged_network_enters_no_statistic():
     }
     assert set(compare(measure).query("regime == 'both'")["n"]) == {5}
     held_out = np.where([key == (3.0, 2) for key in NETWORKS], np.nan, np.linspace(1, 0, 18))
-    fits = regressions(measure, accuracies(held_out))
+    fits = regressions(measure, accuracies(held_out), MODELS)
     assert set(fits["n"]) == {17}
     assert fits["coefficient"].notna().all()
     with pytest.raises(InputError, match=r"sweep main diverged.*learning_rate"):

@@ -11,6 +11,7 @@ from tests.cpro.events import write_events
 from tests.imaging.study import write_group
 from tests.pfc.mirror import ONLY_OFC, mirror
 from tests.workflow.running import copy_project, jobs, pythons, smaller, snakemake
+from tests.workflow.test_experiment import write_task
 
 pytestmark = pytest.mark.slow
 
@@ -65,4 +66,10 @@ def test_quicks_batches_and_the_other_targets_do_too(conda, tmp_path):
     firsts = ["results/cpro/people_scores.tsv", "results/pfc/policies/recurrent_seed-0.tsv"]
     output = snakemake(tmp_path, batch, *tables, *firsts, *conda, *settings, *data)
     assert jobs(output)["cpro_measure_main_1"] == 1
+    assert set(pythons(tmp_path)) == {PINNED}
+
+
+def test_an_experiment_does_too(conda, tmp_path):
+    snakemake(tmp_path, "experiment", *conda, **write_task(tmp_path, seeds=1))
+    assert f"<td>{PINNED}</td>" in (tmp_path / "results/experiment/report.html").read_text()
     assert set(pythons(tmp_path)) == {PINNED}

@@ -9,6 +9,7 @@ import pytest
 from taskgeom.resources import ROOT
 from tests.deployment.cluster import ACCOUNT, DAEMONS, PARTITION, ask, find, reason_to_skip, slurm
 from tests.workflow.running import pythons, run, smaller, snakemake
+from tests.workflow.test_experiment import write_task
 
 pytestmark = pytest.mark.slow
 
@@ -65,6 +66,18 @@ def test_without_conda_the_jobs_use_this_python(tmp_path):
     assert (tmp_path / target).exists()
     assert not [*tmp_path.glob(".snakemake/conda/*")]
     assert set(pythons(tmp_path)) == {platform.python_version()}
+
+
+def test_an_experiment_runs_on_a_cluster(tmp_path):
+    arguments, options = (
+        ("--workflow-profile", "slurm-venv", *OPTIONS),
+        write_task(tmp_path, seeds=1),
+    )
+    with cluster(tmp_path) as environment:
+        snakemake(tmp_path, "experiment", *arguments, env=environment, cores=(), **options)
+        states = ask(environment, "squeue", "--noheader", "--states=all", "--format=%T")
+    assert set(states.split()) == {"COMPLETED"}
+    assert (tmp_path / "results/experiment/report.html").exists()
 
 
 def test_a_machine_with_its_own_slurm_is_left_alone(monkeypatch):

@@ -8,12 +8,13 @@ import pytest
 import torch
 
 from taskgeom.cpro.controls.measures import laziness
-from taskgeom.cpro.network import initialise, schedule_of, starting_network, task_of
+from taskgeom.cpro.network import SIZES, starting_network, task_of
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
 from taskgeom.networks.cells import CellNetwork, check_cell
 from taskgeom.networks.rnn import hidden_states
 from taskgeom.networks.training import make_learner
+from taskgeom.regimes.network import initialise, schedule_of
 from taskgeom.resources import ROOT
 from tests.networks.devices import GPU
 from tests.plain.network import PlainCells, PlainTrainer, training_set
@@ -29,7 +30,7 @@ def saved(folder, code, name="Leaky", encoding="utf-8"):
 
 @pytest.mark.parametrize(("name", "whole"), [("gru", torch.nn.GRU), ("lstm", torch.nn.LSTM)])
 def test_states_are_those_of_pytorchs_whole_layer(name, whole):
-    network = initialise(Recipe(12, network=name), 3.0, np.random.default_rng(0))
+    network = initialise(Recipe(12, network=name).training, SIZES, 3.0, np.random.default_rng(0))
     layer = whole(20, 12)
     cell = network.cell.state_dict()
     layer.load_state_dict({f"{key}_l0": weights for key, weights in cell.items()})
@@ -63,7 +64,9 @@ def test_gradients_and_steps_match_the_plain_loop(tmp_path, device, name, optimi
     task, twins = task_of(recipe, 0), [*map(PlainCells, networks)]
     task = task._replace(taught=(task.taught[0].astype(float), task.taught[1]))
     batches = task.batches(1)[:3]
-    losses = make_learner(networks, task, schedule_of(recipe, 1), device).epoch(batches)
+    losses = make_learner(
+        networks, task, schedule_of(recipe.name, recipe.training, 1), device
+    ).epoch(batches)
     for network, twin, loss in zip(networks, twins, losses, strict=True):
         assert PlainTrainer(twin, *task.taught, optimiser, 0.01).epoch(batches) == pytest.approx(
             loss

@@ -10,12 +10,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 
-from taskgeom.cpro.network import initialise, schedule_of, starting_network
+from taskgeom.cpro.network import SIZES, starting_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import histories, training_batches
 from taskgeom.networks.ensemble import Ensemble
 from taskgeom.networks.products import multiply
 from taskgeom.networks.trainer import Trainer, adam_step
+from taskgeom.regimes.network import initialise, schedule_of
 from tests.networks.devices import GPU
 from tests.plain.network import LiteralNetwork, PlainTrainer, training_set
 
@@ -32,7 +33,7 @@ def lessons(context, dtype, n_batches=120):
 def network_pair(units, scale, dtype):
     """Two equal networks whose layer norm is no longer the identity, which would hide faults."""
     rng = np.random.default_rng(0)
-    network = initialise(Recipe(units), scale, rng)
+    network = initialise(Recipe(units).training, SIZES, scale, rng)
     with torch.no_grad():
         network.norm.weight += torch.from_numpy(rng.normal(0, 0.2, units))
         network.norm.bias += torch.from_numpy(rng.normal(0, 0.2, units))
@@ -123,7 +124,8 @@ def test_a_shuffled_batch_holds_1_then_8_then_128_distinct_states(context):
 def test_an_ensemble_trains_each_network_as_if_alone(device, context, optimiser):
     scales = [0.01, 0.72, 3.0, 1.0]
     together = [
-        initialise(Recipe(64), s, np.random.default_rng(i)).double() for i, s in enumerate(scales)
+        initialise(Recipe(64).training, SIZES, s, np.random.default_rng(i)).double()
+        for i, s in enumerate(scales)
     ]
     together[-1].readout.bias.data[0] = torch.nan  # must not reach the others
     alone, starts = copy.deepcopy(together[:-1]), copy.deepcopy(together)
@@ -163,7 +165,7 @@ def test_each_reading_trains_as_a_network_that_is_built_that_way(device, optimis
     ours = starting_network(recipe, 0.72, seed=0, run_seed=0).double()
     literal = LiteralNetwork(ours, recipe.layer_norm == "learnt", recipe.second_bias)
     setup = (*lessons("throughout", "float64", 6), *optimiser)
-    factors = schedule_of(recipe, 1).factors
+    factors = schedule_of(recipe.name, recipe.training, 1).factors
     batches = training_batches(recipe.stimulus_order, np.random.default_rng(0))[:6]
     if device:
         learner = Ensemble([ours], *setup, device, histories(recipe.stimulus_order), factors)

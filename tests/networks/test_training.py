@@ -6,18 +6,13 @@ import numpy as np
 import pytest
 import torch
 
-from taskgeom.cpro.network import (
-    initialise,
-    schedule_of,
-    starting_network,
-    task_of,
-    trained_network,
-)
+from taskgeom.cpro.network import SIZES, starting_network, task_of, trained_network
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.errors import InputError
 from taskgeom.networks.autograd import check_device
 from taskgeom.networks.rnn import RNN, Noise, save_network
 from taskgeom.networks.training import Checkpoint, Schedule, Task, train
+from taskgeom.regimes.network import initialise, schedule_of
 from tests.networks.devices import GPU, NEEDS_GPU
 
 RECIPE = Recipe(
@@ -37,14 +32,15 @@ class KilledAfterEpoch2(Checkpoint):
 
 def fresh(names):
     networks = {
-        name: initialise(Recipe(16), 1.0, np.random.default_rng(ord(name))) for name in names
+        name: initialise(Recipe(16).training, SIZES, 1.0, np.random.default_rng(ord(name)))
+        for name in names
     }
     networks["a"].noise = Noise(0.1, seed=0)  # whose draws must resume too
     return networks
 
 
 def lessons(recipe, evaluate_every):
-    return task_of(recipe, 0), schedule_of(recipe, evaluate_every)
+    return task_of(recipe, 0), schedule_of(recipe.name, recipe.training, evaluate_every)
 
 
 def flat(network):

@@ -32,6 +32,17 @@ class LiteralNetwork(torch.nn.Module):
         return self.readout(state)
 
 
+class EveryTime(torch.nn.Module):
+    """A copy of a network, whose logits are (trials, responses, timepoints)."""
+
+    def __init__(self, network):
+        super().__init__()
+        self.network = copy.deepcopy(network)
+
+    def forward(self, inputs):
+        return self.network.readout(torch.stack(self.network.states(inputs), dim=1)).mT
+
+
 class PlainCells(torch.nn.Module):
     """A copy of a network around a cell, which steps every trial from PyTorch's own first state."""
 
@@ -62,7 +73,7 @@ class PlainTrainer:
         total = 0.0
         for batch, answers in self.dealt:
             self.optimiser.zero_grad()
-            loss = torch.nn.functional.cross_entropy(self.network(batch), answers)
+            loss = torch.nn.functional.cross_entropy(self.network(batch), answers, ignore_index=-1)
             loss.backward()
             self.optimiser.step()
             total += loss.item()

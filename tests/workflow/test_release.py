@@ -80,7 +80,8 @@ TRAINING = """
 import json, sys
 from pathlib import Path
 import torch
-from taskgeom.cpro.network import schedule_of, starting_network, task_of
+from taskgeom.cpro.network import starting_network, task_of
+from taskgeom.regimes.network import schedule_of
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.networks.training import Checkpoint, train
 
@@ -89,7 +90,8 @@ for settings in json.loads(sys.argv[1]):
     for device in (None, "cpu"):
         recipe = Recipe(units=16, epochs=2, **settings)
         network = starting_network(recipe, 3.0, 1, 0)
-        steps = task_of(recipe, 0), schedule_of(recipe, 100), Checkpoint(Path("none.pt"), "", 1e9)
+        schedule = schedule_of(recipe.name, recipe.training, 100)
+        steps = task_of(recipe, 0), schedule, Checkpoint(Path("none.pt"), "", 1e9)
         train({"network": network}, *steps, device)
         weights.append(network.state_dict())
 torch.save(weights, sys.argv[2])

@@ -12,6 +12,7 @@ from taskgeom.imaging.rois import files_of, resolve_rois
 from taskgeom.io.files import stamps
 from taskgeom.pipeline.banner import banner, training_seconds
 from taskgeom.pipeline.config import check_config, check_gpu, check_networks
+from taskgeom.pipeline.experiment import try_out_task
 from taskgeom.pipeline.figures import list_figures
 from taskgeom.pipeline.sources import check_earlier_results, uses_bids
 from taskgeom.resources import RESOURCES, ROOT, SHIPPED, read_yaml

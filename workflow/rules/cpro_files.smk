@@ -14,7 +14,7 @@ FOLDERS, RECIPES = {}, {}  # of all sweeps that can be trained
 def add_sweeps(sweeps):
     """Take up some named sweeps, so that the rules can train them and make their tables."""
     FOLDERS.update({sweep.folder: sweep for sweep in sweeps.values()})
-    RECIPES.update({sweep.recipe.name: sweep.recipe for sweep in sweeps.values()})
+    RECIPES.update({stage.name: stage for sweep in sweeps.values() for stage in sweep.stages()})
     return sweeps
 
 
@@ -48,6 +48,16 @@ def sweep_files(wildcards, file, ends=False):
 def measure_files(wildcards, measure, ends=False):
     suffix = Analysis.of(sweep_of(wildcards).settings, measure).suffix
     return sweep_files(wildcards, f"{measure}{suffix}.tsv", ends)
+
+
+def stage_files(wildcards):
+    sweep, measure = sweep_of(wildcards), wildcards.measure
+    if ENSEMBLES and sweep.stages()[1:]:
+        refuse(
+            "cpro.checkpoints needs networks that train one by one. Set device: cpu and cpro.ensemble: false."
+        )
+    file = f"{measure}{Analysis.of(sweep.settings, measure).suffix}.tsv"
+    return [network_files(stage, sweep.networks(ends=True), file) for stage in sweep.stages()]
 
 
 def by_units(fixed, at_128, power=1):

@@ -135,6 +135,31 @@ rule cpro_compare:
         "../scripts/cpro/compare.py"
 
 
+rule cpro_over_training:
+    """Follow a measure of the rich and lazy networks from checkpoint to checkpoint."""
+    input:
+        lambda wildcards: sum(stage_files(wildcards), []),
+    output:
+        SWEEP_TABLES / "cpro_{measure}_training.tsv",
+    log:
+        SWEEP_LOGS / "cpro_over_training/{measure}.log",
+    benchmark:
+        BENCHMARKS / "cpro_over_training/{sweep}{measure}.txt"
+    group:
+        "cpro_tables"
+    conda:
+        "../../envs/statistics.yaml"
+    resources:
+        **needs(seconds=6, megabytes=190),
+    params:
+        code=code_of("cpro/over_training.py"),
+        sweep=lambda wildcards: sweep_of(wildcards).name,
+        networks=lambda wildcards: sweep_of(wildcards).networks(ends=True),
+        epochs=lambda wildcards: [stage.epochs for stage in sweep_of(wildcards).stages()],
+    script:
+        "../scripts/cpro/over_training.py"
+
+
 rule cpro_changes:
     """Test the change of a measure between each two timepoints."""
     input:

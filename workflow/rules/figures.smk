@@ -15,7 +15,7 @@ rule figure:
         BENCHMARKS / "figure/{sweep}{figure}.txt"
     wildcard_constraints:
         figure=one_of(name for name in FIGURES if name not in FROM_IMAGES),
-        sweep=one_of([""] if uses_bids(config) else [*FOLDERS, REFERENCE]),
+        sweep=one_of([""] if uses_bids(config) else [*FOLDERS, REFERENCE, OWN_TASK]),
     group:
         "figures"
     conda:

@@ -2,6 +2,7 @@
 
 IN_THIS_PYTHON = not (workflow.non_local_exec or workflow.deployment_settings.deployment_method)
 LIMITS = workflow.resource_settings
+TASK_STEPS = None  # the trials × times of a user's own task
 
 if workflow.storage_settings.default_storage_provider:
     refuse(
@@ -23,6 +24,7 @@ if workflow.is_main_process:  # and not on a cluster's node
         refuse("The Slurm profiles use one core per job. Replace --cores by --jobs.")
     checked(check_earlier_results, config)
     checked(check_networks, config)
+    TASK_STEPS = checked(try_out_task, config)
     # Here and not in onstart, so that a dry run says it too.
     print(banner(config, sys.argv), file=sys.stderr)
 

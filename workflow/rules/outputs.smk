@@ -13,6 +13,7 @@ class FurtherTarget(NamedTuple):
 CLAIMS = read_yaml(RESOURCES / "claims.yaml")
 TEMPLATES = [ROOT / "workflow/report" / name for name in ("page.html", "stories.html")]
 REFERENCE = "reference/"  # the folder of the shipped results, laid out as any run's
+OWN_TASK = "experiment/"  # the folder of the results on a user's own task
 FIGURES = {}
 FURTHER_TARGETS = {}
 PREDICTIONS = {}  # a further target's file of statements

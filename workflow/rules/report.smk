@@ -37,3 +37,22 @@ rule report_page:
         snakemake_prefix=lambda _: sys.prefix,
     script:
         "../scripts/report.py"
+
+
+if not uses_bids(config):
+
+    use rule report_page as experiment_report with:
+        input:
+            templates=TEMPLATES,
+            verdicts=[],
+            figures=entry_files(OWN_ENTRIES, folder=OWN_TASK),
+        output:
+            OWN / "report.html",
+        log:
+            OWN / "logs/report.log",
+        params:
+            code=code_of("report.py"),
+            figures=lambda _: OWN_ENTRIES,
+            further=[],
+            config=lambda _: pick(config, "seed", "experiment") | {"device": "cpu"},
+            snakemake_prefix=lambda _: sys.prefix,

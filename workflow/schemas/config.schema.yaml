@@ -23,7 +23,7 @@ properties:
     additionalProperties: false
     properties:
       <<: &sweep
-        scales:
+        scales: &scales
           description: a list of 2 to 50 different numbers
           type: array
           minItems: 2
@@ -31,21 +31,27 @@ properties:
           uniqueItems: true
           items: &positive {description: a number above 0, type: number, exclusiveMinimum: 0}
         seeds: &seeds {description: a whole number from 1 to 1000, type: integer, minimum: 1, maximum: 1000}
-        network:
+        network: &network
           description: "rnn, gru, lstm or FILE.py:Class, without braces"
           anyOf: [{enum: [rnn, gru, lstm]}, {type: string, pattern: '^[^{}\n]+\.py:\w+$(?!\n)'}]
         training_contexts: &contexts {description: a multiple of 4 from 4 to 60, type: integer, minimum: 4, maximum: 60, multipleOf: 4}
-        units: {description: a whole number from 2 to 1024, type: integer, minimum: 2, maximum: 1024}
-        optimiser: {description: sgd or adam, enum: [sgd, adam]}
+        units: &units {description: a whole number from 2 to 1024, type: integer, minimum: 2, maximum: 1024}
+        optimiser: &optimiser {description: sgd or adam, enum: [sgd, adam]}
         learning_rate: *positive
         epochs: &count {description: a whole number from 1, type: integer, minimum: 1}
+        checkpoints: &checkpoints
+          description: a list of up to 50 different epochs
+          type: array
+          maxItems: 50
+          uniqueItems: true
+          items: {description: a whole number from 0, type: integer, minimum: 0}
         context: {description: throughout or first, enum: [throughout, first]}
         folds: {description: a whole number from 2 to 32, type: integer, minimum: 2, maximum: 32}
-        input_weights: {description: "linear, recurrent or gaussian", enum: [linear, recurrent, gaussian]}
+        input_weights: &input_weights {description: "linear, recurrent or gaussian", enum: [linear, recurrent, gaussian]}
         stimulus_order: {description: "fixed, shuffled, by_second or mixed", enum: [fixed, shuffled, by_second, mixed]}
-        layer_norm: {description: learnt or plain, enum: [learnt, plain]}
+        layer_norm: &layer_norm {description: learnt or plain, enum: [learnt, plain]}
         second_bias: &switch {description: true or false, type: boolean}
-        first_state: {description: zero or random, enum: [zero, random]}
+        first_state: &first_state {description: zero or random, enum: [zero, random]}
         held_out:
           description: a list of four contexts
           type: array
@@ -219,6 +225,35 @@ properties:
     properties:
       seeds: *seeds
       updates: *count
+  experiment:
+    description: a section of settings
+    type: object
+    additionalProperties: false
+    properties:
+      task:
+        description: "none or FILE.py:function, without braces"
+        anyOf: [{enum: [none]}, {type: string, pattern: '^[^{}\n]+\.py:\w+$(?!\n)'}]
+      factors:
+        description: a list of up to 8 different labels
+        type: array
+        maxItems: 8
+        uniqueItems: true
+        items: {description: "a name of letters, digits, spaces, _ and -, other than global", type: string, pattern: '^(?!global$)\w[\w -]*$(?!\n)'}
+      scales: *scales
+      seeds: *seeds
+      network: *network
+      units: *units
+      optimiser: *optimiser
+      learning_rate: *positive
+      epochs: *count
+      batch_size: *count
+      order: {description: shuffled or fixed, enum: [shuffled, fixed]}
+      checkpoints: *checkpoints
+      input_weights: *input_weights
+      layer_norm: *layer_norm
+      second_bias: *switch
+      first_state: *first_state
+      square_ratio: *switch
   bids:
     description: a section of settings
     type: object

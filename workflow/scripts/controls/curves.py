@@ -1,7 +1,7 @@
 from taskgeom.cpro.controls.statistics import summarise_curves
-from taskgeom.cpro.population import gather
 from taskgeom.io.results import read_table, write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import gather
 
 log_to(snakemake.log[0])
 networks = gather("main", snakemake.params.networks, map(read_table, snakemake.input))

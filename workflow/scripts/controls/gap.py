@@ -1,9 +1,9 @@
 from itertools import islice
 
 from taskgeom.cpro.controls.statistics import accuracy_gaps
-from taskgeom.cpro.population import final_scores, gather
 from taskgeom.io.results import read_table, write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import final_scores, gather
 
 log_to(snakemake.log[0])
 networks, curves = snakemake.params.networks, map(read_table, snakemake.input)

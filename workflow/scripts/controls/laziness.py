@@ -1,11 +1,11 @@
 from taskgeom.cpro.controls.measures import KERNEL_TRIALS, laziness
 from taskgeom.cpro.controls.statistics import summarise_laziness
 from taskgeom.cpro.network import starting_network, trained_network
-from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, make_trials
 from taskgeom.io.results import write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import gather
 from taskgeom.seeds import stream
 
 log_to(snakemake.log[0])

@@ -1,6 +1,6 @@
-from taskgeom.cpro.population import final_scores, gather, summarise_accuracy, summarise_learning
 from taskgeom.io.results import read_table, write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import final_scores, gather, summarise_accuracy, summarise_learning
 
 log_to(snakemake.log[0])
 params = snakemake.params

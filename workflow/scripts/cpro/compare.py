@@ -1,7 +1,8 @@
-from taskgeom.cpro.population import gather
-from taskgeom.cpro.statistics import compare, summarise
+from taskgeom.cpro.statistics import compare
 from taskgeom.io.results import read_table, write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import gather
+from taskgeom.regimes.statistics import summarise
 
 log_to(snakemake.log[0])
 params = snakemake.params

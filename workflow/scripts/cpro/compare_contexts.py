@@ -1,6 +1,7 @@
-from taskgeom.cpro.statistics import compare_contexts, summarise
+from taskgeom.cpro.statistics import compare_contexts
 from taskgeom.io.results import read_table, write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.statistics import summarise
 
 log_to(snakemake.log[0])
 accuracy = read_table(snakemake.input[0])

@@ -1,8 +1,8 @@
 from taskgeom.cpro.network import held_out_accuracy, trained_network
-from taskgeom.cpro.population import gather
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.io.results import write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import gather
 
 log_to(snakemake.log[0])
 params = snakemake.params

@@ -1,7 +1,7 @@
-from taskgeom.cpro.population import gather
 from taskgeom.cpro.readings.search import judge_analyses
 from taskgeom.io.results import read_table, write_table
 from taskgeom.logs import log_to
+from taskgeom.regimes.population import gather
 
 log_to(snakemake.log[0])
 params, files = snakemake.params, snakemake.input

@@ -5,11 +5,12 @@ from string import ascii_lowercase
 import pandas as pd
 from matplotlib.figure import Figure
 
-from taskgeom.cpro.figures.panels import REGIMES, sweep_canvas, time_axis
+from taskgeom.cpro.figures.panels import sweep_canvas, time_axis
 from taskgeom.cpro.task import TIMEPOINTS
 from taskgeom.pfc.figures.rois import analysed, footnotes, roi_labels
 from taskgeom.plotting.intervals import MARKERS, band
 from taskgeom.plotting.style import GREEN, GREY, ORANGE, PURPLE, SKY, chance_line, panel, pick
+from taskgeom.regimes.panels import REGIMES
 
 MEASURES = {
     "goal": "Goal dichotomies",

@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 import torch
 from numpy.typing import NDArray
-from torch import nn
 
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import (
@@ -20,12 +19,12 @@ from taskgeom.cpro.task import (
     make_trials,
     training_batches,
 )
-from taskgeom.networks.cells import CellNetwork
-from taskgeom.networks.rnn import RNN, Noise, Recurrent, evaluate, hidden_states
-from taskgeom.networks.training import Checkpoint, Schedule, Task, train
+from taskgeom.networks.rnn import RNN, Recurrent, evaluate, hidden_states
+from taskgeom.networks.training import Checkpoint, Task, train
+from taskgeom.regimes.network import Sizes, draw_network, schedule_of
 from taskgeom.seeds import stream
 
-FIRST_STATE_SD = 0.1  # small beside the later states, which layer norm gives an SD near 0.6
+SIZES = Sizes(N_INPUTS, N_RESPONSES)
 
 
 class Network(RNN):
@@ -44,37 +43,9 @@ class Network(RNN):
         super().__init__(N_INPUTS, units, N_RESPONSES, scale)
 
 
-def initialise(recipe: Recipe, scale: float, rng: np.random.Generator) -> Recurrent:
-    """Draw a network from ``rng``. Equal streams give networks that differ in scale alone."""
-    units, bound = recipe.units, recipe.units**-0.5
-    with torch.random.fork_rng(devices=[]):
-        torch.manual_seed(int(rng.integers(2**63)))
-        network: Recurrent
-        if recipe.network == "rnn":
-            network = Network(units, scale)
-            biases = [network.input.bias]
-        else:
-            network, biases = CellNetwork(recipe.network, N_INPUTS, units, N_RESPONSES, scale), []
-        if recipe.input_weights == "recurrent":
-            for parameter in (*network.layers()["input"], *biases):
-                nn.init.uniform_(parameter, -bound, bound)
-        elif recipe.input_weights == "gaussian":
-            for parameter in network.layers()["input"]:
-                nn.init.normal_(parameter)
-        if recipe.second_bias:
-            for bias in biases:
-                bias.data += torch.empty(units).uniform_(-bound, bound)
-    return network
-
-
 def starting_network(recipe: Recipe, scale: float, seed: int, run_seed: int) -> Recurrent:
     """Return a network as its training starts. ``run_seed`` is the config's seed."""
-    # The stream leaves out the scale, which pairs networks of one seed across scales.
-    rng = stream(run_seed, "network", seed)
-    network = initialise(recipe, scale, rng)
-    if recipe.first_state == "random":
-        network.noise = Noise(FIRST_STATE_SD, int(rng.integers(2**63)))
-    return network
+    return draw_network(recipe.training, SIZES, scale, seed, run_seed)
 
 
 def trained_network(path: str | Path, recipe: Recipe, seed: int, run_seed: int) -> Recurrent:
@@ -100,22 +71,6 @@ def task_of(recipe: Recipe, run_seed: int) -> Task:
     return Task(splits["train"], splits, batches, histories(recipe.stimulus_order))
 
 
-def schedule_of(recipe: Recipe, evaluate_every: int) -> Schedule:
-    """Return how a recipe's networks learn."""
-    # Two biases get the same gradient, so their sum moves as one bias would at twice the rate.
-    factors = {"input.bias": 2.0} if recipe.second_bias else {}
-    if recipe.layer_norm == "plain":
-        factors |= {"norm.weight": 0.0, "norm.bias": 0.0}
-    return Schedule(
-        name=recipe.name,
-        optimiser=recipe.optimiser,
-        learning_rate=recipe.learning_rate,
-        epochs=recipe.epochs,
-        evaluate_every=evaluate_every,
-        factors=factors,
-    )
-
-
 def train_together(
     recipe: Recipe,
     networks: Sequence[tuple[float, int]],
@@ -132,7 +87,10 @@ def train_together(
         f"scale {scale:g}, seed {seed}": starting_network(recipe, scale, seed, run_seed)
         for scale, seed in networks
     }
-    task, schedule = task_of(recipe, run_seed), schedule_of(recipe, evaluate_every)
+    task, schedule = (
+        task_of(recipe, run_seed),
+        schedule_of(recipe.name, recipe.training, evaluate_every),
+    )
     curves = train(named, task, schedule, checkpoint, device)
     return [(network, curves[name]) for name, network in named.items()]
 

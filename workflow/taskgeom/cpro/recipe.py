@@ -5,10 +5,9 @@ A network's folder is named after its recipe and not after a sweep, so sweeps sh
 
 import hashlib
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from taskgeom.fingerprint import fingerprint
+from taskgeom.regimes.training import Training
 
 # Stored networks are trained again when this changes, and not after any edit to the training code.
 # Raise it if an edit changes the weights. tests/workflow/test_release.py tells when one does.
@@ -55,13 +54,12 @@ class Recipe(NamedTuple):
             for key, value in self._asdict().items()
             if value != self._field_defaults[key]
         }
-        # So that an edit to a user's module trains its networks again.
-        return given | ({"network_code": fingerprint(self.file)} if self.file else {})
+        return given | self.training.code
 
     @property
-    def file(self) -> Path | None:
-        """The user's file, if the network is ``FILE.py:Class``."""
-        return Path(self.network.rpartition(":")[0]) if ":" in self.network else None
+    def training(self) -> Training:
+        """The part that is not particular to C-PRO."""
+        return Training.of(self._asdict())
 
     @property
     def name(self) -> str:

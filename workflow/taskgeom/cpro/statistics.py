@@ -8,12 +8,12 @@ from itertools import combinations, repeat
 import numpy as np
 import pandas as pd
 
-from taskgeom.cpro.population import REGIMES, new_contexts_apart
-from taskgeom.cpro.task import TIMEPOINTS
+from taskgeom.cpro.task import TIMEPOINTS, new_contexts_apart
+from taskgeom.regimes.population import REGIMES
+from taskgeom.regimes.statistics import paired_curves
 from taskgeom.stats.anova import one_way
 from taskgeom.stats.correlation import MIN_CASES, rank_correlation, spearman_interval
 from taskgeom.stats.group import describe, fdr, paired_t, with_interval
-from taskgeom.stats.regression import regress
 
 CONTRASTS = (
     ("regime", REGIMES),
@@ -25,11 +25,6 @@ MODELS = {"global": ["global"], "features": ["stimulus", "context", "response"]}
 RESAMPLINGS = 500
 
 
-def summarise(measure: pd.DataFrame) -> pd.DataFrame:
-    """Average over seeds, with a 95% interval."""
-    return with_interval(describe(measure, [*measure.columns.drop(["seed", "value"])]))
-
-
 def compare(measure: pd.DataFrame) -> pd.DataFrame:
     """Test at each timepoint, with q over the ten timepoints of one curve.
 
@@ -37,18 +32,14 @@ def compare(measure: pd.DataFrame) -> pd.DataFrame:
     stimulus features meet irrelevant ones.
     """
     measure = new_contexts_apart(measure[measure["regime"].isin(REGIMES)])
-    keys, tables = ["sweep", "regime", "feature", "timepoint"], []
+    tables = []
     for column, levels in CONTRASTS:
         chosen = measure.assign(level=measure[column])[measure[column].isin(levels)]
         if column == "regime":
             chosen = chosen[chosen["trials"] == "all"].assign(regime="both")
         if len(chosen):
-            wide = chosen.pivot(index=[*keys, "seed"], columns="level", values="value")
-            tests = paired_t(wide.reset_index(), *levels, keys)
-            tables.append(tests.assign(contrast=" - ".join(levels)))
-    tests = pd.concat(tables, ignore_index=True)[["contrast", *keys, "mean", "sem", "n", "t", "p"]]
-    tests["q"] = tests.groupby(["contrast", "regime", "feature"])["p"].transform(fdr)
-    return with_interval(tests, "difference_").rename(columns={"mean": "difference"})
+            tables.append(paired_curves(chosen, levels, ["sweep", "regime", "feature"]))
+    return pd.concat(tables, ignore_index=True)
 
 
 def compare_contexts(accuracy: pd.DataFrame) -> pd.DataFrame:
@@ -116,31 +107,3 @@ def trends(
         rows, columns=["trend", "regime", "statistic", "value", "p", "value_low", "value_high"]
     )
     return table.replace({"statistic": {"kendall": "Kendall tau", "spearman": "Spearman rho"}})
-
-
-def regressors(
-    dimensionality: pd.DataFrame, accuracy: pd.DataFrame
-) -> tuple[pd.Series, pd.DataFrame]:
-    """Return, per network that did not diverge, its accuracy and (timepoint, feature) ratios."""
-    network = ["scale", "seed"]
-    outcome = accuracy[accuracy["split"] == "test"].set_index(network)["accuracy"].dropna()
-    wide = dimensionality[dimensionality["trials"] == "all"].pivot(
-        index=network, columns=["timepoint", "feature"], values="value"
-    )
-    return outcome, wide.loc[outcome.index]
-
-
-def regressions(dimensionality: pd.DataFrame, accuracy: pd.DataFrame) -> pd.DataFrame:
-    """Predict held-out accuracy (0-1) at each timepoint, from the networks that did not diverge.
-
-    One model has the global dimensionality, the other three features. q runs over a whole model.
-    """
-    outcome, wide = regressors(dimensionality, accuracy)
-    fits = {
-        (model, timepoint): regress(outcome, wide[timepoint][features])
-        for model, features in MODELS.items()
-        for timepoint in TIMEPOINTS
-    }
-    table = pd.concat(fits, names=["model", "timepoint", "feature"]).reset_index()
-    table.insert(table.columns.get_loc("p") + 1, "q", table.groupby("model")["p"].transform(fdr))
-    return table

@@ -104,6 +104,14 @@ class Sweep(NamedTuple):
         scales = end_scales(self.settings) if ends else sorted(self.settings["scales"])
         return list(product(scales, range(self.settings["seeds"])))
 
+    def stages(self) -> list[Recipe]:
+        """Return the recipe as it is at each checkpoint and at the end.
+
+        A run that stops early takes the same steps, so a checkpoint is a recipe with fewer epochs.
+        """
+        epochs = sorted({*self.settings["checkpoints"], self.recipe.epochs})
+        return [self.recipe._replace(epochs=epoch) for epoch in epochs]
+
     def departures(self, protocol: Mapping[str, Mapping[str, Any]]) -> list[str]:
         """Compare with the ``protocol`` of this name. A user's own sweep meets the main one."""
         full = protocol.get(self.name, protocol[MAIN])

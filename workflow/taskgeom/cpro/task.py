@@ -168,3 +168,12 @@ def task_similarity(trials: pd.DataFrame) -> pd.DataFrame:
             pd.DataFrame({"feature": feature, "row": row, "column": column, "cosine": cosine})
         )
     return pd.concat(tables)
+
+
+def new_contexts_apart(table: pd.DataFrame) -> pd.DataFrame:
+    """Make the decoding in NEW_CONTEXTS a feature of its own, with the usual kinds of trial."""
+    new = table["trials"].str.startswith(NEW_CONTEXTS)
+    trials = table["trials"].str.removeprefix(f"{NEW_CONTEXTS}, ").replace(NEW_CONTEXTS, "all")
+    return table.assign(
+        feature=table["feature"].mask(new, f"stimulus in {NEW_CONTEXTS}"), trials=trials
+    )

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import nn
 
 from taskgeom.errors import InputError
-from taskgeom.networks.rnn import Recurrent
+from taskgeom.networks.rnn import Recurrent, answers
 
 OPTIMISERS = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}
 
@@ -44,8 +44,8 @@ def check_device(device: str) -> None:
 class Autograd:
     """Updates networks in place, one after another, and moves them to the device.
 
-    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,). ``histories`` are
-    those of `Recurrent.states`.
+    ``inputs`` is (trials, timepoints, inputs) and ``responses`` are those of `rnn.answers`.
+    ``histories`` are those of `Recurrent.states`.
     """
 
     def __init__(
@@ -75,8 +75,8 @@ class Autograd:
             for network in self.networks:
                 first = network.first_states(len(batch), self.steps)
                 # Trials that start in different states share nothing.
-                last = network.states(batch, first, None if network.noise else self.histories)[-1]
-                loss = nn.functional.cross_entropy(network.readout(last), responses)
+                states = network.states(batch, first, None if network.noise else self.histories)
+                loss = nn.functional.cross_entropy(*answers(network, states, responses))
                 loss.backward()
                 losses.append(loss.detach())
             self.optimiser.step()

@@ -26,7 +26,8 @@ class Tree(NamedTuple):
     parent: Array  # (nodes,) the node before, counted from the start of its timepoint
     shown: Array  # (nodes,) the row of `inputs` that a node receives
     inputs: Array  # (distinct inputs, inputs)
-    targets: Array  # (leaves, responses) the share of the batch that ends here with this response
+    asked: int  # the first timepoint with a loss
+    targets: Array  # (nodes from then on, responses) the share of the batch's answers due here
 
 
 def index_inputs(inputs: Array) -> tuple[Array, Array]:
@@ -42,27 +43,33 @@ def make_trees(
 ) -> list[Tree]:
     """Merge each batch's histories ``shown`` (batches, trials, timepoints) from `index_inputs`.
 
-    ``responses`` is (batches, trials). Trials that start ``apart``, each in a first state of its
-    own, share no node. All batches go at once, since a shuffled order needs new trees every epoch.
+    ``responses`` is (batches, trials) for the last timepoint, or (batches, trials, timepoints) with
+    -1 where none is asked. Trials that start ``apart``, each in a first state of its own, share no
+    node. All batches go at once, since a shuffled order needs new trees every epoch.
     """
     batches, trials, timepoints = shown.shape
-    batch, inputs = np.arange(batches)[:, None], len(distinct)
-    used = np.zeros((batches, inputs), dtype=bool)
-    used[batch[..., None], shown] = True
-    rows = (used.cumsum(axis=1) - 1)[batch[..., None], shown]  # among those that the batch uses
+    batch, inputs = np.arange(batches)[:, None], trials * timepoints
+    used, rows = _used_inputs(shown, len(distinct))
     roots = np.arange(trials) if apart else np.zeros(trials, dtype=np.int64)
     node = np.tile(roots, (batches, 1))
     histories = np.empty((batches, timepoints, trials), dtype=np.int64)
-    new = np.ones_like(histories, dtype=bool)
+    new, nodes = np.ones_like(histories, dtype=bool), np.empty_like(shown)
     for t in range(timepoints):
         history = node * inputs + rows[..., t]
         order = history.argsort(axis=1)
         histories[:, t] = history[batch, order]
         new[:, t, 1:] = np.diff(histories[:, t]) > 0
         node[batch, order] = new[:, t].cumsum(axis=1) - 1
-    targets = np.zeros((batches, trials, n_responses), dtype=distinct.dtype)
-    np.add.at(targets, (batch, node, responses), 1 / trials)
+        nodes[..., t] = node
     starts = np.pad(new.sum(axis=2).cumsum(axis=1), ((0, 0), (1, 0)))
+    answers = responses.reshape(batches, trials, -1)
+    asked = timepoints - answers.shape[2] + int((answers >= 0).any(axis=(0, 1)).argmax())
+    answers = answers[..., asked - timepoints :]
+    places = nodes[..., asked:] + (starts[:, asked:-1] - starts[:, [asked]])[:, None]
+    targets = np.zeros((batches, answers[0].size, n_responses), dtype=distinct.dtype)
+    due = answers >= 0
+    of_batch = np.nonzero(due)[0]
+    np.add.at(targets, (of_batch, places[due], answers[due]), 1 / np.bincount(of_batch)[of_batch])
     links = np.array(np.divmod(histories[new], inputs), dtype=np.uint32)
     links_by_batch = np.split(links, starts[:-1, -1].cumsum(), axis=1)
     return [
@@ -71,12 +78,23 @@ def make_trees(
             parent=parents,
             shown=input_rows,
             inputs=distinct[used[at]],
-            targets=targets[at, : start[-1] - start[-2]],
+            asked=asked,
+            targets=targets[at, : start[-1] - start[asked]],
         )
         for at, (start, (parents, input_rows)) in enumerate(
             zip(starts, links_by_batch, strict=True)
         )
     ]
+
+
+def _used_inputs(shown: Array, n_distinct: int) -> tuple[list[Array], Array]:
+    """List the distinct inputs of each batch, and number ``shown`` among those."""
+    used, rows, place = [], np.empty_like(shown), np.empty(n_distinct, dtype=np.int64)
+    for at, ordered in enumerate(np.sort(shown.reshape(len(shown), -1))):
+        used.append(ordered[np.diff(ordered, prepend=-1) > 0])
+        place[used[at]] = np.arange(len(used[at]))
+        rows[at] = place[shown[at]]
+    return used, rows
 
 
 class Weights(NamedTuple):
@@ -99,6 +117,9 @@ class Scratch(NamedTuple):
     inverse_sd: Array  # (nodes,)
     passed: Array  # (leaves, units) what one timepoint passes to the next; later, its gradient
     d_state: Array  # (leaves, units) the gradient of one timepoint's states
+    drive: Array  # (distinct inputs, units) what each input adds to a state
+    d_drive: Array  # (distinct inputs, units)
+    d_asked: Array  # (nodes, units) the gradient that the loss gives a state directly
     transposed: Array  # (units, units) the recurrent weights, for the backward pass
     total: Array  # (units,) the activity of some nodes
     firing: Array  # (units,) the units that are active in them
@@ -106,7 +127,8 @@ class Scratch(NamedTuple):
 
 def make_scratch(trees: list[Tree], weights: Weights) -> Scratch:
     """Allocate buffers that fit the largest of the trees."""
-    nodes, leaves = max(len(t.parent) for t in trees), max(len(t.targets) for t in trees)
+    nodes, inputs = max(len(t.parent) for t in trees), max(len(t.inputs) for t in trees)
+    leaves = max(t.start[-1] - t.start[-2] for t in trees)
     units, dtype = len(weights.bias), weights.bias.dtype
     return Scratch(
         state=aligned_zeros((nodes, units), dtype),
@@ -114,6 +136,9 @@ def make_scratch(trees: list[Tree], weights: Weights) -> Scratch:
         inverse_sd=aligned_zeros((nodes,), dtype),
         passed=aligned_zeros((leaves, units), dtype),
         d_state=aligned_zeros((leaves, units), dtype),
+        drive=aligned_zeros((inputs, units), dtype),
+        d_drive=aligned_zeros((inputs, units), dtype),
+        d_asked=aligned_zeros((nodes, units), dtype),
         transposed=aligned_zeros((units, units), dtype),
         total=aligned_zeros((units,), dtype),
         firing=np.zeros(units, np.int64),
@@ -197,22 +222,22 @@ def _firing_units(state: Array, first: int, last: int, scratch: Scratch) -> Arra
 
 @kernel
 def _cross_entropy(logits: Array, targets: Array, bias: Array, d_bias: Array) -> float:
-    """Return the loss. Logits (leaves, responses) come without bias and leave as gradients."""
+    """Return the loss. Logits (nodes, responses) come without bias and leave as gradients."""
     loss = 0.0
-    for leaf in range(len(logits)):
+    for node in range(len(logits)):
         top, total, share = -np.inf, 0.0, 0.0
         for k in range(len(bias)):
-            logits[leaf, k] += bias[k]
-            top = max(top, logits[leaf, k])
+            logits[node, k] += bias[k]
+            top = max(top, logits[node, k])
         for k in range(len(bias)):
-            loss += targets[leaf, k] * (top - logits[leaf, k])
-            logits[leaf, k] = np.exp(logits[leaf, k] - top)
-            total += logits[leaf, k]
-            share += targets[leaf, k]
+            loss += targets[node, k] * (top - logits[node, k])
+            logits[node, k] = np.exp(logits[node, k] - top)
+            total += logits[node, k]
+            share += targets[node, k]
         loss += share * np.log(total)
         for k in range(len(bias)):
-            logits[leaf, k] = share * logits[leaf, k] / total - targets[leaf, k]
-            d_bias[k] += logits[leaf, k]
+            logits[node, k] = share * logits[node, k] / total - targets[node, k]
+            d_bias[k] += logits[node, k]
     return loss
 
 
@@ -227,7 +252,8 @@ def backpropagate(
     state, passed = scratch.state, scratch.passed
     d_state, transposed = scratch.d_state, scratch.transposed
     start, last, units = tree.start, len(tree.start) - 2, len(weights.bias)
-    drive = np.dot(tree.inputs, weights.input.T)
+    drive, d_drive = scratch.drive[: len(tree.inputs)], scratch.d_drive[: len(tree.inputs)]
+    np.dot(tree.inputs, weights.input.T, drive)
     for row in range(len(drive)):
         for j in range(units):
             drive[row, j] += weights.bias[j]
@@ -246,13 +272,16 @@ def backpropagate(
 
     for summed in (gradients.gain, gradients.shift, gradients.readout_bias):
         summed.fill(0)
-    leaves = state[start[last] : start[last + 1]]
-    logits = np.dot(leaves, weights.readout.T)
+    asked, d_asked = state[start[tree.asked] : start[-1]], scratch.d_asked
+    logits = np.dot(asked, weights.readout.T)
     loss = _cross_entropy(logits, tree.targets, weights.readout_bias, gradients.readout_bias)
-    np.dot(logits.T, leaves, gradients.readout)
-    np.dot(logits, weights.readout, d_state[: len(leaves)])
+    np.dot(logits.T, asked, gradients.readout)
+    before_last = start[last] - start[tree.asked]
+    np.dot(logits[before_last:], weights.readout, d_state[: len(logits) - before_last])
+    if before_last:
+        np.dot(logits[:before_last], weights.readout, d_asked[start[tree.asked] : start[last]])
 
-    d_drive = np.zeros_like(drive)
+    d_drive.fill(0)
     gradients.recurrent.fill(0)
     transpose(weights.recurrent, transposed)
     for t in range(last, -1, -1):
@@ -261,6 +290,10 @@ def backpropagate(
         passed[: len(before)].fill(0)
         _activate_backward(weights, tree, scratch, gradients, d_drive, t)
         multiply(passed, transposed, d_state, nodes, every[:units], add=False)
+        if t > tree.asked:
+            for row in range(len(before)):
+                for j in range(units):
+                    d_state[row, j] += d_asked[start[t - 1] + row, j]
         for first in range(0, len(before), BLOCK):
             stop = min(first + BLOCK, len(before))
             firing = _firing_units(before, first, stop, scratch)

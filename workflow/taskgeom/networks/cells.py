@@ -1,12 +1,8 @@
 """Networks around a cell: a GRU, an LSTM, or a user's own module."""
 
-import sys
-import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cache
-from pathlib import Path
-from types import ModuleType
+from contextlib import suppress
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -14,6 +10,7 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from taskgeom.errors import InputError, listing
+from taskgeom.networks.own_code import blamed, run_file
 from taskgeom.networks.rnn import Recurrent, State
 
 CONTRACT = "docs/networks.md says what a network needs."
@@ -96,13 +93,9 @@ def find_cell(name: str) -> type[nn.Module]:
     if name in CELLS:
         return CELLS[name]
     file, _, wanted = name.rpartition(":")
-    module = sys.modules.setdefault(f"<{file}>", ModuleType(f"<{file}>"))
-    module.__file__ = file
-    # An import's cache would miss an edit that keeps the file's size, within the same second.
-    exec(compile(Path(file).read_bytes(), file, "exec"), vars(module))
     found = {
         key: value
-        for key, value in vars(module).items()
+        for key, value in run_file(file).items()
         if isinstance(value, type) and issubclass(value, nn.Module)
     }
     if wanted not in found:
@@ -115,16 +108,17 @@ def check_cell(name: str, inputs: int, units: int, device: str = "cpu") -> None:
 
     ``device`` is where it is to be trained. The check itself needs no GPU.
     """
+    failing = partial(blamed, "network", name, CONTRACT)
     with torch.random.fork_rng(devices=[]):
-        with _blamed(name, "cannot be loaded"):
+        with failing("cannot be loaded"):
             find_cell(name)
-        with _blamed(name, f"cannot be made as Class({inputs}, {units})"):
+        with failing(f"cannot be made as Class({inputs}, {units})"):
             network, twin = (_seeded(name, inputs, units) for _ in range(2))
             if not network.layers()["input"]:
                 raise InputError(f"it needs input weights (n, {inputs}), outside of scaled")
             if not all(map(torch.equal, network.parameters(), twin.parameters())):
                 raise InputError("no seed fixes its weights. Draw them with torch, not with NumPy")
-        with _blamed(name, "cannot take a step"):
+        with failing("cannot take a step"):
             _check_step(network, torch.rand(6, inputs), units)
             if device != "cpu":
                 _check_move(twin)
@@ -198,19 +192,3 @@ def _tensors(arguments: list[Any] | tuple[Any, ...]) -> Iterator[Tensor]:
             yield argument
         elif isinstance(argument, list | tuple):
             yield from _tensors(argument)
-
-
-@contextmanager
-def _blamed(name: str, failure: str) -> Iterator[None]:
-    """Turn whatever the user's code raises into a message, with its line in their file."""
-    try:
-        yield
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == name.rpartition(":")[0]]
-        where = f" in line {lines[-1]}" if lines else ""
-        if isinstance(error, InputError):
-            raise InputError(f"The network {name}{where}: {error}. {CONTRACT}") from None
-        raise InputError(
-            f"The network {name} {failure}: {type(error).__name__}{where}: {error}. {CONTRACT}"
-        ) from None

@@ -1,4 +1,4 @@
-"""Recurrent networks, as PyTorch modules, for any task that ends in one choice."""
+"""Recurrent networks, as PyTorch modules, for any task that is answered by choices."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -22,7 +22,7 @@ class Noise(NamedTuple):
 
 
 class Recurrent(nn.Module):
-    """Steps through a trial, and is read out at the last timepoint.
+    """Steps through a trial, and is read out linearly.
 
     The state before a trial is 0, unless `noise` is set.
     """
@@ -102,13 +102,28 @@ def _pieces(network: Recurrent, inputs: NDArray[np.float32]) -> list[tuple[Tenso
     return list(zip(shown.split(PIECE), first.split(PIECE), strict=True))
 
 
+def answers(network: Recurrent, states: list[Tensor], responses: Tensor) -> tuple[Tensor, Tensor]:
+    """Return the logits (answers, responses) and the right response wherever one is asked.
+
+    ``responses`` is (trials,) for the last timepoint, or (trials, timepoints) with -1 for none.
+    """
+    if responses.ndim == 1:
+        return network.readout(states[-1]), responses
+    asked = responses >= 0
+    return network.readout(torch.stack(states, dim=1)[asked]), responses[asked]
+
+
 @torch.no_grad()
 def evaluate(
     network: Recurrent, inputs: NDArray[np.float32], responses: NDArray[np.int64]
 ) -> tuple[float, float]:
     """Return the cross-entropy (nats) and accuracy (0-1) on (trials, timepoints, inputs)."""
-    logits = torch.cat([network(*piece) for piece in _pieces(network, inputs)]).cpu()
-    targets = torch.tensor(responses)
+    right = torch.tensor(responses, device=network.readout.weight.device).split(PIECE)
+    found = [
+        answers(network, network.states(*piece), part)
+        for piece, part in zip(_pieces(network, inputs), right, strict=True)
+    ]
+    logits, targets = (torch.cat(parts).cpu() for parts in zip(*found, strict=True))
     loss = nn.functional.cross_entropy(logits, targets).item()
     return loss, (logits.argmax(dim=1) == targets).double().mean().item()
 
@@ -122,7 +137,11 @@ def hidden_states(network: Recurrent, inputs: NDArray[np.float32]) -> NDArray[np
     return states.numpy()
 
 
+def weights_of(network: Recurrent) -> dict[str, Tensor]:
+    """Copy a state dict, so that it loads anywhere and holds no other network's weights."""
+    return {name: part.cpu().contiguous().clone() for name, part in network.state_dict().items()}
+
+
 def save_network(network: Recurrent, path: str | Path) -> None:
-    """Save a state dict that loads anywhere, and holds no other network's weights."""
-    weights = network.state_dict()
-    torch.save({name: weights[name].cpu().contiguous().clone() for name in weights}, path)
+    """Save a network's weights."""
+    torch.save(weights_of(network), path)

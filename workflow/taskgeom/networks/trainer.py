@@ -27,8 +27,8 @@ NEGLIGIBLE = 1e-32
 class Trainer:
     """Updates a network in place, by ``sgd`` or ``adam``.
 
-    ``inputs`` is (trials, timepoints, inputs) and ``responses`` is (trials,). ``factors`` multiply
-    the learning rate of the parameters that they name.
+    ``inputs`` is (trials, timepoints, inputs) and ``responses`` are those of `rnn.answers`.
+    ``factors`` multiply the learning rate of the parameters that they name.
     """
 
     def __init__(

@@ -15,15 +15,17 @@ from numpy.typing import NDArray
 
 from taskgeom.logs import progress
 from taskgeom.networks.autograd import Autograd
-from taskgeom.networks.rnn import RNN, Recurrent, evaluate
+from taskgeom.networks.rnn import RNN, Recurrent, evaluate, weights_of
 
 log = logging.getLogger(__name__)
 
 # Layer norm can keep a runaway network finite for long. Guessing among four costs 1.39 nats.
 RUNAWAY_LOSS = 100.0
 
-# Inputs (trials, timepoints, inputs), and the right responses (trials,).
+# Inputs (trials, timepoints, inputs), and the right responses, as `rnn.answers` takes them.
 Examples = tuple[NDArray[np.float32], NDArray[np.int64]]
+# By epoch and by name, networks' weights.
+Snapshots = dict[int, dict[str, dict[str, torch.Tensor]]]
 
 
 class Task(NamedTuple):
@@ -123,20 +125,23 @@ def train(
     schedule: Schedule,
     checkpoint: Checkpoint,
     device: str | None = None,
+    snapshots: Snapshots | None = None,
 ) -> dict[str, pd.DataFrame]:
     """Train named networks in place. Returns ``epoch split loss accuracy`` for each.
 
     A network diverges when an epoch's mean loss is not under RUNAWAY_LOSS. Its curve then ends at
     that epoch with missing values, and its weights are NaN, so that nothing can use them unawares.
+    ``snapshots`` is filled in, for the epochs that it has, with the networks that are still sound.
     """
     learner = make_learner(list(networks.values()), task, schedule, device)
     who = f"{len(networks)} networks" if device else next(iter(networks))
     title, epochs = f"{schedule.name}, {who}", schedule.epochs
     curves: dict[str, list[tuple[int, str, float, float]]] = {name: [] for name in networks}
-    learning, first = list(networks), 0
+    learning, first, snapshots = list(networks), 0, snapshots or {}
     if saved := checkpoint.load():
         learner.load_state_dict(saved["learner"])
         curves, learning, first = saved["curves"], saved["learning"], saved["epoch"] + 1
+        snapshots.update(saved.get("snapshots", {}))
         progress.info("%s: resuming after epoch %d", title, saved["epoch"])
 
     last_saved, epochs_since = monotonic(), 0
@@ -154,11 +159,13 @@ def train(
                     loss, accuracy = evaluate(networks[name], *trials)
                     log.info("%s, epoch %d: %s accuracy %.3f", name, epoch, split, accuracy)
                     curves[name].append((epoch, split, loss, accuracy))
+        if epoch in snapshots:
+            snapshots[epoch] = {name: weights_of(networks[name]) for name in learning}
         if not learning:
             break
         epochs_since += 1
         if (elapsed := monotonic() - last_saved) >= checkpoint.seconds:
-            state = {"epoch": epoch, "curves": curves, "learning": learning}
+            state = {"epoch": epoch, "curves": curves, "learning": learning, "snapshots": snapshots}
             checkpoint.save({**state, "learner": learner.state_dict()})
             left = (epochs - epoch) * elapsed / epochs_since / 60
             progress.info("%s: epoch %d of %d, %.1f min left", title, epoch, epochs, left)

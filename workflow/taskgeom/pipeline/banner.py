@@ -26,6 +26,9 @@ def banner(config: Config, command: Collection[str] = ()) -> str:
     """
     if "reference" in command and {"all", "main", "cpro", "pfc"}.isdisjoint(command):
         return f"taskgeom draws the results that it ships with, into {config['results']}/reference/"
+    if "experiment" in command and (own := config["experiment"])["task"] != "none":
+        count, folder = len(own["scales"]) * own["seeds"], f"{config['results']}/experiment/"
+        return f"taskgeom trains {count} networks on {own['task']}, into {folder}"
     lines = _of_bids(config) if uses_bids(config) else _of_studies(config)
     return "\n  ".join([f"taskgeom writes to {config['results']}/", *lines])
 

@@ -1,11 +1,12 @@
 """Checks on the config, made before any job starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from difflib import get_close_matches
 from math import isfinite
 from multiprocessing import get_context
+from pathlib import Path
 from typing import Any
 
 from jsonschema import Draft202012Validator, ValidationError
@@ -18,6 +19,7 @@ from taskgeom.imaging.rois import default_rois
 from taskgeom.io.files import require_file
 from taskgeom.pipeline.rois import check_rois
 from taskgeom.pipeline.sources import check_sources
+from taskgeom.regimes.training import Training
 from taskgeom.resources import ROOT, read_yaml
 
 Config = dict[str, Any]
@@ -35,7 +37,12 @@ def check_config(config: Config) -> Config:
     _validate(parsed, schema, "config/README.md lists the keys.")
     _validate({"fmri": {"rois": default_rois()}}, schema, "Correct resources/rois.yaml.")
     for name, sweep in resolve_sweeps(parsed["cpro"]).items():
-        _check_recipe(sweep.recipe, "cpro" if name == MAIN else f"cpro.sweeps.{name}")
+        section = "cpro" if name == MAIN else f"cpro.sweeps.{name}"
+        _check_held_out(sweep.recipe, section)
+        _check_training(sweep.settings, section)
+    _check_training(parsed["experiment"], "experiment")
+    if (task := parsed["experiment"]["task"]) != "none":
+        require_file(Path(task.rpartition(":")[0]))
     check_rois(parsed["fmri"])
     check_sources(parsed)
     return parsed
@@ -44,7 +51,7 @@ def check_config(config: Config) -> Config:
 def check_networks(config: Config) -> None:
     """Try out the user's own modules, if there are any. That takes seconds, to import PyTorch."""
     recipes = [sweep.recipe for sweep in resolve_sweeps(config["cpro"]).values()]
-    modules = [(recipe.network, recipe.units) for recipe in recipes if recipe.file]
+    modules = [(recipe.network, recipe.units) for recipe in recipes if recipe.training.file]
     for name, units in dict.fromkeys(modules):
         from taskgeom.cpro.task import N_INPUTS
         from taskgeom.networks.cells import check_cell
@@ -125,17 +132,25 @@ def _keys(schema: dict[str, Any]) -> dict[str, str]:
     return names
 
 
-def _check_recipe(recipe: Recipe, section: str) -> None:
+def _check_held_out(recipe: Recipe, section: str) -> None:
     rules = [rule for context in recipe.held_out for rule in context]
     if repeated := sorted({rule for rule in rules if rules.count(rule) > 1}):
         raise InputError(
             f"{section}.held_out has {' and '.join(repeated)} more than once. "
             "Choose four contexts that have each rule once."
         )
-    if recipe.network != "rnn" and (recipe.layer_norm != "learnt" or recipe.second_bias):
+
+
+def _check_training(settings: Mapping[str, Any], section: str) -> None:
+    training = Training.of(settings)
+    if training.network != "rnn" and (training.layer_norm != "learnt" or training.second_bias):
         raise InputError(
             f"{section}: layer_norm and second_bias belong to the network rnn. With "
-            f"{recipe.network}, set them to learnt and false."
+            f"{training.network}, set them to learnt and false."
         )
-    if recipe.file:
-        require_file(recipe.file)
+    if (last := max(settings["checkpoints"], default=0)) > training.epochs:
+        raise InputError(
+            f"{section}.checkpoints has {last}, but training ends after {training.epochs} epochs."
+        )
+    if training.file:
+        require_file(training.file)

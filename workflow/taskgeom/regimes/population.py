@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from taskgeom.cpro.task import NEW_CONTEXTS
 from taskgeom.errors import InputError
 from taskgeom.stats.group import with_interval
 
@@ -32,15 +31,6 @@ def gather(
     table.insert(1, "regime", table["scale"].map(ends).fillna("between"))
     table.insert(0, "sweep", sweep)
     return table
-
-
-def new_contexts_apart(table: pd.DataFrame) -> pd.DataFrame:
-    """Make the decoding in NEW_CONTEXTS a feature of its own, with the usual kinds of trial."""
-    new = table["trials"].str.startswith(NEW_CONTEXTS)
-    trials = table["trials"].str.removeprefix(f"{NEW_CONTEXTS}, ").replace(NEW_CONTEXTS, "all")
-    return table.assign(
-        feature=table["feature"].mask(new, f"stimulus in {NEW_CONTEXTS}"), trials=trials
-    )
 
 
 def final_scores(learning: pd.DataFrame) -> pd.DataFrame:

@@ -8,10 +8,11 @@ from matplotlib.figure import Figure, SubFigure
 from matplotlib.lines import Line2D
 from matplotlib.typing import LineStyleType
 
-from taskgeom.cpro.figures.panels import REGIMES, sweep_canvas, time_axis
+from taskgeom.cpro.figures.panels import sweep_canvas, time_axis
 from taskgeom.cpro.task import RULES, TIMEPOINTS
 from taskgeom.plotting.intervals import band, interval_rows, points
 from taskgeom.plotting.style import BLUE, GREEN, GREY, ORANGE, chance_line, panel, pick
+from taskgeom.regimes.panels import REGIMES
 
 LAYERS = {"input": (ORANGE, "s"), "recurrent": (BLUE, "o"), "readout": (GREEN, "^")}
 SCOPES = {"across": ("across scales", GREY, "-"), "within": ("within a scale", GREEN, "--")}

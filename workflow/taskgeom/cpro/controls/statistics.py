@@ -2,15 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
-from taskgeom.cpro.population import REGIMES
-from taskgeom.cpro.statistics import MODELS, regressors
 from taskgeom.cpro.task import TIMEPOINTS
+from taskgeom.regimes.population import REGIMES
 from taskgeom.stats.effects import SHARE, share_of
 from taskgeom.stats.group import estimate, with_differences
-from taskgeom.stats.regression import least_squares
 
 DIFFERENCES = {
     "timepoint": [("Resp", "Stim2_l"), ("Dly1_l", "Rule")],
@@ -18,8 +15,6 @@ DIFFERENCES = {
     "decoder": [("random folds", other) for other in ("copy-free", "untrained", "inputs")],
     "regime": [(REGIMES[0], REGIMES[1])],
 }
-
-STATISTICS = ["mean", "low", "high", "p"]
 
 
 def summarise_curves(networks: pd.DataFrame) -> pd.DataFrame:
@@ -63,46 +58,3 @@ def accuracy_gaps(variants: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     )
     table = table.merge(shares.assign(split="test", regime="rich - lazy"), how="left")
     return table.assign(epochs=final["epoch"].max())
-
-
-def slopes(dimensionality: pd.DataFrame, accuracy: pd.DataFrame) -> pd.DataFrame:
-    """Fit the paper's models ``across`` scales, ``within`` them, and to each ``scale S`` alone.
-
-    Across scales, anything that the scale moves predicts all else that it moves.
-    ``mean`` is the change in accuracy (0-1) per SD of all networks, so that the fits compare.
-    ``within`` gives each scale its own intercept, and ``r_squared_scale`` is what those alone
-    explain. Intervals (95%) are HC3, as lazy networks vary far more than rich ones.
-    """
-    outcome, wide = regressors(dimensionality, accuracy)
-    standard = ((wide - wide.mean()) / wide.std()).loc[:, wide.nunique() > 1]
-    scale = outcome.index.get_level_values("scale")
-    per_scale = pd.get_dummies(scale, dtype=float).set_axis(outcome.index)
-    common = pd.DataFrame({"intercept": 1.0}, outcome.index)
-    scopes = {"across": common, "within": per_scale}
-    scopes |= {f"scale {value:g}": common[scale == value] for value in per_scale}
-    fits = {
-        (scope, model, timepoint): _fit(
-            outcome[intercepts.index],
-            standard.reindex(intercepts.index, columns=[(timepoint, name) for name in features]),
-            intercepts,
-        ).set_axis(features)
-        for scope, intercepts in scopes.items()
-        for model, features in MODELS.items()
-        for timepoint in TIMEPOINTS
-    }
-    table = pd.concat(fits, names=["scope", "model", "timepoint", "feature"]).reset_index()
-    between = outcome.groupby("scale").transform("mean").var()
-    return table.assign(r_squared_scale=between / (outcome.var() or np.nan))
-
-
-def _fit(outcome: pd.Series, features: pd.DataFrame, intercepts: pd.DataFrame) -> pd.DataFrame:
-    table = pd.DataFrame(np.nan, range(features.shape[1]), [*STATISTICS, "r_squared"])
-    used = np.flatnonzero(features.nunique() > 1)
-    design = np.hstack([features.iloc[:, used], intercepts])
-    enough = len(design) >= design.shape[1] + 2 and intercepts.sum().min() > 1
-    if enough and outcome.nunique() > 1 and np.linalg.matrix_rank(design) == design.shape[1]:
-        fit = least_squares(outcome, pd.DataFrame(design, outcome.index), robust=True)
-        found = fit.rename(columns={"coefficient": "mean"})[STATISTICS].to_numpy()
-        table.loc[used, STATISTICS] = found[: len(used)]
-        table["r_squared"] = fit["r_squared"][0]
-    return table.assign(n=len(outcome))

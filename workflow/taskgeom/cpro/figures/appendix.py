@@ -8,20 +8,17 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
 from taskgeom.cpro.figures.panels import (
-    LINES,
-    REGIMES,
     caption,
     curve,
-    legend_entries,
     overview,
     rich_against_lazy,
-    scale_colours,
     sweep_canvas,
     time_axis,
     within_regimes,
 )
 from taskgeom.cpro.task import N_RESPONSES
 from taskgeom.plotting.style import GREY, chance_line, headroom, panel, pick
+from taskgeom.regimes.panels import LINES, REGIMES, legend_entries, scale_colours
 
 LEARNING_PANELS = {
     "A": ("train", "loss", "Training loss"),

@@ -9,19 +9,16 @@ from matplotlib.ticker import MaxNLocator
 
 from taskgeom.cpro.figures.panels import (
     TIMES,
-    accuracy_by_scale,
     best_curves,
     biased_curves,
     caption,
     in_order,
-    legend_entries,
     rich_against_lazy,
     star_row,
     sweep_canvas,
     time_axis,
     within_regimes,
 )
-from taskgeom.cpro.population import new_contexts_apart
 from taskgeom.cpro.sweeps import OTHER_NETWORK
 from taskgeom.cpro.task import (
     FEATURES,
@@ -31,6 +28,7 @@ from taskgeom.cpro.task import (
     RULES,
     encode,
     make_trials,
+    new_contexts_apart,
 )
 from taskgeom.plotting.style import (
     BLUE,
@@ -46,6 +44,7 @@ from taskgeom.plotting.style import (
     panel,
     pick,
 )
+from taskgeom.regimes.panels import accuracy_by_scale, legend_entries
 
 TASK_FEATURES = ("stimulus", "context", "response")
 UNBIASED = {"stimulus": f"stimulus in {NEW_CONTEXTS}"}
@@ -70,7 +69,7 @@ def draw_fig1(cpro_accuracy: pd.DataFrame, cpro_accuracy_networks: pd.DataFrame)
     _question(axes["A"])
     _trial(axes["B"])
     _network(axes["C"], papers=OTHER_NETWORK not in cpro_accuracy["protocol"].iloc[0])
-    accuracy_by_scale(axes["D"], cpro_accuracy, cpro_accuracy_networks)
+    accuracy_by_scale(axes["D"], cpro_accuracy, cpro_accuracy_networks, 1 / N_RESPONSES)
     panel(axes["D"], "D", "Generalisation")
     return figure
 

@@ -1,13 +1,12 @@
 """The panels that study 1's figures share: accuracy by scale, and curves over time."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product, zip_longest
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
@@ -15,7 +14,6 @@ from matplotlib.typing import LineStyleType
 
 from taskgeom.cpro.task import N_RESPONSES, SHOWN, TIMEPOINTS
 from taskgeom.plotting.style import (
-    BLUE,
     GREY,
     PALE,
     STARS,
@@ -25,12 +23,17 @@ from taskgeom.plotting.style import (
     headroom,
     panel,
     pick,
-    star_column,
+)
+from taskgeom.regimes.panels import (
+    LINES,
+    REGIMES,
+    accuracy_by_scale,
+    legend_entries,
+    regime_curves,
+    stars_over_time,
 )
 from taskgeom.report.claims import SMOKE_EPOCHS
 
-REGIMES = {"rich": (BLUE, "^"), "lazy": (VERMILION, "o")}
-LINES: tuple[LineStyleType, ...] = ("-", "--", (0, (3, 1, 1, 1)))
 TIMES = np.arange(len(TIMEPOINTS))
 
 FEATURES = ("stimulus", "context", "response", "global")
@@ -54,26 +57,14 @@ def in_order(rows: pd.DataFrame) -> pd.DataFrame:
     return rows.set_index("timepoint").loc[list(TIMEPOINTS)]
 
 
-def scale_colours(scales: Iterable[float]) -> dict[float, Any]:
-    """Give each initial scale a colour, from the smallest to the largest."""
-    ordered = sorted(set(scales))
-    return dict(zip(ordered, colormaps["viridis"](np.linspace(0, 0.9, len(ordered))), strict=True))
-
-
 def star_row(ax: Axes, tests: pd.DataFrame) -> None:
     """Stack each timepoint's stars along the panel's top."""
-    headroom(ax, 0.14)
-    for time, q in enumerate(in_order(tests)["q"]):
-        star_column(ax, time, q)
+    stars_over_time(ax, in_order(tests)["q"])
 
 
 def curve(ax: Axes, summary: pd.DataFrame, feature: str, subset: str, line: LineStyleType) -> None:
     """Draw one feature's mean and SEM for both regimes."""
-    for regime, (colour, _) in REGIMES.items():
-        rows = in_order(pick(summary, regime=regime, feature=feature, trials=subset))
-        mean, sem = rows["mean"], rows["sem"]
-        ax.plot(TIMES, mean, linestyle=line, color=colour)
-        ax.fill_between(TIMES, mean - sem, mean + sem, color=colour, alpha=0.25, linewidth=0)
+    regime_curves(ax, in_order(pick(summary, feature=feature, trials=subset)), line)
 
 
 def _curves(
@@ -138,19 +129,6 @@ def best_curves(ax: Axes, best: pd.DataFrame, feature: str, subsets: Sequence[st
     return Line2D([], [], label="the most that the inputs allow", **broad)
 
 
-def legend_entries(summary: pd.DataFrame, subsets: Sequence[str] = ()) -> list[Line2D]:
-    """Return the key to colours and line styles."""
-    scales = summary.groupby("regime")["scale"].first()
-    regimes = [
-        Line2D([], [], color=colour, marker=marker, label=f"{regime} (scale {scales[regime]:g})")
-        for regime, (colour, marker) in REGIMES.items()
-    ]
-    return regimes + [
-        Line2D([], [], color=GREY, linestyle=line, label=subset)
-        for subset, line in zip(subsets, LINES, strict=False)
-    ]
-
-
 def caption(summary: pd.DataFrame, subsets: Sequence[str] = (), dotted: str = "") -> str:
     """Say what the bands, lines and marks of the curves are."""
     text = f"Mean ± SEM of {summary['n'].max()} seeds. Grey: a stimulus is shown. "
@@ -176,26 +154,6 @@ def sweep_canvas(height: float, caption: str, accuracy: pd.DataFrame) -> Figure:
     return figure
 
 
-def accuracy_by_scale(
-    ax: Axes, summary: pd.DataFrame, networks: pd.DataFrame, legend: bool = True
-) -> None:
-    """Draw one sweep's final accuracies."""
-    for split, name, colour in (("train", "training", GREY), ("test", "held-out", BLUE)):
-        rows = pick(summary, split=split).sort_values("scale")
-        sd = rows["sd"].fillna(0) if rows["sd"].notna().any() else None
-        ax.errorbar(rows["scale"], rows["mean"], sd, fmt="o-", color=colour, label=name, capsize=2)
-    if rows["n"].max() > 1:
-        held_out = pick(networks, split="test")
-        ax.plot(held_out["scale"] * 1.12, held_out["accuracy"], ".", color=BLUE, alpha=0.35)
-    chance_line(ax, 1 / N_RESPONSES)
-    ax.set(xscale="log", xlabel="Initial scale (rich to lazy)", ylabel="Accuracy", ylim=(0, 1.2))
-    ax.set_yticks([0, 0.25, 0.5, 0.75, 1])
-    ax.set_xticks(rows["scale"], [f"{scale:g}" for scale in rows["scale"]])
-    ax.minorticks_off()
-    if legend:
-        ax.legend(loc="upper left", ncols=2, columnspacing=0.8, handlelength=1.2, borderaxespad=0)
-
-
 def _smoke_test(accuracy: pd.DataFrame) -> str:
     epochs = accuracy["epoch"].max()
     return f"smoke test: {epochs} epochs" if epochs < SMOKE_EPOCHS else ""
@@ -219,7 +177,7 @@ def overview(
     axes = top.subplots(1, len(accuracy_titles))
     for ax, letter, (sweep, title) in zip(axes, "ABCD", accuracy_titles.items(), strict=False):
         tables = pick(cpro_accuracy, sweep=sweep), pick(cpro_accuracy_networks, sweep=sweep)
-        accuracy_by_scale(ax, *tables, legend=letter == "A")
+        accuracy_by_scale(ax, *tables, 1 / N_RESPONSES, legend=letter == "A")
         panel(ax, letter, title, note=_smoke_test(tables[0]))
     for row, (sweep, letters) in zip(below, rows.items(), strict=True):
         curves = pick(cpro_dimensionality, sweep=sweep)

@@ -6,10 +6,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from taskgeom.cpro.figures.panels import REGIMES, sweep_canvas
+from taskgeom.cpro.figures.panels import sweep_canvas
 from taskgeom.cpro.task import N_RESPONSES, SHOWN
 from taskgeom.plotting.intervals import points, side_by_side
 from taskgeom.plotting.style import GREY, chance_line, panel, pick
+from taskgeom.regimes.panels import REGIMES
 
 WHO = {"people": ("black", "s"), **REGIMES}
 LOGIC = {"AND": "BOTH", "OR": "EITHER", "NOR": "NEITHER", "NAND": "NOT\nBOTH"}

@@ -5,12 +5,13 @@ import pandas as pd
 import torch
 from numpy.typing import NDArray
 
-from taskgeom.cpro.network import schedule_of, task_of
+from taskgeom.cpro.network import task_of
 from taskgeom.cpro.people.scores import COLUMNS, LOGIC, difficulty
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.task import encode, examples, make_trials
 from taskgeom.networks.rnn import Recurrent, hidden_states
 from taskgeom.networks.training import Checkpoint, Task, train
+from taskgeom.regimes.network import schedule_of
 
 BOUND = 0.9  # above the 0.75 that the rules alone can give to a response
 EVALUATIONS = 20
@@ -55,6 +56,6 @@ def retrace(
     start: Recurrent, recipe: Recipe, run_seed: int, checkpoint: Checkpoint, device: str | None
 ) -> pd.DataFrame:
     """Train a network from its ``start`` again, on the same batches, and give `learning_order`."""
-    schedule = schedule_of(recipe, max(recipe.epochs // EVALUATIONS, 1))
+    schedule = schedule_of(recipe.name, recipe.training, max(recipe.epochs // EVALUATIONS, 1))
     task = task_by_logic(recipe, run_seed)
     return learning_order(train({RETRACED: start}, task, schedule, checkpoint, device)[RETRACED])

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from taskgeom.cpro.population import REGIMES
 from taskgeom.cpro.task import RULES
+from taskgeom.regimes.population import REGIMES
 from taskgeom.stats.correlation import rank_correlation
 from taskgeom.stats.group import describe, with_interval
 

@@ -1,13 +1,15 @@
 """The claims on one set of networks, under every reading of the analysis."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from taskgeom.cpro.readings.design import Settings, crossings, measure_behind
-from taskgeom.cpro.statistics import changes, compare, regressions, summarise, trends
+from taskgeom.cpro.statistics import MODELS, changes, compare, trends
 from taskgeom.cpro.sweeps import Analysis
+from taskgeom.regimes.statistics import regressions, summarise
 from taskgeom.report.checks import Tables, by_value
 from taskgeom.report.claims import Spec, is_significance, operands
 
@@ -27,7 +29,7 @@ class Derived(dict[str, pd.DataFrame]):
 
     def __missing__(self, table: str) -> pd.DataFrame:
         _, name, kind, *_ = [*table.split("_"), ""]
-        across = {"trends": trends, "regressions": regressions}
+        across = {"trends": trends, "regressions": partial(regressions, models=MODELS)}
         if name in across:
             self[table] = across[name](self.measure, self["cpro_accuracy_networks"])
         else:

@@ -1,0 +1,1 @@
+"""Study 1's analysis, on a task that a user writes."""
