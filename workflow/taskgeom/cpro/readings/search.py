@@ -29,7 +29,10 @@ class Derived(dict[str, pd.DataFrame]):
 
     def __missing__(self, table: str) -> pd.DataFrame:
         _, name, kind, *_ = [*table.split("_"), ""]
-        across = {"trends": trends, "regressions": partial(regressions, models=MODELS)}
+        across: dict[str, Callable[..., pd.DataFrame]] = {
+            "trends": trends,
+            "regressions": partial(regressions, models=MODELS),
+        }
         if name in across:
             self[table] = across[name](self.measure, self["cpro_accuracy_networks"])
         else:
