@@ -90,7 +90,19 @@ def test_a_factor_that_gives_another_away_is_no_context_of_it():
     labels = pd.DataFrame(trials.labels.T, columns=trials.columns)
     shapes = {factor: design_of(labels, factor).shape for factor in labels}
     assert shapes["context"] == (2, 36)
+    assert shapes["motion"] == (6, 12)
     assert shapes["choice"] == (2, 2)
+
+
+@pytest.mark.parametrize(("name", "factor"), [("decisions", "motion"), ("transitive", "second")])
+def test_ccgp_is_at_chance_before_a_factor_is_shown(name, factor):
+    trials = example(name)
+    states = hidden_states(starting_network(trials, DEFAULTS, 1.0, 0, 0), trials.inputs[:, :1])
+    first = trials._replace(times=trials.times[:1])
+    table = measure_network([(0, states)], first, trials.columns.tolist(), False)
+    assert table.query("measure == 'ccgp' and feature == @factor")["value"].item() == pytest.approx(
+        0.5
+    )
 
 
 @pytest.mark.parametrize("repeats", [1, 10])

@@ -48,12 +48,13 @@ def measure_network(
 def design_of(labels: pd.DataFrame, factor: str) -> Design:
     """Cross a factor with its contexts: the combinations of the other factors.
 
-    Those are taken up in turn. One is passed over if a context would then give the factor's level
-    away, as a rule and a stimulus give away the response.
+    Those are taken up in turn. One is passed over unless each of the two varies while the other is
+    fixed, which a response does not once the rule and the stimulus are known.
     """
     others: list[str] = []
     for other in labels.columns.drop(factor):
-        if labels.groupby([*others, other])[factor].nunique().min() > 1:
+        pairs = (factor, other), (other, factor)
+        if all(labels.groupby([*others, one])[two].nunique().min() > 1 for one, two in pairs):
             others.append(other)
     contexts = {f"context of {factor}": labels.groupby(others).ngroup()} if others else {}
     return Design.of({factor: labels[factor]} | contexts)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from taskgeom.geometry.balance import balancing_weights
+from taskgeom.geometry.balance import balancing_weights, count_classes
 from taskgeom.geometry.dataset import Dataset, Labels, Values, class_sums
 
 
@@ -34,6 +34,9 @@ class NearestCentroid:
             ]
         )
         total = testing.sum(axis=-1)
+        if strata is not None:  # a balanced accuracy needs more than one class
+            whole = (count_classes(tests, max(train.max(), tests.max()) + 1) > 0).sum(axis=-1) > 1
+            total = total * whole
         right = (testing * (guesses == tests)).sum(axis=-1)
         return np.asarray(right / np.where(total > 0, total, np.nan))
 
