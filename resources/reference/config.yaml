@@ -15,6 +15,7 @@ cpro:
   context: throughout
   folds: 10
   evaluate_every: 100
+  checkpoints: []
   ensemble: false
   one_job_per_seed: false
   input_weights: linear
