@@ -40,6 +40,8 @@ def test_no_test_fires_too_often_and_the_main_ones_do_fire(world, analysis, monk
                 assert stats.ttest_1samp(null, 0).pvalue > 0.001, (measure, target)
     assert judged >= (4 if analysis == "populations" else 8)
     main = results.query("planted == 'additive' and target in ['goal', 'ccgp']")
+    # The six distances of a 2 × 2 design leave one dataset's test of a model almost no power.
+    main = main.query("not (measure == 'rsa' and test == 'permutation')")
     for (test, measure), rows in main.groupby(["test", "measure"]):
         lowest = rows["value"].min()
         assert lowest <= 0.05 if test == "permutation" else lowest > 0, measure

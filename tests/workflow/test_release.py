@@ -80,8 +80,7 @@ TRAINING = """
 import json, sys
 from pathlib import Path
 import torch
-from taskgeom.cpro.network import starting_network, task_of
-from taskgeom.regimes.network import schedule_of
+from taskgeom.cpro.network import schedule_of, starting_network, task_of
 from taskgeom.cpro.recipe import Recipe
 from taskgeom.networks.training import Checkpoint, train
 
@@ -90,7 +89,8 @@ for settings in json.loads(sys.argv[1]):
     for device in (None, "cpu"):
         recipe = Recipe(units=16, epochs=2, **settings)
         network = starting_network(recipe, 3.0, 1, 0)
-        schedule = schedule_of(recipe.name, recipe.training, 100)
+        how = (recipe.name, recipe.training) if hasattr(recipe, "training") else (recipe,)
+        schedule = schedule_of(*how, 100)
         steps = task_of(recipe, 0), schedule, Checkpoint(Path("none.pt"), "", 1e9)
         train({"network": network}, *steps, device)
         weights.append(network.state_dict())
