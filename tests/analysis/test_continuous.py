@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.signal import lfilter
 from scipy.stats import zscore
 from sklearn.linear_model import RidgeCV
 
@@ -121,3 +122,15 @@ def test_a_copy_of_a_training_trial_is_not_tested_on():
     roles = {"where": {"error": False}, "test_where": {"error": True}}
     table = measure_geometry(np.vstack([patterns, patterns]), labels, "a", "run", **roles)
     assert "40 trials are copies" in str(table.attrs)
+
+
+def test_slow_noise_at_a_folds_border_does_not_predict_a_slow_value():
+    def correlation(seed, **options):
+        rng = np.random.default_rng(seed)
+        slow = lfilter([1], [1, -0.8], rng.normal(size=(120, 1001)), axis=0)
+        labels = {"value": slow[:, 0], "run": np.arange(120) // 20}
+        return regress(slow[:, 1:], labels, None, measures="regression", **options)["value"][0]
+
+    seeds = range(20)
+    assert np.mean([correlation(seed, assume={"slow_noise": False}) for seed in seeds]) > 0.08
+    assert np.mean([correlation(seed) for seed in seeds]) == pytest.approx(0, abs=0.05)

@@ -115,6 +115,22 @@ class Plan:
         kept = [replace(session, groups=cut) for session, cut in pairs if cut is not None]
         return cuts, self._degree_of_drift(kept, "stretch", timed)
 
+    def gap(self, design: Design, folds: Labels) -> int:
+        """Return how many trials on each side of a held-out fold a regression must not train on.
+
+        Where the noise and a continuous variable both last, those trials share both with the fold.
+        """
+        if not (self.slow and design.continuous):
+            return 0
+        fold_length = len(folds) // (1 + np.count_nonzero(np.diff(folds)))
+        gap = min(max(map(noise.memory, design.continuous.values())), fold_length // 2)
+        if gap:
+            self.steps.append(
+                f"a continuous variable changes slowly too, so its regression does not train on "
+                f"the {gap} trials before and after a held-out fold"
+            )
+        return int(gap)
+
     def weights(self, sessions: Sequence[Values]) -> list[Values] | None:
         """Return each feature's weight after z-scoring, per session (..., features).
 

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
@@ -67,7 +68,7 @@ def prepare_recording(
         )
     if cross_time:
         (patterns,) = plan.without_evoked([patterns], [design.cells])
-    data = Dataset(patterns, design, groups.codes)
+    data = Dataset(patterns, replace(design, gap=plan.gap(design, groups.codes)), groups.codes)
     return Prepared(data, groups, _scales([patterns], weights))
 
 

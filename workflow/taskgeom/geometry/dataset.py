@@ -41,6 +41,7 @@ class Design:
     ``blocks`` (trials,) are the runs of trials that a null must keep whole, if they are known.
     ``derived`` variables follow from the factors, and have their codes by cell and not by trial.
     ``continuous`` variables have a number per trial, and ``models`` a distance (cells, cells).
+    A regression does not train on the ``gap`` trials before and after a held-out fold.
     """
 
     factors: list[Column]
@@ -48,6 +49,7 @@ class Design:
     derived: tuple[Column, ...] = ()
     continuous: Mapping[str, Values] = field(default_factory=dict)
     models: Mapping[str, Values] = field(default_factory=dict)
+    gap: int = 0
 
     @classmethod
     def of(cls, columns: Mapping[str, Any]) -> Self:
@@ -122,7 +124,7 @@ class Design:
         factors = [factor._replace(codes=factor.codes[chosen]) for factor in self.factors]
         blocks = None if self.blocks is None else self.blocks[chosen]
         continuous = {name: values[chosen] for name, values in self.continuous.items()}
-        return Design(factors, blocks, self.derived, continuous, self.models)
+        return replace(self, factors=factors, blocks=blocks, continuous=continuous)
 
     def variable(self, name: str) -> Column:
         """Return a factor or a derived variable."""

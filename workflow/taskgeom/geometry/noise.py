@@ -33,6 +33,7 @@ LEAST_RATIO = 1.05  # of two cells' SDs
 LEAST_TIMING = 0.02  # the share of the labels' variance that goes with a trend
 LEAST_LINE = 1.5  # the power of a cycle, over that of the frequencies beside it
 BESIDE, SHORTEST_CYCLE = 2, 12  # frequencies on each side, and trials
+FORGOTTEN = 0.1  # an autocorrelation
 SLOWEST = 3  # degrees of the trends that count as slow noise
 
 
@@ -226,6 +227,11 @@ def carry_over(series: Sequence[Series], variable: str) -> float:
         excess += 2 * both[1:].sum() * one.noise.shape[1]
         features += one.noise.shape[1]
     return float(excess / np.sqrt(2 * features))
+
+
+def memory(values: Values) -> int:
+    """Count for how many trials a variable (trials,) stays correlated with itself."""
+    return int(np.argmax(_autocorrelation((values - values.mean())[:, None])[1:] < FORGOTTEN))
 
 
 def _autocorrelation(columns: Values) -> Values:

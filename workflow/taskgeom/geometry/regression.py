@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 
 from taskgeom.geometry.balance import combine
 from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Patterns, Values, class_means
@@ -43,7 +44,9 @@ def _correlation(data: Dataset, variable: str, splits: Iterable[tuple[Mask, Mask
     total, weight = np.zeros((2, len(truths)))
     for trained, tested in splits:
         for fold in np.unique(data.folds[tested]):
-            train, test = trained & (data.folds != fold), tested & (data.folds == fold)
+            held_out = data.folds == fold
+            near = maximum_filter1d(held_out, 2 * data.design.gap + 1)
+            train, test = trained & ~near, tested & held_out
             if not (truths[:, train].any() and truths[:, test].any()):
                 continue
             guesses = ridge(data.patterns[train], truths[:, train], data.patterns[test])
