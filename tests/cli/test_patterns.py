@@ -304,16 +304,13 @@ def test_a_region_of_aal_is_read_in_mni_space(taskgeom, patterns):
     for path in BOLD.parent.glob("*.nii.gz"):
         write_image(path, values(path), from_matvec(3 * np.eye(3), [-32, -24, -16]))
     command = ("patterns", "data", "--out", "out", "--atlas", "AAL3", "--regions")
-    taskgeom(*command, "Hippocampus_L")
-    assert 12 < np.load("out/patterns.npy").shape[1] == values("out/voxels.nii.gz").sum()
-    assert "Hippocampus_R has no voxel" in taskgeom(*command, "Hippocampus_R", status=2)[1]
-    assert "Check that sub-01" in taskgeom(*command, "Hippocampus_L")[1]
-    for space, status in (("mni", 0), ("scanner", 2)):
+    for space, cause in (("aligned", "nor the grid"), ("scanner", "scanner's space"), ("mni", "")):
         image = nib.Nifti1Image(values(BOLD), nib.load(BOLD).affine, nib.load(BOLD).header)
         image.set_sform(image.affine, space)
         image.to_filename(BOLD)
-        messages = taskgeom(*command, "Hippocampus_L", status=status)[1]
-        assert ("MNI space" in messages) == bool(status)
+        assert cause in taskgeom(*command, "Hippocampus_L", status=2 if cause else 0)[1]
+    assert 12 < np.load("out/patterns.npy").shape[1] == values("out/voxels.nii.gz").sum()
+    assert "Hippocampus_R has no voxel" in taskgeom(*command, "Hippocampus_R", status=2)[1]
     preprocess()
     assert "own space" in taskgeom(*command, "Hippocampus_L", "--space", "T1w", status=2)[1]
 

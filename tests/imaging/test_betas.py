@@ -9,6 +9,7 @@ from scipy.io import savemat
 from taskgeom import InputError, compare, map_geometry, measure_geometry
 from taskgeom.analysis.group_maps import group_map
 from taskgeom.cli import main
+from taskgeom.imaging.masks import require_mni
 from tests.plain.designs import make_labels, plant
 
 AFFINE = np.diag([3.0, 3, 3, 1])
@@ -67,6 +68,24 @@ def test_aal_gives_the_voxels_of_its_region():
         for side in "LR"
     )
     assert left == 1 > 0.8 > right
+
+
+@pytest.mark.parametrize(
+    ("shape", "size", "origin"),
+    [
+        ((53, 63, 52), (-3, 3, 3), (78, -112, -70)),  # SPM
+        ((91, 109, 91), (-2, 2, 2), (90, -126, -72)),  # FSL
+        ((97, 115, 97), (2, 2, 2), (-96.5, -132.5, -78.5)),  # fMRIPrep
+    ],
+)
+def test_an_aligned_image_takes_aal_only_on_a_grid_of_mni_space(shape, size, origin):
+    affine = nib.affines.from_matvec(np.diag(size), origin)
+    require_mni("betas", image(np.zeros(shape), affine))
+    tilt = nib.affines.from_matvec(nib.eulerangles.euler2mat(x=0.02))
+    shift = nib.affines.from_matvec(np.eye(3), [0, 9, 0])
+    for native in (tilt @ affine, shift @ affine):
+        with pytest.raises(InputError, match="neither the header nor the grid of betas"):
+            require_mni("betas", image(np.zeros(shape), native))
 
 
 def test_both_commands_take_images(folder, capsys):

@@ -1,6 +1,5 @@
 """ROI masks: from the AAL atlases or a user's images, on disk, and on the BOLD's grid."""
 
-import logging
 from collections.abc import Iterator, Mapping
 from functools import cache
 from importlib.metadata import distribution
@@ -22,9 +21,8 @@ from taskgeom.imaging.rois import Roi, images_of
 Voxels = NDArray[np.bool_]
 Affine = NDArray[np.float64]
 
-log = logging.getLogger(__name__)
-
 ATLASES = ("AAL", "AAL3")
+MNI_CENTRE = (0, -18)  # x and y in mm, of the standard grids of SPM, FSL, AFNI and fMRIPrep
 
 
 @cache
@@ -38,15 +36,27 @@ def load_atlas(name: str) -> tuple[NDArray[np.int16], Affine, dict[str, int]]:
 
 
 def require_mni(source: object, image: Any) -> None:
-    """Refuse an image whose header says that an atlas in MNI space cannot fit it."""
+    """Refuse an image unless its header, or else its grid, shows that it is in MNI space."""
     space = image.header.get_value_label("sform_code") if "sform_code" in image.header else None
     if space == "scanner":
         raise InputError(
             f"The header of {source} says that it is in the scanner's space, and the atlas is in "
             "MNI space. Choose an MNI space, give a mask, or correct the header's sform_code."
         )
-    if space != "mni":
-        log.warning("The atlas is in MNI space. Check that %s is too.", Path(str(source)).name)
+    if space != "mni" and not _has_mni_grid(image):
+        raise InputError(
+            f"The atlas is in MNI space, and neither the header nor the grid of {source} shows "
+            "that it is too. Give a mask in its own space. If it is in MNI space, say so in its "
+            "header, as with nibabel's image.set_sform(image.affine, 'mni')."
+        )
+
+
+def _has_mni_grid(image: Any) -> bool:
+    """SPM and nilearn mark any image as "aligned", so only its grid tells their spaces apart."""
+    axes = image.affine[:3, :3]
+    centre = apply_affine(image.affine, (np.array(image.shape[:3]) - 1) / 2)
+    is_upright = np.count_nonzero(np.abs(axes) > 1e-4) == 3
+    return bool(is_upright and (np.abs(centre[:2] - MNI_CENTRE) < 3).all())
 
 
 def make_masks(rois: Mapping[str, Roi]) -> dict[str, Image]:

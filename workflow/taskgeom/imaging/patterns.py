@@ -116,9 +116,9 @@ def extract_patterns(
         raise InputError("Some ROIs are on the surface and some in a volume. Run them apart.")
     (surface,) = kinds
     runs = find_runs(root, derivatives, subject, {**select, **request.select}, surface)
+    masks: Any = surface_masks(rois) if surface else make_masks(rois)
     if any("atlas" in roi for roi in rois.values()):
         _require_mni(runs[0])
-    masks: Any = surface_masks(rois) if surface else make_masks(rois)
     if derivatives and request.confounds is None and not all(run.confounds for run in runs):
         log.warning("Some runs have no desc-confounds table, and nothing is removed from them.")
     events = with_one_spelling([read_events(run.events) for run in runs])  # before the slow part
