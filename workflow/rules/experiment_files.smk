@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from taskgeom.networks.own_code import file_and_name
 from taskgeom.pipeline.experiment import NO_TASK
 from taskgeom.regimes.training import Training
 
@@ -20,7 +21,7 @@ OWN_ENTRIES[0]["tables"]["summary"] = table_path("summary")
 def task_file(_):
     if EXPERIMENT["task"] == "none":
         refuse(NO_TASK)
-    return Path(EXPERIMENT["task"].rpartition(":")[0])
+    return Path(file_and_name(EXPERIMENT["task"])[0])
 
 
 def own_files(file):

@@ -10,10 +10,11 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from taskgeom.plotting.style import BLUE, GREY, STARS, canvas, chance_line, panel, pick, short
+from taskgeom.plotting.style import STARS, canvas, chance_line, panel, pick, short
 from taskgeom.regimes.panels import (
     accuracy_by_scale,
     across_and_within,
+    coefficient_bars,
     legend_entries,
     regime_curves,
     scale_colours,
@@ -111,11 +112,7 @@ def draw_experiment_regression(regressions: pd.DataFrame) -> Figure:
     axes, letters, steps = figure.subplots(rows, 3).flat, _letters(), np.arange(len(times))
     for feature, ax in zip(features, axes, strict=False):
         fits = pick(regressions, feature=feature)
-        ax.bar(steps, fits["coefficient"], yerr=fits["se"], color=BLUE, error_kw={"linewidth": 0.7})
-        dropped = steps[fits["coefficient"].isna()]
-        ax.plot(dropped, 0 * dropped, "x", color=GREY, markersize=4)
-        chance_line(ax, 0)
-        ax.use_sticky_edges = False
+        coefficient_bars(ax, fits)
         stars_over_time(ax, fits["q"], room=0.2)
         ax.set_ylabel("Coefficient")
         _name_steps(ax, times, "Time")

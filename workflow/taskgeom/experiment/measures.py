@@ -33,6 +33,7 @@ def measure_network(
     """Return COLUMNS, given each epoch with its hidden states (times, trials, units)."""
     labels = pd.DataFrame(trials.labels.T, columns=trials.columns)[[*factors]]
     designs = {factor: design_of(labels, factor) for factor in factors}
+    folds = {factor: _folds(design) for factor, design in designs.items()}
     rows = []
     for epoch, over_time in states:
         for timepoint, state in zip(trials.times, over_time, strict=True):
@@ -40,7 +41,7 @@ def measure_network(
             ratio = _ratio(patterns, square_ratio)
             rows.append((epoch, timepoint, "dimensionality", "global", ratio, np.nan))
             for factor, design in designs.items():
-                data = Dataset(patterns, design, _folds(design))
+                data = Dataset(patterns, design, folds[factor])
                 rows += [(epoch, timepoint, *row) for row in _of_factor(data, factor, square_ratio)]
     return pd.DataFrame(rows, columns=COLUMNS)
 

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing, suggestion
-from taskgeom.networks.own_code import blamed, run_file
+from taskgeom.networks.own_code import blamed, file_and_name, run_file
 from taskgeom.seeds import stream
 
 CONTRACT = "docs/experiment.md says what a task returns."
@@ -51,7 +51,7 @@ class Trials(NamedTuple):
 
 def make_trials(task: str, seed: int) -> Trials:
     """Call ``FILE.py:function``, and refuse a result that breaks the contract."""
-    file, _, name = task.rpartition(":")
+    file, name = file_and_name(task)
     with blamed("task", task, CONTRACT, "cannot be loaded"):
         defined = {key: value for key, value in run_file(file).items() if callable(value)}
         if name not in defined:

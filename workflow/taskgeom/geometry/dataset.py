@@ -115,9 +115,8 @@ class Design:
     @property
     def cells_in_any_role(self) -> Labels:
         """The same, without telling the trials to train on from those to test on."""
-        return Design(
-            [factor for factor in self.factors if factor.name != ROLE] or self.factors
-        ).cells
+        factors = [factor for factor in self.factors if factor.name != ROLE]
+        return Design(factors).cells if factors else self.cells
 
     def where(self, chosen: NDArray[Any]) -> "Design":
         """Keep some trials, given by a mask or by their numbers."""

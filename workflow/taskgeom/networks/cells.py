@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from taskgeom.errors import InputError, listing
-from taskgeom.networks.own_code import blamed, run_file
+from taskgeom.networks.own_code import blamed, file_and_name, run_file
 from taskgeom.networks.rnn import Recurrent, State
 
 CONTRACT = "docs/networks.md says what a network needs."
@@ -92,7 +92,7 @@ def find_cell(name: str) -> type[nn.Module]:
     """Return one of CELLS, or run FILE.py and return its Class."""
     if name in CELLS:
         return CELLS[name]
-    file, _, wanted = name.rpartition(":")
+    file, wanted = file_and_name(name)
     found = {
         key: value
         for key, value in run_file(file).items()

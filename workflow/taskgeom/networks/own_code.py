@@ -11,6 +11,12 @@ from typing import Any
 from taskgeom.errors import InputError
 
 
+def file_and_name(setting: str) -> tuple[str, str]:
+    """Split ``FILE.py:NAME``. The file is empty for a name alone, such as ``gru``."""
+    file, _, name = setting.rpartition(":")
+    return file, name
+
+
 def run_file(file: str) -> dict[str, Any]:
     """Run a Python file, and return what it defines."""
     module = sys.modules.setdefault(f"<{file}>", ModuleType(f"<{file}>"))
@@ -27,7 +33,7 @@ def blamed(kind: str, name: str, advice: str, failure: str) -> Iterator[None]:
         yield
     except (Exception, SystemExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == name.rpartition(":")[0]]
+        lines = [frame.lineno for frame in frames if frame.filename == file_and_name(name)[0]]
         where = f" in line {lines[-1]}" if lines else ""
         if isinstance(error, InputError):
             raise InputError(f"The {kind} {name}{where}: {error}. {advice}") from None

@@ -17,6 +17,7 @@ from taskgeom.cpro.sweeps import MAIN, resolve_sweeps
 from taskgeom.errors import InputError, nearest
 from taskgeom.imaging.rois import default_rois
 from taskgeom.io.files import require_file
+from taskgeom.networks.own_code import file_and_name
 from taskgeom.pipeline.rois import check_rois
 from taskgeom.pipeline.sources import check_sources
 from taskgeom.regimes.training import Training
@@ -42,7 +43,7 @@ def check_config(config: Config) -> Config:
         _check_training(sweep.settings, section)
     _check_training(parsed["experiment"], "experiment")
     if (task := parsed["experiment"]["task"]) != "none":
-        require_file(Path(task.rpartition(":")[0]))
+        require_file(Path(file_and_name(task)[0]))
     check_rois(parsed["fmri"])
     check_sources(parsed)
     return parsed

@@ -49,6 +49,16 @@ def stars_over_time(ax: Axes, q_values: Iterable[float], room: float = 0.14) -> 
         star_column(ax, time, q)
 
 
+def coefficient_bars(ax: Axes, fits: pd.DataFrame) -> None:
+    """Draw each timepoint's ``coefficient`` and ``se`` at 0, 1, 2 ..., or a cross without a fit."""
+    steps = np.arange(len(fits))
+    ax.bar(steps, fits["coefficient"], yerr=fits["se"], color=BLUE, error_kw={"linewidth": 0.7})
+    dropped = steps[fits["coefficient"].isna()]
+    ax.plot(dropped, 0 * dropped, "x", color=GREY, markersize=4)
+    chance_line(ax, 0)
+    ax.use_sticky_edges = False
+
+
 def legend_entries(summary: pd.DataFrame, subsets: Sequence[str] = ()) -> list[Line2D]:
     """Return the key to colours and line styles."""
     scales = summary.groupby("regime")["scale"].first()

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from taskgeom.fingerprint import fingerprint
+from taskgeom.networks.own_code import file_and_name
 
 
 class Training(NamedTuple):
@@ -28,7 +29,8 @@ class Training(NamedTuple):
     @property
     def file(self) -> Path | None:
         """The user's file, if the network is ``FILE.py:Class``."""
-        return Path(self.network.rpartition(":")[0]) if ":" in self.network else None
+        file, _ = file_and_name(self.network)
+        return Path(file) if file else None
 
     @property
     def code(self) -> dict[str, str]:

@@ -39,12 +39,11 @@ from taskgeom.plotting.style import (
     arrow,
     blank,
     box,
-    chance_line,
     label,
     panel,
     pick,
 )
-from taskgeom.regimes.panels import accuracy_by_scale, legend_entries
+from taskgeom.regimes.panels import accuracy_by_scale, coefficient_bars, legend_entries
 
 TASK_FEATURES = ("stimulus", "context", "response")
 UNBIASED = {"stimulus": f"stimulus in {NEW_CONTEXTS}"}
@@ -186,13 +185,8 @@ def draw_fig3(cpro_accuracy: pd.DataFrame, cpro_regressions: pd.DataFrame) -> Fi
     axes = figure.subplot_mosaic("AABB\nCDEF")
     for letter, feature in COEFFICIENTS.items():
         ax, tests = axes[letter], pick(cpro_regressions, feature=feature)
-        rows = in_order(tests)
-        ax.bar(TIMES, rows["coefficient"], yerr=rows["se"], color=BLUE, error_kw={"linewidth": 0.7})
-        dropped = TIMES[rows["coefficient"].isna()]
-        ax.plot(dropped, 0 * dropped, "x", color=GREY, markersize=4)
-        chance_line(ax, 0)
+        coefficient_bars(ax, in_order(tests))
         time_axis(ax, "Coefficient")
-        ax.use_sticky_edges = False
         star_row(ax, tests)
         panel(ax, letter, feature.capitalize())
     for letter, (model, title) in FITS.items():
