@@ -1,5 +1,5 @@
 # Other networks on C-PRO: ./run sweeps --configfile config/architectures.yaml
-# docs/networks.md has the results, and says why these learn by Adam.
+# docs/findings/architectures.md has the results, and says why these learn by Adam.
 
 cpro:
   sweeps:

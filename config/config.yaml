@@ -1,4 +1,4 @@
-# The papers' protocol. config/README.md explains every key.
+# The papers' protocol. docs/reference/config.md explains every key.
 
 results: results
 seed: 0
@@ -26,7 +26,7 @@ cpro:
   ensemble: false
   one_job_per_seed: false
 
-  # Where the paper is open. docs/study1.md gives the reasons.
+  # Where the paper is open. docs/findings/study1.md gives the reasons.
   input_weights: linear
   stimulus_order: fixed
   layer_norm: learnt
@@ -131,7 +131,7 @@ policies:
   seeds: 24
   updates: 800
 
-# Your own task, for the target experiment. docs/experiment.md explains it.
+# Your own task, for the target experiment. docs/guide/networks.md explains it.
 experiment:
   task: none # or FILE.py:function
   factors: []
@@ -151,7 +151,7 @@ experiment:
   first_state: zero
   square_ratio: false
 
-# Your own fMRI data, when bold is a BIDS dataset. config/README.md has further keys.
+# Your own fMRI data, when bold is a BIDS dataset. docs/reference/config.md has further keys.
 bids:
   factors: []
   group: run

@@ -1,12 +1,9 @@
-"""Write what the docs say of the shipped results: verdicts, counts, numbers and figures.
+"""Write the generated passages of the manual, and its figures of the shipped results.
 
-    python -m maintenance.document
-
-In a page, the passage NAME replaces the text between <!-- NAME --> and <!-- /NAME -->.
+python -m maintenance.document
 """
 
 import hashlib
-import re
 import shutil
 import subprocess
 import sys
@@ -16,6 +13,8 @@ import pandas as pd
 from PIL import Image
 from PIL.PngImagePlugin import PngInfo
 
+from maintenance import config_keys, matrix
+from maintenance.markdown import filled, table
 from taskgeom.io.results import read_table
 from taskgeom.pipeline.figures import list_figures
 from taskgeom.plotting.style import pick
@@ -23,10 +22,9 @@ from taskgeom.regimes.population import final_scores
 from taskgeom.report.page import count_verdicts, in_words
 from taskgeom.resources import ROOT, SHIPPED, read_yaml
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
-MARKED = re.compile(r"(?s)(<!-- (\w+) -->).*?(<!-- /\2 -->)")
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FIGURES = list_figures("cpro/figures") | list_figures("pfc/figures")
-IMAGES = [path for path in sorted(ROOT.glob("docs/images/*.png")) if path.stem in FIGURES]
+IMAGES = [path for path in sorted(ROOT.glob("docs/findings/images/*.png")) if path.stem in FIGURES]
 
 
 def passages(results: Path) -> dict[str, str]:
@@ -40,36 +38,35 @@ def passages(results: Path) -> dict[str, str]:
     seeds = [
         sweep["seeds"] for sweep in read_yaml(SHIPPED / "config.yaml")["cpro"]["sweeps"].values()
     ]
-    return {
-        "rich": f"{pick(accuracy, regime='rich')['mean'].item():.0%}",
-        "lazy": f"{pick(accuracy, regime='lazy')['mean'].item():.0%}",
-        "scale_share": f"{slopes.loc['within', 'r_squared_scale']:.0%}",
-        "slope_across": _with_interval(slopes.loc["across"]),
-        "slope_within": _with_interval(slopes.loc["within"]),
-        "cpro_counts": _counts(cpro),
-        "pfc_counts": _counts(pfc),
-        "same_direction": str(len(pick(cpro, verdict="differs", direction="same"))),
-        "appendix_seeds": " to ".join(map(str, dict.fromkeys([min(seeds), max(seeds)]))),
-        "main_verdicts": _verdicts(cpro[~appendix]),
-        "appendix_verdicts": _verdicts(cpro[appendix]),
-        "pfc_verdicts": _verdicts(pfc[pfc["verdict"] != "simulated"].drop(columns="direction")),
-        "sweeps": _table(_sweeps(results)),
-        "runs": _table(read_table(SHIPPED / "runs.tsv")),
-    }
-
-
-def filled(page: str, texts: dict[str, str]) -> str:
-    """Return a page with each marked passage as it is in ``texts``."""
-    return MARKED.sub(lambda mark: mark[1] + texts[mark[2]] + mark[3], page)
+    return (
+        {
+            "rich": f"{pick(accuracy, regime='rich')['mean'].item():.0%}",
+            "lazy": f"{pick(accuracy, regime='lazy')['mean'].item():.0%}",
+            "scale_share": f"{slopes.loc['within', 'r_squared_scale']:.0%}",
+            "slope_across": _with_interval(slopes.loc["across"]),
+            "slope_within": _with_interval(slopes.loc["within"]),
+            "cpro_counts": _counts(cpro),
+            "pfc_counts": _counts(pfc),
+            "same_direction": str(len(pick(cpro, verdict="differs", direction="same"))),
+            "appendix_seeds": " to ".join(map(str, dict.fromkeys([min(seeds), max(seeds)]))),
+            "main_verdicts": _verdicts(cpro[~appendix]),
+            "appendix_verdicts": _verdicts(cpro[appendix]),
+            "pfc_verdicts": _verdicts(pfc[pfc["verdict"] != "simulated"].drop(columns="direction")),
+            "sweeps": table(_sweeps(results)),
+            "runs": table(_runs()),
+        }
+        | config_keys.passages()
+        | matrix.passages()
+    )
 
 
 def digest(figure: str, results: Path) -> str:
     """Identify the tables that a figure is drawn from."""
     contents = hashlib.sha256()
     for name in FIGURES[figure].tables:
-        sweep, _, table = name.rpartition("/")
+        sweep, _, stem = name.rpartition("/")
         contents.update(
-            (results / (sweep and f"sweeps/{sweep}") / f"tables/{table}.tsv").read_bytes()
+            (results / (sweep and f"sweeps/{sweep}") / f"tables/{stem}.tsv").read_bytes()
         )
     return contents.hexdigest()
 
@@ -87,7 +84,7 @@ def _counts(claims: pd.DataFrame) -> str:
 
 def _verdicts(claims: pd.DataFrame) -> str:
     rows = claims.drop(columns=["id", "study", "protocol"]).replace("n/a", "")
-    return _table(rows.assign(ours=["<br>".join(in_words(ours)) for ours in rows["ours"]]))
+    return table(rows.assign(ours=["<br>".join(in_words(ours)) for ours in rows["ours"]]))
 
 
 def _sweeps(results: Path) -> pd.DataFrame:
@@ -110,13 +107,14 @@ def _sweeps(results: Path) -> pd.DataFrame:
     return pd.DataFrame(rows)
 
 
+def _runs() -> pd.DataFrame:
+    runs = read_table(SHIPPED / "runs.tsv").groupby(["commit", "processor", "software"], sort=False)
+    parts = runs["part"].agg(lambda names: ", ".join(f"`{name}`" for name in names.unique()))
+    return parts.rename("parts, or some of their seeds").reset_index()
+
+
 def _with_interval(row: pd.Series) -> str:
     return "{mean:z.2f} [{low:z.2f}, {high:z.2f}]".format(**row).replace("-", "−")
-
-
-def _table(rows: pd.DataFrame) -> str:
-    lines = [rows.columns, ["---"] * rows.shape[1], *rows.astype(str).to_numpy()]
-    return "\n\n" + "\n".join(f"| {' | '.join(cells)} |" for cells in lines) + "\n\n"
 
 
 def main() -> None:

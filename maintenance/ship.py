@@ -3,7 +3,8 @@
     python -m maintenance.ship units_256 brief --seeds 10
 
 A part is `main` or another sweep of study 1, or `pfc`. The networks that are shipped already are
-not trained again. Any further arguments go to Snakemake. docs/reference.md has the whole procedure.
+not trained again. Any further arguments go to Snakemake. docs/reference/development.md has the
+whole procedure.
 """
 
 import argparse

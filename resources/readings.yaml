@@ -1,4 +1,4 @@
-# The search over readings of study 1's paper. docs/readings.md explains it.
+# The search over readings of study 1's paper. docs/findings/readings.md explains it.
 
 # The claims that the main networks can decide, dealt in turn in the order of claims.yaml. Only the
 # first half chooses the closest reading: the one under which most of its claims hold in the short

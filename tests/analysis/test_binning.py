@@ -111,7 +111,7 @@ def test_several_files_make_a_pseudo_population_also_by_the_commands(tmp_path, m
         ({"align": "cue"}, "no column cue. Choose among start_time, side"),
         ({"events": "trials"}, "Only an NWB file has its own events"),
         ({"units": {"area": "A"}}, "no column area. Choose among unit"),
-        ({"source": TRAINS[0]}, "is no vector of numbers"),
+        ({"source": TRAINS[0]}, "is not a vector of numbers"),
     ],
 )
 def test_what_does_not_fit_is_refused(change, message):

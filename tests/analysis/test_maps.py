@@ -93,7 +93,7 @@ def test_parcels_on_a_finer_grid_get_a_named_table(brain, tmp_path):
         ({"radius": -1}, "radius must be mm"),
         ({"radius": 4, "mask": image(np.ones((2, 2, 2)))}, "has 8 voxels"),
         ({"radius": 4, "mask": np.ones((4, 3, 3))}, "one 3-D image"),
-        ({"parcels": image(np.full((4, 3, 3), 0.5))}, "no image of labels"),
+        ({"parcels": image(np.full((4, 3, 3), 0.5))}, "not an image of labels"),
         ({"parcels": image(np.ones((2, 2, 2)), np.eye(4) + np.eye(4, k=3) * 500)}, "one space"),
     ],
 )

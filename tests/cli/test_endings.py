@@ -23,7 +23,7 @@ def test_a_second_run_replaces_the_first_and_spares_the_users_files(taskgeom):
     taskgeom(*COMMAND, "--details", "folds", "confusion", "--out", "out")
     Path("out/null.tsv").write_text("mine")
     Path("out/confusion.tsv").write_text("edited")
-    assert "confusion.tsv is of an earlier run" in taskgeom(*COMMAND, "--out", "out")[1]
+    assert "confusion.tsv is from an earlier run" in taskgeom(*COMMAND, "--out", "out")[1]
     tables = {path.name for path in Path("out").glob("*.tsv")}
     assert tables == {"geometry.tsv", "null.tsv", "confusion.tsv"}
 

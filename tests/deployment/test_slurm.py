@@ -27,7 +27,7 @@ def cluster(home):
     if not all(map(find, (*DAEMONS, "sbatch"))):
         pytest.fail("This test needs munge, slurmctld, slurmd and slurm-client.", pytrace=False)
     step = re.search(
-        r"(?s)```sh\n(mkdir -p ~/slurm-bin.*?)```", (ROOT / "docs/running.md").read_text()
+        r"(?s)```sh\n(mkdir -p ~/slurm-bin.*?)```", (ROOT / "docs/guide/cluster.md").read_text()
     )[1]
     with slurm() as environment:
         path = run(

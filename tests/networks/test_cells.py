@@ -1,6 +1,5 @@
 """GRUs, LSTMs and users' modules: against PyTorch's own, and what their contract refuses."""
 
-import re
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +14,11 @@ from taskgeom.networks.cells import CellNetwork, check_cell
 from taskgeom.networks.rnn import hidden_states
 from taskgeom.networks.training import make_learner
 from taskgeom.regimes.network import initialise, schedule_of
-from taskgeom.resources import ROOT
+from tests.docs.pages import blocks
 from tests.networks.devices import GPU
 from tests.plain.network import PlainCells, PlainTrainer, training_set
 
-LEAKY = re.search(r"```python\n(.*?)```", (ROOT / "docs/networks.md").read_text(), re.DOTALL)[1]
+LEAKY = blocks("guide/networks", "python")[1]
 INPUTS = training_set()[0][::301]
 
 
@@ -108,7 +107,7 @@ def test_the_documented_module_is_accepted_and_steps_as_written(tmp_path, encodi
 )
 def test_a_module_that_breaks_the_contract_is_told_how(tmp_path, old, new, message):
     assert old in LEAKY
-    with pytest.raises(InputError, match=f"mine.py:Leaky.*{message}.*docs/networks.md"):
+    with pytest.raises(InputError, match=f"mine.py:Leaky.*{message}.*docs/guide/networks.md"):
         check_cell(saved(tmp_path, LEAKY.replace(old, new)), 20, 8)
 
 

@@ -62,7 +62,7 @@ def check(overrides):
         ("fmri: {rois: {../up: {}}}", "fmri.rois must be named with a letter"),
         ("fmri: {rois: {a: {atlas: AAL}}}", "The ROI a needs atlas and regions"),
         ("fmri: {rois: {a: {maks: m.nii}}}", "The nearest is fmri.rois.a.mask."),
-        ("fmri: {rois: {a: {mask: m.nii}}}", "The ROI a: m.nii is no file"),
+        ("fmri: {rois: {a: {mask: m.nii}}}", "The ROI a: m.nii is not a file"),
         ("fmri: {rois: {a: {mask: m.nii, left: l.nii}}}", "has mask, and left does not go"),
         ("fmri: {rois: {a: {mask: m.nii, labels: [1], threshold: 1}}}", "Keep one"),
         (
@@ -97,7 +97,7 @@ def test_a_sweeps_values_are_parsed_too():
 
 
 def test_every_key_is_documented():
-    manual = (ROOT / "config/README.md").read_text()
+    manual = (ROOT / "docs/reference/config.md").read_text()
     keys = pd.json_normalize(check((ROOT / "config/quick.yaml").read_text()), max_level=2)
     names = {"fmri.rois", *(re.sub(r"(?<=sweeps)\..*", "", key) for key in keys)}
     assert [key for key in names if f"`{key}`" not in manual] == []

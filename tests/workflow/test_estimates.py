@@ -12,8 +12,8 @@ from taskgeom.imaging.participants import read_estimates
 from taskgeom.io.results import read_table
 from taskgeom.pipeline.config import check_config
 from taskgeom.pipeline.estimates import subjects_with_estimates
+from tests.docs.pages import blocks
 from tests.plain.designs import make_labels, plant
-from tests.test_tutorials import blocks
 from tests.workflow.running import snakemake, text_of
 
 AFFINE = np.diag([3.0, 3, 3, 1])
@@ -116,9 +116,8 @@ def test_orbitofrontal_cortex_as_the_docs_run_it(real_data, tmp_path, monkeypatc
     monkeypatch.chdir(tmp_path)
     for file in real_data.glob("ofc-tegelbeckers/*.mat"):
         (tmp_path / file.name).symlink_to(file)
-    section = "Orbitofrontal cortex of 30 people"
-    exec(blocks(section, "python", "docs/estimates.md"), {})
-    (tmp_path / "ofc.yaml").write_text(blocks(section, "yaml", "docs/estimates.md"))
+    exec(blocks("findings/orbitofrontal", "python")[0], {})
+    (tmp_path / "ofc.yaml").write_text(blocks("findings/orbitofrontal", "yaml")[0])
     snakemake(tmp_path, "results/ofc/tables/bids_geometry.tsv", configfile="ofc.yaml")
     table = read_table("results/ofc/tables/bids_geometry.tsv").set_index(["measure", "target"])
     assert table.loc[("decoding", "outcome"), "n"].tolist() == [30, 30]

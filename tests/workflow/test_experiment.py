@@ -1,18 +1,13 @@
 """The target experiment, from the task in its docs."""
 
-import re
-
 import pytest
 import yaml
 
 from taskgeom.io.results import read_table
-from taskgeom.resources import ROOT
+from tests.docs.pages import blocks
 from tests.workflow.running import append, jobs, snakemake
 
-DOCS = (ROOT / "docs/experiment.md").read_text()
-TASK, CONFIG = (
-    re.search(f"```{kind}\n(.*?)```", DOCS, re.DOTALL)[1] for kind in ("python", "yaml")
-)
+TASK, CONFIG = (blocks("guide/networks", language)[0] for language in ("python", "yaml"))
 
 
 def write_task(folder, **changes):

@@ -1,4 +1,4 @@
-"""Another workflow that uses ours as a module, as docs/running.md shows."""
+"""Another workflow that uses ours as a module, as docs/guide/cluster.md shows."""
 
 import re
 import sys
@@ -10,7 +10,7 @@ from taskgeom.resources import ROOT
 from tests.workflow.running import TINY, jobs, run
 
 EXAMPLE = re.search(
-    r"(?s)```python\n(from taskgeom.resources .*?)```", (ROOT / "docs/running.md").read_text()
+    r"(?s)```python\n(from taskgeom.resources .*?)```", (ROOT / "docs/guide/cluster.md").read_text()
 )[1]
 THEIR_RULE = """
 rule theirs:

@@ -1,4 +1,4 @@
-"""The recipes of docs/architecture.md, followed to the letter in a copy of the project."""
+"""The recipes of docs/reference/architecture.md, followed to the letter in a copy."""
 
 import os
 import re
@@ -25,7 +25,7 @@ print([ax.get_title("left") for ax in plot_geometry(table).axes])
 
 
 def blocks(heading):
-    section = (ROOT / "docs/architecture.md").read_text().split(f"## {heading}\n")[1]
+    section = (ROOT / "docs/reference/architecture.md").read_text().split(f"## {heading}\n")[1]
     return re.findall(r"(?s)```\w+\n(.*?)```", section.split("\n## ")[0])
 
 

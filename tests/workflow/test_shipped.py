@@ -11,7 +11,7 @@ import pytest
 import yaml
 from PIL import Image
 
-from maintenance import document, ship
+from maintenance import document, markdown, ship
 from taskgeom.io.results import read_table
 from taskgeom.pipeline.config import check_config
 from taskgeom.resources import ROOT, SHIPPED, read_yaml
@@ -67,11 +67,11 @@ def test_the_docs_quote_the_shipped_results(reference):
     assert (SHIPPED / "claims.tsv").read_text() == (reference / "claims.tsv").read_text(), STALE
     texts, used = document.passages(reference), set()
     for page in (path.read_text() for path in document.PAGES):
-        assert page == document.filled(page, texts), STALE
-        used |= {name for _, name, _ in document.MARKED.findall(page)}
+        assert page == markdown.filled(page, texts), STALE
+        used |= {name for _, name, _ in markdown.MARKED.findall(page)}
     assert used == set(texts)
     readme = (ROOT / "README.md").read_text()
-    assert readme != document.filled(readme, texts | {"cpro_counts": "39 claims, 39 differ"})
+    assert readme != markdown.filled(readme, texts | {"cpro_counts": "39 claims, 39 differ"})
 
 
 @pytest.mark.parametrize("path", document.IMAGES, ids=lambda path: path.stem)

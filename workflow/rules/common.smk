@@ -59,7 +59,7 @@ def one_of(names):
     return f"(?:{'|'.join(map(re.escape, names))})"
 
 
-# A cluster's core may be slower than that of docs/speed.md, and its disk slow to import from.
+# A cluster's core may be slower than that of docs/findings/speed.md, and its disk slow to import from.
 TIME_MARGIN, START_SECONDS = 3, 60
 MEMORY_MARGIN, SNAKEMAKE_MEGABYTES = 1.5, 400
 

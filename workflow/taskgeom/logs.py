@@ -90,7 +90,7 @@ def log_to(path: str | Path, echo: str | None = None) -> None:
     logging.getLogger().handlers[0].addFilter(OncePerWarning())
     library.setLevel(logging.INFO)
     print(f"Python {platform.python_version()} in {sys.prefix}", file=sys.stderr)
-    # Libraries make many objects and little garbage, which Python would search often, and at exit.
+    # Imports make many objects and little garbage, so frequent collections would only cost time.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 

@@ -9,7 +9,8 @@ from taskgeom.imaging.regions import image_of, load_picture
 from taskgeom.logs import log_to
 
 subject, piece = snakemake.wildcards.participant, int(snakemake.wildcards.piece)
-log_to(snakemake.log[0], echo=f"sub-{subject}" if piece == 0 else None)  # the others say the same
+# The other pieces would repeat these warnings.
+log_to(snakemake.log[0], echo=f"sub-{subject}" if piece == 0 else None)
 params, files = snakemake.params, snakemake.input
 mask, options = load_picture(files.voxels, "mask"), params.options
 # Every piece gets spheres from all over the brain, and so takes about as long.

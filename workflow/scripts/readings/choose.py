@@ -9,7 +9,7 @@ from taskgeom.logs import log_to
 HEADER = """\
 # INFERRED FROM THE RESULTS, and not from the paper's words. This reading of study 1 came closest
 # to the paper on half of its claims. The other half tests it, with a new seed.
-# docs/readings.md describes the search.
+# docs/findings/readings.md describes the search.
 
 """
 

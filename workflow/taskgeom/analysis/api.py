@@ -71,70 +71,89 @@ def measure_geometry(
 ) -> Any:
     """Measure decoding, CCGP, parallelism, shattering, interaction and dimensionality.
 
+    The first four arguments are all that most analyses need. The others are grouped by topic.
+
     Args:
         patterns: (trials, features) or (trials, features, times), as an array, a tensor, MNE's
-            Epochs, an xarray, or a .npy, .npz, .mat, CSV or TSV file. Or a list with one of these
-            for each session or neuron that was recorded apart, which makes a pseudo-population. Or
-            images with a volume per trial: a 4-D one, a list, or a pattern like ``"beta_*.nii"``.
+            Epochs, an xarray, or a .npy, .npz, .mat, CSV or TSV file. A list of these, with an
+            entry for each session or neuron that was recorded apart, makes a pseudo-population.
+            Images have a volume per trial: a 4-D one, a list, or a pattern like ``"beta_*.nii"``.
         labels: A row per trial, in order of time, as a DataFrame, a dict, or a CSV or TSV file. For
-            a list of patterns, a list of as many.
+            a pseudo-population, a list with one for each entry of ``patterns``.
         factors: The columns of ``labels`` that make the design. With ``continuous``, there may be
             none.
         group: The column whose values are left out in turn, such as the run. Without one, the
             trials are dealt into ``folds``, or cut into stretches if neighbours share noise.
-        measures: Compute only these, by their names in the table. ``dimensionality`` stands for
-            ``code_dimensionality``, ``effective_rank`` and ``participation_ratio``. By default, all
-            that the data allows but ``participation_ratio_unsquared``, which is study 1's formula.
-        rounds: Of undersampling, by default 20 and fewer past 200 trials, and five times as many
-            with 500 permutations or more. For a pseudo-population, how often it is drawn, by
-            default 10.
-        permutations: For the p-values, which are NaN without any.
-        seed: Of every random draw.
-        where: Keep only trials with these values, as in ``{"kind": ["face", "house"]}``.
-        test_where: Train on the trials that ``where`` keeps, and test on these, in a group that was
-            left out. Only decoding and regression are then taken.
-        continuous: Columns of numbers, such as a value, to be predicted by ridge regression.
-        models: Models of the distances between the cells, for the rows ``rsa``: ``"design"`` for
-            one per factor and their interaction, or a dict of cells × cells DataFrames that are
-            indexed by levels.
-        mask: For images, a binary image on their grid. Or an atlas: an image of labels, ``"AAL"``
-            or ``"AAL3"``. By default, all voxels that have estimates.
-        regions: The atlas's labels or names, which together make the mask.
-        blocks: What the null keeps whole: a column, ``none``, or ``auto`` for streaks of one label
-            where neighbours share noise.
-        standardise: Whether to z-score each feature, for all measures but dimensionality.
+
+    Data:
+        mask: For images, a binary image on their grid. Or an atlas on any grid: an image of labels,
+            or ``"AAL"`` or ``"AAL3"`` for MNI space. By default, all voxels that have estimates.
+        regions: The atlas's regions, by name or by number, which together make the mask.
         variable: The array to take from a .npz or .mat file that has several.
-        both_nulls: Whether to add the column ``p_trials``, from a null that ignores any blocks.
-        surrogates: Whether to set shattering against additive and single-factor surrogates.
-        audit: The columns of ``labels`` to audit as confounds of each factor.
-        times: A value for each bin of the last axis, in any unit. By default those of the Epochs or
-            the xarray, or else 0, 1, 2 and so on.
-        cross_time: Whether to test the classifier of each ``time`` at each ``test_time``.
-        folds: How many, if there is no ``group``.
+
+    Design:
+        folds: The number of folds, if there is no ``group``.
+        where: Keep only trials with these values, as in ``{"kind": ["face", "house"]}``.
+        test_where: Test on the trials with these values, after training on those that ``where``
+            keeps. Only decoding and regression are then measured.
+
+    Measures:
+        measures: Compute only these, by their names in the table. That does not change their
+            values. ``dimensionality`` stands for ``code_dimensionality``, ``effective_rank`` and
+            ``participation_ratio``. By default, all that the data allows, except for study 1's
+            formula ``participation_ratio_unsquared``.
         derived: Columns that follow from the factors, such as their XOR. Each is a further target.
+        continuous: Columns of numbers, such as a value, to be predicted by ridge regression.
+        models: Models of the distances between the cells, which give the rows ``rsa``. ``"design"``
+            is one per factor and one for their interaction. Your own are a dict of cells × cells
+            DataFrames that are indexed by levels.
         dichotomies: Whether to make a target of every split of the cells into equal halves.
+        sizes: Numbers of features. Each measure is then the mean over random subsets of so many.
+            The table gains the columns ``size`` and ``sd``, the spread between subsets.
+        subsets: The number of subsets of each size.
+        details: Further tables to return: ``folds``, ``null``, ``confusion``, ``conditions``,
+            ``ceiling``, ``distances``, ``features`` or ``trajectories``.
+
+    Time:
+        times: The time of each bin of the last axis, in any unit. By default those of the Epochs or
+            the xarray, or else 0, 1, 2 and so on.
+        cross_time: Whether to test the decoder of each ``time`` at each ``test_time``.
+
+    Statistics:
+        permutations: The number of draws from each null, such as 1,000. Without any, ``p`` is NaN.
+        intervals: Whether to add 95% intervals, as ``low`` and ``high``. With permutations, the
+            central 95% of the null is added too, as ``null_low`` and ``null_high``.
+        blocks: The column with the blocks of trials that a null keeps whole. ``none`` shuffles
+            single trials. ``auto`` keeps streaks of one label whole if neighbours share noise.
+
+    Controls:
+        both_nulls: Whether to add the column ``p_trials``, from a null that ignores any blocks.
+        surrogates: Whether to compare shattering with that of an additive code, and of one factor.
+        audit: Columns of ``labels`` to check as confounds of each factor.
+
+    Decoder:
+        rounds: Rounds of undersampling. The default is 20, or 4,000 / trials if that is fewer, and
+            five times as many with 500 permutations or more. A pseudo-population is drawn so many
+            times, by default 10. With ``sizes``, the default is 1.
+        standardise: Whether to z-score each feature, for all measures but dimensionality.
         C: The SVM's cost of an error. A smaller one regularises more.
-        classifier: A scikit-learn classifier or pipeline, or its name, to take the SVM's place.
-        sizes: Numbers of features. Each measure is then the mean over random subsets of so many,
-            and the table gains the columns ``size`` and ``sd``, which is the spread between
-            subsets.
-        subsets: How many of each size. By default, each then gets one round.
-        intervals: Whether to add 95% intervals as ``low high``, and with permutations the central
-            95% of the null as ``null_low null_high``.
-        details: Further tables: ``folds``, ``null``, ``confusion``, ``conditions``, ``ceiling``,
-            ``distances``, ``features`` or ``trajectories``.
+        classifier: A scikit-learn classifier or pipeline, or its name, to take the SVM's place. It
+            is far slower.
         assume: Overrules what is found in the data, as in ``{"slow_noise": False}``. The keys are
-            ``copies slow_noise drift quiet_features evoked unequal_noise``. The table's
-            ``attrs["plan"]`` says what was found, and what was done about it.
-        n_jobs: How many cores to use, or -1 for all. The result is the same with any number.
-        progress: Whether to show a bar. By default it shows on long work, if anyone is watching.
+            ``copies``, ``slow_noise``, ``drift``, ``quiet_features``, ``evoked`` and
+            ``unequal_noise``. The table's ``attrs["plan"]`` says what was found and done.
+
+    Running:
+        seed: Seeds every random draw.
+        n_jobs: The number of cores, or -1 for all. The result is the same with any number.
+        progress: Whether to show a bar. By default long work shows one in a terminal or notebook.
 
     Returns:
-        A DataFrame of ``measure target value chance p``. Accuracies run from 0 to 1. A time axis
-        adds ``time``, and with permutations ``p_corrected``, which holds over all times of a
-        target. Parallelism and interaction add ``statistic``, which tests against chance take,
-        since a weak code has no value. With ``details``, a dict of DataFrames, in which that one is
-        ``geometry``.
+        A DataFrame with the columns ``measure``, ``target``, ``value``, ``chance`` and ``p``.
+        Accuracies run from 0 to 1. A time axis adds ``time``, and with permutations
+        ``p_corrected``, which holds over all times of a target. Parallelism and interaction add
+        ``statistic``, which is what their tests against chance take. With ``details``, the result
+        is a dict of DataFrames, and this one is ``geometry``.
 
     Raises:
         InputError: With the cause and the fix. Warnings go to the logger ``taskgeom``.
@@ -176,7 +195,8 @@ def measure_geometry(
         standardise=standardise,
         cross_time=cross_time,
     )
-    if apart:  # what needs real trials is refused only if it was asked for by its own name
+    # A measure that needs real trials is left out, unless it was asked for by name.
+    if apart:
         named = (
             [] if measures is None else [word.lower() for word in names_of("measures", measures)]
         )

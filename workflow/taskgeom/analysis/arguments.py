@@ -120,7 +120,7 @@ def classifier_of(classifier: Any, c: Any, seed: int) -> Any:
     kind = get_tags(estimator).estimator_type if isinstance(estimator, BaseEstimator) else None
     if kind not in ("classifier", None):
         raise InputError(
-            f"classifier: {estimator!r:.60} is a {kind}, and its guesses are no levels. Give a "
+            f"classifier: {estimator!r:.60} is a {kind}, and cannot predict levels. Give a "
             "classifier, such as RidgeClassifier()."
         )
     unset = [

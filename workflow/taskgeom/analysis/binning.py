@@ -22,8 +22,9 @@ log = logging.getLogger(__name__)
 
 TICKS = 1e9  # per second. In whole ticks, a spike on a bin's edge does not depend on rounding.
 LATEST = 4e9  # seconds, which is as far as ticks reach
-OTHER_UNIT = 100  # the ratio of the spikes' span to the events' that no experiment has
-SLOWEST = 0.2  # Hz, that the busiest unit of any recording passes
+# If the spikes and the events span times that differ by this ratio, their units differ.
+OTHER_UNIT = 100
+SLOWEST = 0.2  # Hz. If no unit fires faster, the spike times are not in seconds.
 
 
 def bin_spikes(
@@ -47,9 +48,9 @@ def bin_spikes(
         source: An NWB file, a folder of Kilosort's or Phy's, or a list or dict with each unit's
             spike times. A list of files or folders gives lists of counts and labels, which
             `measure_geometry` takes as a pseudo-population.
-        window: The start and the end, from each event.
-        width: Of a bin. By default there is one.
-        step: From one bin to the next. By default the width, and with less the bins overlap.
+        window: The start and the end, counted from each event.
+        width: The width of a bin. By default there is one bin.
+        step: The time from one bin to the next, by default the width. With less, bins overlap.
         events: The name of one of an NWB file's tables, or a DataFrame, a dict or a file with a row
             per event. For several sources, also a list of as many.
         align: The column with the events' times.

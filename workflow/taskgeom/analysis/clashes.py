@@ -4,7 +4,7 @@ from taskgeom.analysis.measures import names_where
 from taskgeom.analysis.table import TABLES
 from taskgeom.errors import InputError
 
-# What looks at the cells' patterns beyond a decoder, and so takes each time's patterns whole.
+# These options need more than a decoder, so each time's patterns must fit into memory.
 BEYOND_DECODERS = ("surrogates", "audit", "ceiling", "distances", "features", "trajectories")
 OF_CELLS = (*BEYOND_DECODERS, "dichotomies", "conditions")
 
@@ -16,7 +16,7 @@ def refuse_clashes(options: list[str], factors: int, permutations: int, apart: b
             "Comparing both nulls needs permutations. Give their number, such as 1000."
         )
     if "null" in options and not permutations:
-        raise InputError("The table null needs permutations. Give their number, such as 1000.")
+        raise InputError("The detail null needs permutations. Give their number, such as 1000.")
     if "surrogates" in options and factors < 2:
         raise InputError("Surrogates have a simpler code than the data's, which needs two factors.")
     if "surrogates" in options and "shattering" not in options:
@@ -32,7 +32,7 @@ def refuse_clashes(options: list[str], factors: int, permutations: int, apart: b
     ):
         raise InputError(f"{odd[0]} does not go with sizes. Ask for it in a call without those.")
     if factors < 2 and {"conditions", "ceiling"} & {*options}:
-        raise InputError("The tables conditions and ceiling need two factors. Name another.")
+        raise InputError("The details conditions and ceiling need two factors. Name a second one.")
     served_by = {
         "cross_time": names_where(lambda measure: measure.needs.classifier),
         "folds": names_where(lambda measure: measure.is_accuracy),

@@ -8,7 +8,7 @@ from taskgeom.analysis.contrasts import compare_tables, stacked
 from taskgeom.errors import InputError
 from taskgeom.maps import Maps
 
-FEWEST_PERMUTATIONS = 19  # that can give p = 0.05
+FEWEST_PERMUTATIONS = 19  # the fewest permutations that can give p = 0.05
 
 
 def compare(
@@ -39,7 +39,7 @@ def compare(
         by: Further columns whose values are tested apart. By default ``time``, ``test_time``,
             ``parcel``, ``size``, and each column of text that varies within a participant.
         permutations: For maps, how often the participants' signs are flipped.
-        seed: Of those flips.
+        seed: Seeds those flips.
 
     Returns:
         ``measure target``, the columns of ``by``, and with ``between`` the ``first`` and ``second``

@@ -22,7 +22,8 @@ from taskgeom.stats.group import describe, estimate, fdr, paired_t, welch_t, wit
 log = logging.getLogger(__name__)
 
 FAMILY = ["measure", "target"]
-NUMBERED = ("time", "test_time", "parcel", "size")  # numbers that say what a row is
+# Columns of numbers that label a row, and are no results.
+NUMBERED = ("time", "test_time", "parcel", "size")
 MAX_LEVELS = 100
 # The share of participants who must have a corrected value. If fewer do, they are those whose noise
 # happened to look like a code, and their mean is biased.
@@ -143,7 +144,8 @@ def _contrast(
 ) -> pd.DataFrame:
     first, second = (without_scarce_values(side, keys) for side in (first, second))
     ours, theirs = set(first[subject]), set(second[subject])
-    if first[keys].merge(second[keys].drop_duplicates()).empty:  # as a model and a factor's CCGP
+    # The two may have no row in common, as a model and a factor's CCGP do not.
+    if first[keys].merge(second[keys].drop_duplicates()).empty:
         return pd.DataFrame()
     if not ours & theirs:
         first, second = (describe(side, keys).set_index(keys) for side in (first, second))

@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 
 MAX_FACTORS, MAX_LEVELS, MAX_CELLS, MAX_GROUPS = 8, 200, 1000, 1000
 MAX_CONFOUNDS, BINS, MAX_CONTINUOUS = 20, 5, 100
-MANY_VALUES = 12  # of a column of numbers, if most of them occur once
+# A column with more different numbers is continuous, if most of them occur only once.
+MANY_VALUES = 12
 MANY_TRIALS = 20
 RESERVED = ("linear", "nonlinear", ROLE, NO_FACTOR)  # the first two are targets of shattering
 

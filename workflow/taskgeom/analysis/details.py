@@ -85,7 +85,8 @@ def distances(geometry: Geometry) -> Rows:
 def paths(geometry: Geometry) -> Rows:
     """Each cell's place on each of the principal axes, with one scale per feature for all times."""
     unscaled = geometry.unweighted or geometry
-    data = next(unscaled.samples())  # more would mix the trials that fit with those that are drawn
+    # Further rounds would use the same trials to fit the axes and to draw the means.
+    data = next(unscaled.samples())
     if unscaled.standardise:
         sd = (
             by_feature(data.patterns, lambda block: np.atleast_2d(block.var(axis=-2)).mean(axis=0))

@@ -29,7 +29,7 @@ class Estimate(NamedTuple):
     variable: str
     target: str
     value: Values
-    statistic: Values  # what permutations compare
+    statistic: Values  # the number that is compared with its null
     chance: Values
     interval: Values | None = None  # with a first axis for the two ends
     folds: Values | None = None  # with a last axis for the folds

@@ -110,7 +110,7 @@ def read_scores(path: Path, subjects: list[str]) -> pd.DataFrame:
         if (odd := as_numbers(table[name]).isna() & table[name].notna()).any():
             line = odd.idxmax()
             log.warning(
-                "%s, line %d: %s is %r, which is no number and counts as missing.",
+                "%s, line %d: %s is %r, which is not a number and counts as missing.",
                 *(path, line, name, table[name][line]),
             )
             table[name] = table[name].mask(odd)
@@ -123,7 +123,8 @@ def score_correlations(participants: pd.DataFrame, scores: pd.DataFrame) -> pd.D
 
     The dimensionality of the trials gets no p, as it follows each participant's noise and ROI.
     """
-    participants = participants[participants["measure"] != "surrogate"]  # shattering, again
+    # These rows repeat shattering's.
+    participants = participants[participants["measure"] != "surrogate"]
     participants = without_scarce_values(participants, KEYS)
     table = pd.DataFrame(
         {**dict(zip(KEYS, key, strict=True)), "score": name, **correlate(rows["value"], values)}

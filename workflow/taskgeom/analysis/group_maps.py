@@ -31,7 +31,8 @@ MIN_PARTICIPANTS = 2
 class GroupMap(NamedTuple):
     """Images, with NaN where any participant lacks what is tested."""
 
-    mean: Image  # less any chance level. That of a corrected value needs MOST of the participants.
+    # The mean less any chance level. A corrected value has one only if MOST participants do.
+    mean: Image
     t: Image
     p: Image  # one-tailed, and corrected for the family of the map's voxels
 
@@ -52,7 +53,7 @@ def map_files(maps: Any) -> dict[str, Callable[[Path], object]]:
     rows = [(*key, maps.chance[key], stem + suffix) for key, stem in file_stems(maps).items()]
     index = pd.DataFrame(rows, columns=["measure", "target", "chance", "file"])
     images = {file: maps[measure, target].to_filename for measure, target, _, file in rows}
-    if maps.statistics:  # a stem has no dot, so these names are free
+    if maps.statistics:  # no map's name has a dot, so these cannot clash with one
         files = {key: f"{file_stems(maps)[key]}.statistic{suffix}" for key in maps.statistics}
         index["statistic_file"] = [files.get(key) for key in maps]
         images |= {file: maps.statistics[key].to_filename for key, file in files.items()}

@@ -12,7 +12,8 @@ from taskgeom.geometry.dataset import Dataset, Labels, Values
 from taskgeom.geometry.decoding import Classifier
 from taskgeom.stats.means import mean_of_known
 
-PIECES = 16  # that the jackknife aims for, by cutting each fold into stretches
+# The jackknife cuts the folds into about so many pieces.
+PIECES = 16
 TRAINING_PARTS = 4
 
 

@@ -84,12 +84,12 @@ def map_geometry(
         mask: An image or its path, which is not 0 at those voxels. For a surface, the
             ``vertices.dscalar.nii`` of ``taskgeom patterns``. For images, by default
             all voxels that have estimates.
-        radius: Of the spheres, in mm.
+        radius: The radius of the spheres, in mm, up to 50.
         parcels: Instead, an image of labels in the mask's space: NIfTI on any grid, CIFTI or GIFTI.
         centres: An image that is not 0 at the voxels to put spheres on. By default, all.
         measures: By default decoding, and with two factors CCGP and parallelism, and what any
             ``models`` and ``continuous`` variables are for.
-        rounds: Of undersampling. One is enough for a first look, and much faster than the default.
+        rounds: Rounds of undersampling. One is enough for a first look, and is much faster.
 
     Returns:
         A dict from ``(measure, target)`` to an image, with NaN outside. Its attribute ``chance``
@@ -141,7 +141,7 @@ def map_geometry(
     if radius is None:
         parcels = load_picture(parcels, "parcels")
         kind, region_of_voxel = "parcel", parcel_labels(parcels, mask)
-        names = parcels.names  # now, since its table may be at fault
+        names = parcels.names  # before the slow part, in case the table of names is faulty
         numbers = np.unique(region_of_voxel[region_of_voxel != 0])
         members = partial(_places_of, region_of_voxel[usable])
     else:

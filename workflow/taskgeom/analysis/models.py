@@ -42,7 +42,7 @@ def make_models(given: Any, design: Design) -> dict[str, Values]:
             table = _read(Path(model).expanduser()) if isinstance(model, str | PathLike) else model
             models[name] = _over_cells(table, design, occurs, f"The model {name}")
     if not 1 <= len(models) <= MAX_MODELS or {*models} & {*CEILINGS}:
-        raise InputError(f"Give from 1 to {MAX_MODELS} models, and call none a noise ceiling.")
+        raise InputError(f"Give from 1 to {MAX_MODELS} models. Name none after a noise ceiling.")
     pairs = np.outer(occurs, occurs)
     for name, model in models.items():
         if np.isnan(unit_length(model[np.triu(pairs, 1)])).any():

@@ -27,15 +27,16 @@ log = logging.getLogger(__name__)
 
 ASSUMPTIONS = ("copies", "slow_noise", "drift", "quiet_features", "evoked", "unequal_noise")
 QUIET = 0.5  # a feature is quiet if it differs in less than this share of the pairs of trials
-RARE_TIES = 0.01  # of the trials
-MOST_NEURONS = 0.9  # the share that a cut into stretches should keep
+RARE_TIES = 0.01  # the share of trials that may repeat a neighbour's value
+MOST_NEURONS = 0.9  # the share of neurons that a cut into stretches should keep
 TESTED_TIMES = 5
 TOGETHER = 5e-4  # the product of two p-values that chance gives in under 0.5% of datasets
 INTERLEAVED = 0.4  # the share of neighbouring trials that lie in different groups
-HARMFUL = 0.25  # a `noise.carry_over`, which would make about 8% of 5%
-# Trends take a code with them as far as they fit its labels. These are shares of their variance.
+HARMFUL = 0.25  # a `noise.carry_over` that would raise false positives from 5% to about 8%
+# Removing a trend also removes the share of a code that its labels have in common with it.
 CHEAP, RUINOUS = 0.25, 0.5
-ALIKE, MOST_GROUPS = 9, 0.8  # the `Timing.agreement` that is no accident, in many groups and in few
+# A `Timing.agreement` is no accident above ALIKE, or with few groups above this share of them.
+ALIKE, MOST_GROUPS = 9, 0.8
 
 
 @dataclass
@@ -140,7 +141,7 @@ class Plan:
         if not self.assume.get("quiet_features", any(map(_has_ties, sessions))):
             return None
         shares = [by_feature(session, activity) for session in sessions]
-        # One that is constant at some time has no say there anyway.
+        # A feature that is constant at some time does not affect a decoder there.
         quiet = sum(
             np.atleast_2d((share > 0) & (share < QUIET)).any(axis=0).sum() for share in shares
         )
@@ -208,7 +209,7 @@ class Plan:
             return 0
         p_of_drift, p_of_timing = noise.p_of_common_drift(series), _p_of_timing(series)
         drifts, wanted = p_of_drift < CLEAR, p_of_timing < CLEAR / MAX_DEGREE
-        # A bias takes both, so faint signs of each add up (Fisher's method).
+        # A bias needs both drift and timing, so faint signs of each add up (Fisher's method).
         wanted[0] |= timed or "drift" in self.assume or p_of_drift[0] * p_of_timing[0] < TOGETHER
         if not (drifts | wanted).any():
             return 0

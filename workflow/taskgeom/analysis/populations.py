@@ -62,10 +62,10 @@ def compare_populations(
         populations: Two names, each with its ``(patterns, labels)``: one recording, or lists with
             an entry for each session or neuron.
         factors: The columns of the labels that make the design.
-        measures: Of decoding, CCGP and shattering. By default the first two.
+        measures: Any of ``decoding``, ``ccgp`` and ``shattering``. By default the first two.
         size: How many neurons of each are measured at a time. By default, all of the smaller one.
-        rounds: Each draws new pseudo-trials and new neurons.
-        permutations: For the p-values.
+        rounds: How often pseudo-trials and neurons are drawn anew.
+        permutations: How often the neurons are dealt anew, for the p-values.
 
     Returns:
         ``measure target``, any ``time``, the names ``first second``, the ``size``, each one's

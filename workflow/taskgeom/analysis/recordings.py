@@ -45,7 +45,8 @@ from taskgeom.seeds import stream
 log = logging.getLogger(__name__)
 
 MANY_SESSIONS = 10
-ROLES = (" trained", " tested")  # headings that no user's can equal, as those are stripped
+# These cannot clash with a user's headings, from which spaces are stripped.
+ROLES = (" trained", " tested")
 
 
 class Recording(NamedTuple):

@@ -62,7 +62,7 @@ def request_of(
     factors = [] if factors is None else names_of("factors", factors)
     continuous, derived = names_of("continuous", continuous), names_of("derived", derived)
     if not (factors or (continuous and not derived)):
-        raise InputError("There are 0 factors. Name one, or else only continuous variables.")
+        raise InputError("There are 0 factors. Name a factor, or a continuous variable.")
     tests = arguments.selection_of(test_where, "test_where") or None
     given = Given(len(factors), bool(continuous), models is not None, tests is not None)
     chosen = arguments.measures_of(measures, given)

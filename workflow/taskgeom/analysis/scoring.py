@@ -29,7 +29,7 @@ ADDITIVE_DRAWS = 2  # of surrogates, for that of the nonlinear dichotomies
 LEAST_COST = 1e-12  # the SVM's C, times the features' variance
 NONLINEAR = "nonlinear"
 WHOLE = ""  # stands for the variable of a measure of the whole design
-# A purpose names its random stream, but for these. Another name would give other results.
+# A random stream is named after its purpose, except for these. Renaming changes results.
 STREAMS = {"decoding": "rounds"}
 
 

@@ -23,7 +23,8 @@ from taskgeom.seeds import stream
 NULL_ROUNDS = 5
 SHARED, APART = 200, 100  # a block's permutations, if they share their patterns and if they do not
 NEVER = 1e-9  # the chance that a shuffle gives back the true labels, if there are many orders
-# A test ends once its null has reached the value in this share of all permutations, and so often.
+# A test ends early once its null has reached the value in this share of all permutations, and at
+# least so many times.
 PLAINLY_NOT, LEAST_REACHED = 0.1, 20
 PLACES, ADDITIVE = "random places", "additive surrogates"
 
@@ -80,7 +81,7 @@ def draw_null(geometry: Geometry, block: Block, plans: Plans) -> tuple[Values, V
     rounds = 1 if Targets.DICHOTOMIES in measure.targets else min(geometry.rounds, NULL_ROUNDS)
     svm = geometry.svm(purpose, rounds)
     plan = _plan_of(geometry, block, plans[null]) if null in plans else []
-    # The true labels must give the true value to the last trial. All others need only be typical.
+    # A rough fit will do for shuffled labels, unless a shuffle may give back the true ones.
     codes = (geometry.sessions or geometry.data).design.codes
     if all(smallest_p(codes[f], exchange) < NEVER for exchange in plan for f in exchange.factors):
         svm = replace(svm, tolerance=ROUGH)

@@ -27,7 +27,9 @@ def over_sizes(
     """
     seed, features = tabulator.geometry.seed, tabulator.geometry.data.patterns.shape[-1]
     if max(sizes) > features:
-        raise InputError(f"sizes has {max(sizes)}, and {features} features are usable. Give fewer.")
+        raise InputError(
+            f"sizes has {max(sizes)}, and {features} features are usable. Give smaller sizes."
+        )
     chosen = [
         np.sort(stream(seed, "subset", size, number).choice(features, size, replace=False))
         for size in sizes

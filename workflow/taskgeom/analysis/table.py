@@ -27,7 +27,7 @@ from taskgeom.seeds import stream
 log = logging.getLogger(__name__)
 
 CHANCE_DRAWS = 5  # of independent features, for the chance level of dimensionality
-BAND_DRAWS = 200  # the first of a null, which give its band
+BAND_DRAWS = 200  # so many of a null's first draws give its band
 TABLES = ("folds", "null", *DETAILS, "features")
 NULL_NAMES = {"p": "shuffled labels", "p_trials": "shuffled trials"}
 
@@ -140,7 +140,7 @@ class Tabulator:
         def is_needed(block: Block) -> bool:
             return any(test.needs(block.null, self.plans) for test in fed_by(block))
 
-        # Each block is decided on when its turn comes. One too many changes no result.
+        # Whether a block is still needed is decided as it is handed out. A spare one is ignored.
         work = (
             partial(draw_null, self.geometry, b, self.plans) if is_needed(b) else None
             for b in blocks
@@ -194,7 +194,7 @@ class Tabulator:
         keys = {"measure": row.measure.name, "target": row.target}
         columns: dict[str, Any] = {plan: test.p(plan) for plan in self.plans}
         columns["p_corrected"] = test.p("p", corrected=True)
-        if row.excess is not None:  # the null is then of another number than the value
+        if row.excess is not None:  # the null is then that of the statistic, and not of the value
             columns["statistic"] = row.excess
         elif self.intervals:
             columns["null_low"], columns["null_high"] = test.band()

@@ -16,7 +16,9 @@ from taskgeom.io.matching import matched
 log = logging.getLogger(__name__)
 
 MAX_CROSSED = 500  # times
-FEW_SESSIONS = 0.1  # if no more than this share has a gap at a time, they go, and not the time
+# If at most this share of the features lack a value at some time, they are dropped in place of that
+# time.
+FEW_SESSIONS = 0.1
 
 Times = NDArray[Any]
 

@@ -13,7 +13,8 @@ from taskgeom.geometry.stored import READ
 
 log = logging.getLogger(__name__)
 
-FEW_GAPS = 0.1  # of the trials. With more missing values, the fault is the feature's.
+# If a feature lacks more than this share of the trials, we blame it and not the trials.
+FEW_GAPS = 0.1
 
 Mask = NDArray[np.bool_]
 Places = NDArray[np.integer]

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    text = "a folder of .mat records, or a CSV or TSV table of trials"
+    text = "A folder of .mat records, or a CSV or TSV table of trials."
     parser.add_argument("source", type=path, metavar="SOURCE", help=text)
 
 

@@ -1,134 +1,111 @@
-"""Measure the geometry of patterns in a factorial design, as TSV."""
+"""Measure the geometry of patterns in a factorial design, and print it as TSV."""
 
 import glob
-import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from typing import Any
 
 from taskgeom.analysis.measures import families, names_where
-from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder, yes_or_no
+from taskgeom.cli.analysis import (
+    add_decoder,
+    add_design,
+    add_running,
+    add_selection,
+    add_variables,
+    analysis_of,
+    methods_files,
+    patterns_of,
+)
+from taskgeom.cli.options import path, prepare_folder, write_folder
 from taskgeom.errors import InputError
-from taskgeom.io.image_files import are_images
 
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    add = parser.add_argument
+    add = parser.add_argument_group("Data").add_argument
     add(
         "patterns",
         nargs="+",
         metavar="PATTERNS",
-        help="trials × features [× times] as .npy, .npz, .mat or CSV; or images, as 'beta_*.nii'",
+        help="Trials × features, or trials × features × times, as .npy, .npz, .mat, CSV or TSV. Or "
+        "images with a volume per trial, such as betas.nii.gz or 'beta_*.nii'.",
     )
-    add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time")
-    add("--mask", metavar="IMG", help="for images: a mask, an atlas, AAL or AAL3 (all voxels)")
-    add_analysis(parser)
-    add("--measures", nargs="+", metavar="NAME", help=_help_of_measures())
-    add("--permutations", type=int, default=0, metavar="N", help="for p-values (none)")
+    add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time.")
     add(
-        "--blocks",
-        default="auto",
-        metavar="COLUMN",
-        help="what the null keeps whole: auto, none or a column (auto)",
+        "--mask",
+        metavar="IMG",
+        help="For images: a binary image, or an atlas, such as AAL or AAL3. By default, all voxels "
+        "that have estimates.",
     )
-    add("--both-nulls", action="store_true", help="add p_trials, from a null that ignores blocks")
-    add("--surrogates", action="store_true", help="set shattering against simpler codes")
-    add("--audit", nargs="+", default=[], metavar="COLUMN", help="confounds to balance in turn")
-    add("--sessions", action="store_true", help="pool the sessions that a * in both paths matches")
-    add("--times", nargs="+", type=float, metavar="T", help="one for each bin of the last axis")
-    add("--cross-time", action="store_true", help="test each time's classifier at every time")
-    add("--dichotomies", action="store_true", help="measure every balanced dichotomy")
+    add_selection(add)
+    add(
+        "--sessions",
+        action="store_true",
+        help="Join the sessions that a * in both paths matches into a pseudo-population.",
+    )
+    add_design(parser)
+
+    add = parser.add_argument_group("Measures").add_argument
+    add("--measures", nargs="+", metavar="NAME", help=_help_of_measures())
+    add_variables(add)
+    add("--dichotomies", action="store_true", help="Measure every split of the cells into halves.")
     add(
         "--sizes",
         nargs="+",
         type=int,
         default=[],
         metavar="N",
-        help="of random subsets of features",
+        help="Measure random subsets of so many features.",
     )
-    add("--subsets", type=int, default=20, metavar="N", help="of each size (20)")
-    add("--intervals", action="store_true", help="add 95%% intervals, and the null's band")
+    add("--subsets", type=int, default=20, metavar="N", help="Subsets of each size (default: 20).")
     add(
         "--details",
         nargs="+",
         default=[],
         metavar="NAME",
-        help="further tables for --out: folds, null, confusion, conditions, ceiling, distances, "
-        "features, trajectories",
+        help="Further tables for --out: folds, null, confusion, conditions, ceiling, distances, "
+        "features or trajectories.",
     )
+
+    add = parser.add_argument_group("Time").add_argument
+    add("--times", nargs="+", type=float, metavar="T", help="The time of each bin.")
+    add("--cross-time", action="store_true", help="Test each time's decoder at every time.")
+
+    add = parser.add_argument_group("Statistics").add_argument
+    add("--permutations", type=int, default=0, metavar="N", help="Add p-values from so many.")
+    add("--intervals", action="store_true", help="Add confidence intervals, and the null's band.")
+    add(
+        "--blocks",
+        default="auto",
+        metavar="COLUMN",
+        help="The blocks of trials that a null keeps whole: a column, none, or auto (default).",
+    )
+
+    add = parser.add_argument_group("Controls").add_argument
+    add("--both-nulls", action="store_true", help="Add p_trials, from a null that ignores blocks.")
+    add("--surrogates", action="store_true", help="Compare shattering with that of simpler codes.")
+    add("--audit", nargs="+", default=[], metavar="COLUMN", help="Check these as confounds.")
+    add_decoder(parser)
+
+    add = parser.add_argument_group("Running").add_argument
     add(
         "--out",
         type=path,
         metavar="DIR",
-        help="also write the table, its figure and its methods there",
+        help="Also write geometry.tsv, its figure as PDF, PNG and SVG, any details, methods.txt "
+        "and settings.json there.",
     )
+    add_running(add)
 
 
 def _help_of_measures() -> str:
     usual = ", ".join(names_where(lambda measure: measure.by_default))
     others = ", ".join(names_where(lambda measure: not measure.by_default))
-    shorthands = (f"; {name} stands for {', '.join(parts)}" for name, parts in families().items())
-    return f"compute only these: {usual} (all of these), and {others}{''.join(shorthands)}"
-
-
-def add_analysis(parser: ArgumentParser) -> None:
-    """Add the arguments that maps have too."""
-    add = parser.add_argument
-    add("--regions", nargs="+", default=[], metavar="R", help="of the atlas that is the mask")
-    add("--factors", nargs="+", metavar="COLUMN", help="the design's columns")
-    add("--continuous", nargs="+", default=[], metavar="COLUMN", help="numbers to predict")
-    add("--models", nargs="+", metavar="MODEL", help="of the distances: design, or files")
-    add("--group", metavar="COLUMN", help="what is left out in turn, such as run (folds)")
-    add("--folds", type=int, default=5, metavar="N", help="without a group (5)")
-    add("--derived", nargs="+", default=[], metavar="COLUMN", help="that follow from the factors")
-    chosen: dict[str, Any] = {"type": assignment, "action": "append", "metavar": "COLUMN=A,B"}
-    add("--where", **chosen, default=[], help="keep only these trials")
-    add("--test-where", **chosen, default=[], help="train on those, and test on these")
-    add("--rounds", type=int, metavar="N", help="of undersampling (20, or fewer for many trials)")
-    add("--no-standardise", action="store_true", help="do not z-score the features")
-    add("--C", type=float, default=1.0, help="the SVM's cost of an error (1)")
-    add("--classifier", metavar="NAME", help="of scikit-learn, such as LogisticRegression")
-    add(
-        "--assume",
-        type=yes_or_no,
-        action="append",
-        default=[],
-        metavar="NAME=yes|no",
-        help="overrule what is found in the data: copies, slow_noise, drift, quiet_features, "
-        "evoked or unequal_noise",
+    shorthands = (f" {name} stands for {', '.join(parts)}." for name, parts in families().items())
+    return (
+        f"Compute only these. By default, whichever the data allows of {usual}. There is also "
+        f"{others}.{''.join(shorthands)}"
     )
-    add("--variable", metavar="NAME", help="the array, in a .npz or .mat file with several")
-    add("--seed", type=int, default=0, metavar="N", help="of every random draw (0)")
-    add("--jobs", type=int, metavar="N", help="cores to use, or -1 for all (1)")
-
-
-def analysis_of(options: Namespace) -> dict[str, Any]:
-    """Return the keywords for the arguments of `add_analysis`."""
-    same = ["factors", "group", "folds", "derived", "continuous", "models", "regions"]
-    same += ["rounds", "C", "classifier", "variable", "seed"]
-    return {key: getattr(options, key) for key in same} | {
-        "where": by_key(options.where),
-        "test_where": by_key(options.test_where),
-        "standardise": not options.no_standardise,
-        "n_jobs": options.jobs,
-        "assume": dict(options.assume),
-    }
-
-
-def patterns_of(options: Namespace) -> Any:
-    """Return the one file of patterns, or several images."""
-    if len(options.patterns) == 1:
-        return options.patterns[0]
-    if not are_images(options.patterns):
-        raise InputError(
-            "Only images can be several PATTERNS. For --sessions, put each path with its * in "
-            "quotation marks."
-        )
-    return options.patterns
 
 
 def run(options: Namespace) -> None:
@@ -157,17 +134,6 @@ def run(options: Namespace) -> None:
         writers = {f"{name}.tsv": partial(write_user_table, rows) for name, rows in tables.items()}
         writers |= {f"geometry.{kind}": figure for kind in FORMATS}
         write_folder(options.out, writers | methods_files(table), "geometry")
-
-
-def methods_files(result: Any) -> dict[str, Callable[[Path], object]]:
-    """Return what writes the methods paragraph, and the settings and counts behind it."""
-    from taskgeom.analysis.methods import describe
-
-    settings = json.dumps(result.attrs["methods"], indent=2, ensure_ascii=False)
-    texts = {"methods.txt": describe(result), "settings.json": settings}
-    return {
-        n: partial(Path.write_text, data=f"{text}\n", encoding="utf-8") for n, text in texts.items()
-    }
 
 
 def sessions(patterns: str, labels: str) -> tuple[list[str], list[str]]:

@@ -6,7 +6,16 @@ from functools import partial
 from math import isnan
 
 from taskgeom.analysis.measures import names_where
-from taskgeom.cli.geometry import add_analysis, analysis_of, methods_files, patterns_of
+from taskgeom.cli.analysis import (
+    add_decoder,
+    add_design,
+    add_running,
+    add_selection,
+    add_variables,
+    analysis_of,
+    methods_files,
+    patterns_of,
+)
 from taskgeom.cli.options import path, prepare_folder, write_folder
 from taskgeom.cli.patterns import PLACES
 from taskgeom.errors import InputError
@@ -15,19 +24,45 @@ from taskgeom.io.image_files import are_images
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    add = parser.add_argument
-    add("patterns", nargs="+", metavar="PATTERNS", help="trials × voxels, or images")
-    add("labels", metavar="LABELS", help="CSV or TSV with a row per trial")
-    region = parser.add_mutually_exclusive_group(required=True).add_argument
-    region("--radius", type=float, metavar="MM", help="of a sphere around each voxel")
-    region("--parcels", metavar="IMG", help="an image of labels: NIfTI, CIFTI or GIFTI")
-    add("--out", type=path, required=True, metavar="DIR", help="for the images, tables and figure")
-    add("--mask", metavar="IMG", help="the voxels to map (those beside PATTERNS, or all of images)")
-    add("--centres", metavar="IMG", help="put spheres only on these voxels")
-    add("--background", metavar="IMG", help="an anatomy or a BOLD series, to draw the maps on")
-    usual = names_where(lambda measure: measure.mapped_by_default and measure.of_factors)
-    add("--measures", nargs="+", metavar="NAME", help=f"as in geometry ({', '.join(usual)})")
-    add_analysis(parser)
+    add = parser.add_argument_group("Data").add_argument
+    add(
+        "patterns",
+        nargs="+",
+        metavar="PATTERNS",
+        help="Trials × voxels, or images with a volume per trial.",
+    )
+    add("labels", metavar="LABELS", help="CSV or TSV with a row per trial, in order of time.")
+    add(
+        "--mask",
+        metavar="IMG",
+        help="The voxels to map. By default, the image that taskgeom patterns wrote beside "
+        "PATTERNS, or for images all voxels that have estimates.",
+    )
+    add_selection(add)
+
+    regions = parser.add_argument_group("Spheres or parcels")
+    add = regions.add_mutually_exclusive_group(required=True).add_argument
+    add("--radius", type=float, metavar="MM", help="Measure a sphere around each voxel.")
+    add("--parcels", metavar="IMG", help="Measure each label of a NIfTI, CIFTI or GIFTI image.")
+    regions.add_argument("--centres", metavar="IMG", help="Put spheres only on these voxels.")
+    add_design(parser)
+
+    add = parser.add_argument_group("Measures").add_argument
+    usual = ", ".join(names_where(lambda measure: measure.mapped_by_default and measure.of_factors))
+    add("--measures", nargs="+", metavar="NAME", help=f"What to map (default: {usual}).")
+    add_variables(add)
+    add_decoder(parser)
+
+    add = parser.add_argument_group("Running").add_argument
+    add(
+        "--out",
+        type=path,
+        required=True,
+        metavar="DIR",
+        help="The folder for the images, their list maps.tsv, their figure and methods.txt.",
+    )
+    add("--background", metavar="IMG", help="An anatomy or a BOLD series to draw the maps on.")
+    add_running(add)
 
 
 def run(options: Namespace) -> None:

@@ -6,6 +6,7 @@ import logging
 import os
 from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 from taskgeom.errors import InputError
 
@@ -23,6 +24,15 @@ def assignment(text: str) -> tuple[str, str]:
     if not (key and sign and value):
         raise argparse.ArgumentTypeError(f"{text!r} is not like KEY=VALUE")
     return key, value
+
+
+# The keywords of an option such as --where kind=face,house, which may be given again.
+VALUES_OF_A_COLUMN: dict[str, Any] = {
+    "type": assignment,
+    "action": "append",
+    "default": [],
+    "metavar": "COLUMN=A,B",
+}
 
 
 def yes_or_no(text: str) -> tuple[str, bool]:
@@ -45,7 +55,7 @@ def prepare_folder(folder: Path) -> None:
     """Refuse a folder that cannot be written before the work, not after it."""
     existing = next(place for place in (folder, *folder.absolute().parents) if place.exists())
     if not (existing.is_dir() and os.access(existing, os.W_OK)):
-        raise InputError(f"{existing} is no folder that can be written. Give another to --out.")
+        raise InputError(f"{existing} is not a folder that can be written to. Change --out.")
 
 
 def write_folder(
@@ -68,7 +78,7 @@ def write_folder(
                 if _entry(file) in earlier:
                     file.unlink()
                 else:
-                    log.warning("%s is of an earlier run, and stays since it was edited.", file)
+                    log.warning("%s is from an earlier run. It was edited, so it stays.", file)
         for name, part in parts.items():
             part.replace(folder / name)
         listed.write_bytes(b"\n".join(_entry(folder / name) for name in writers))

@@ -5,7 +5,14 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder
+from taskgeom.cli.options import (
+    VALUES_OF_A_COLUMN,
+    assignment,
+    by_key,
+    path,
+    prepare_folder,
+    write_folder,
+)
 from taskgeom.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -16,29 +23,18 @@ PLACES = {3: "voxels.nii.gz", 2: "vertices.dscalar.nii"}  # by the axes of a vol
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    add = parser.add_argument
-    add("dataset", type=path, metavar="BIDS_DIR", help="the raw dataset, which has the events")
-    roi = parser.add_mutually_exclusive_group(required=True).add_argument
-    roi("--mask", metavar="IMG", help="the ROI or its atlas, as NIfTI, CIFTI or GIFTI")
-    roi("--atlas", choices=["AAL", "AAL3"], help="take the ROI from this atlas, in MNI space")
-    add("--regions", nargs="+", metavar="NAME", help="of the atlas, or names or numbers of labels")
-    add("--threshold", type=float, metavar="X", help="the least value inside a graded mask")
-    add(
-        "--out",
-        type=path,
-        required=True,
-        metavar="DIR",
-        help="for patterns.npy, labels.tsv and voxels.nii.gz",
-    )
-    add("--subject", metavar="LABEL", help="if there are several")
-    add("--task", metavar="LABEL", help="if there are several")
-    add("--space", metavar="LABEL", help="of the derivatives, which this also asks for")
+    add = parser.add_argument_group("Data").add_argument
+    add("dataset", type=path, metavar="BIDS_DIR", help="The raw dataset, which has the events.")
+    add("--subject", metavar="LABEL", help="The participant, if there are several.")
+    add("--task", metavar="LABEL", help="The task, if there are several.")
+    add("--space", metavar="LABEL", help="Read fMRIPrep's images in this space.")
     add(
         "--derivatives",
         nargs="?",
         const="",
         metavar="DIR",
-        help="fMRIPrep's folder (BIDS_DIR/derivatives/fmriprep)",
+        help="Read fMRIPrep's images from this folder (default: BIDS_DIR/derivatives/fmriprep). "
+        "Without this or --space, the raw images are read, which must be aligned already.",
     )
     add(
         "--select",
@@ -47,38 +43,59 @@ def describe(parser: ArgumentParser) -> None:
         action="extend",
         default=[],
         metavar="KEY=VALUE",
-        help="other entities, as in res=2 or run=1,3",
+        help="Other BIDS entities, such as res=2 or run=1,3.",
     )
+    add(
+        "--out",
+        type=path,
+        required=True,
+        metavar="DIR",
+        help="The folder for patterns.npy, labels.tsv and voxels.nii.gz.",
+    )
+
+    region = parser.add_argument_group("Region")
+    add = region.add_mutually_exclusive_group(required=True).add_argument
+    add(
+        "--mask",
+        metavar="IMG",
+        help="A mask or an atlas in the BOLD's space, on any grid, as NIfTI, CIFTI or GIFTI.",
+    )
+    add("--atlas", choices=["AAL", "AAL3"], help="An atlas for BOLD in an adult MNI space.")
+    add = region.add_argument
+    add("--regions", nargs="+", metavar="NAME", help="The atlas's regions, by name or by number.")
+    add("--threshold", type=float, metavar="X", help="The least value inside a graded mask.")
+
+    add = parser.add_argument_group("Model").add_argument
     add(
         "--method",
         choices=["volume", "average", "lsa", "lss"],
-        help="how an event becomes a pattern (lsa, unless the events overlap too much for it)",
-    )
-    add(
-        "--baseline",
-        type=assignment,
-        action="append",
-        default=[],
-        metavar="COLUMN=A,B",
-        help="rows of rest: they get no pattern and no regressor",
+        help="How an event becomes a pattern (default: lsa).",
     )
     add(
         "--lag",
         type=float,
         metavar="S",
-        help="seconds to the response, for volume and average (6.1). Alone, it means average",
+        help="Seconds from an event to its response, for volume and average (default: 6.1). A lag "
+        "without a method asks for average.",
     )
     add(
-        "--start-time",
-        type=float,
-        metavar="S",
-        help="when the first volume was taken, on the events' clock (StartTime, or 0)",
+        "--baseline",
+        **VALUES_OF_A_COLUMN,
+        help="Events that are rest. They get no pattern and no regressor.",
     )
     add(
         "--confounds",
         nargs="+",
         metavar="COLUMN",
-        help="with * and ?, or none (motion, its derivatives, CSF and white matter)",
+        help="Columns of fMRIPrep's confounds, with any * and ?, or none. By default, the six "
+        "motion parameters, their derivatives, csf and white_matter.",
+    )
+    add(
+        "--start-time",
+        type=float,
+        metavar="S",
+        help="When the first volume was taken, on the events' clock (default: the sidecar's "
+        "StartTime, or 0).",
     )
 
 

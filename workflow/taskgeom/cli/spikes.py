@@ -5,25 +5,53 @@ from argparse import ArgumentParser, Namespace
 from functools import partial
 from typing import Any
 
-from taskgeom.cli.options import assignment, by_key, path, prepare_folder, write_folder
+from taskgeom.cli.options import VALUES_OF_A_COLUMN, by_key, path, prepare_folder, write_folder
 
 log = logging.getLogger(__name__)
 
 
 def describe(parser: ArgumentParser) -> None:
     """Add the arguments."""
-    add = parser.add_argument
-    add("sources", nargs="+", metavar="SOURCE", help="NWB files, or folders of Kilosort or Phy")
-    add("--window", nargs=2, type=float, required=True, metavar=("START", "END"), help="seconds")
-    add("--width", type=float, metavar="S", help="of a bin (the whole window)")
-    add("--step", type=float, metavar="S", help="from one bin to the next (the width)")
-    add("--events", nargs="+", default=["trials"], metavar="TABLE", help="or files (trials)")
-    add("--align", default="start_time", metavar="COLUMN", help="of the events (start_time)")
-    chosen: dict[str, Any] = {"type": assignment, "action": "append", "metavar": "COLUMN=A,B"}
-    add("--units", **chosen, default=[], help="keep only these units")
-    add("--clusters", metavar="FILE", help="each spike's unit, if SOURCE is a .npy of all spikes")
-    add("--sample-rate", type=float, metavar="HZ", help="if the spike times are in samples")
-    add("--out", type=path, required=True, metavar="DIR", help="for the counts and their tables")
+    add = parser.add_argument_group("Spikes").add_argument
+    add("sources", nargs="+", metavar="SOURCE", help="NWB files, or folders of Kilosort or Phy.")
+    add("--units", **VALUES_OF_A_COLUMN, help="Keep only these units.")
+    add("--clusters", metavar="FILE", help="Each spike's unit, if SOURCE is a .npy of all spikes.")
+    add("--sample-rate", type=float, metavar="HZ", help="For spike times that are in samples.")
+
+    add = parser.add_argument_group("Events").add_argument
+    add(
+        "--events",
+        nargs="+",
+        default=["trials"],
+        metavar="TABLE",
+        help="A table of the NWB file (default: trials), or a CSV or TSV file for each source.",
+    )
+    add(
+        "--align",
+        default="start_time",
+        metavar="COLUMN",
+        help="The column with the events' times (default: start_time).",
+    )
+
+    add = parser.add_argument_group("Bins").add_argument
+    add(
+        "--window",
+        nargs=2,
+        type=float,
+        required=True,
+        metavar=("START", "END"),
+        help="Seconds from each event.",
+    )
+    add("--width", type=float, metavar="S", help="A bin's width (default: the whole window).")
+    add("--step", type=float, metavar="S", help="From one bin to the next (default: the width).")
+    add(
+        "--out",
+        type=path,
+        required=True,
+        metavar="DIR",
+        help="The folder for patterns.npz, labels.tsv and units.tsv. They are numbered if there "
+        "are several sources.",
+    )
 
 
 def run(options: Namespace) -> None:

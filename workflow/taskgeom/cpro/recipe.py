@@ -24,7 +24,7 @@ DIAGONAL: Contexts = (
 
 
 class Recipe(NamedTuple):
-    """All that goes into a network, but for its scale and seed. config/README.md has the keys."""
+    """All that goes into a network, but for its scale and seed. The fields are config keys."""
 
     units: int = 128
     optimiser: str = "sgd"

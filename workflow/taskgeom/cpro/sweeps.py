@@ -48,7 +48,7 @@ def resolve_followers(settings: Mapping[str, Any]) -> dict[str, Any]:
 
 
 class Analysis(NamedTuple):
-    """How hidden states are measured. config/README.md has the keys."""
+    """How hidden states are measured. docs/reference/config.md has the keys."""
 
     contexts_analysed: str = "all"
     centre_ratio: bool = True
@@ -119,7 +119,7 @@ class Sweep(NamedTuple):
         for key, expected in full.items():
             ours = settings[key]
             if key in FOLLOWERS and ours == settings[FOLLOWERS[key][1]]:
-                continue  # any departure is its leader's
+                continue  # any departure is reported for the setting that it follows
             if key == "held_out":
                 if sorted(ours) != sorted(expected):
                     texts.append("other held_out contexts")

@@ -80,7 +80,8 @@ def draw_experiment_training(geometry_means: pd.DataFrame) -> Figure:
 def _grid(means: pd.DataFrame, caption: str) -> tuple[Figure, list[tuple[Axes, dict[str, str]]]]:
     """Draw the curves, with a row per feature. Returns each panel with its measure and feature."""
     features = means["feature"].unique()
-    caption = f"Mean ± SEM of up to {means['n'].max()} seeds. Dotted: chance. {caption}"
+    caption = f"Mean ± SEM of up to {means['n'].max()} seeds. Dotted: chance. {caption} "
+    caption += "A factor of two levels is not centred for its ratio, which then runs from 1 to 2."
     figure = canvas(0.3 + 1.55 * len(features), caption)
     axes, panels, letters = figure.subplots(len(features), len(MEASURES)), [], _letters()
     for feature, row in zip(features, axes, strict=True):

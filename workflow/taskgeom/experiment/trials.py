@@ -13,11 +13,11 @@ from taskgeom.errors import InputError, listing, suggestion
 from taskgeom.networks.own_code import blamed, file_and_name, run_file
 from taskgeom.seeds import stream
 
-CONTRACT = "docs/experiment.md says what a task returns."
+CONTRACT = "docs/guide/networks.md says what a task returns."
 NEEDED = ("inputs", "targets", "labels", "held_out")
 MAX_TRIALS, MAX_TIMES, MAX_INPUTS, MAX_CLASSES = 100_000, 500, 10_000, 1000
 MAX_STEPS = 2_000_000  # trials × times, whose hidden states are held at once
-TIME_NAME = r"-?\d[\d.e-]*|\w[\w .-]*"  # none that a spreadsheet would compute
+TIME_NAME = r"-?\d[\d.e-]*|\w[\w .-]*"  # no name that a spreadsheet would take for a formula
 
 
 class Trials(NamedTuple):
@@ -92,7 +92,7 @@ def _check_factor(factor: str, trials: Trials) -> None:
     if not 2 <= (count := levels.max() + 1) <= min(MAX_CLASSES, len(levels) // 2):
         raise InputError(
             f"the factor {factor} has {count} levels in {len(levels)} trials. It needs 2 to "
-            f"{MAX_CLASSES}, which recur. Cut a continuous variable into bins"
+            f"{MAX_CLASSES}, each in several trials. Cut a continuous variable into bins"
         )
 
 
@@ -102,7 +102,9 @@ def _checked(returned: Any) -> Trials:
     if lacking := [key for key in NEEDED if key not in returned]:
         raise InputError(f"its dict lacks {listing(lacking)}. It has {listing(returned)}")
     if unknown := [key for key in returned if key not in (*NEEDED, "times")]:
-        raise InputError(f"its dict has {listing(unknown)}, beside {listing(NEEDED)} and times")
+        raise InputError(
+            f"its dict has {listing(unknown)}. Its keys may only be {listing(NEEDED)} and times"
+        )
     inputs = _inputs(returned["inputs"])
     trials, times, _ = inputs.shape
     targets = _targets(returned["targets"], trials, times)
@@ -113,7 +115,7 @@ def _checked(returned: Any) -> Trials:
             f"{held_out.dtype} of shape {held_out.shape}"
         )
     if held_out.all() or not held_out.any():
-        raise InputError(f"{'every' if held_out.any() else 'no'} trial is held out")
+        raise InputError(f"{'every' if held_out.any() else 'no'} trial is held out. Hold out some")
     labels = pd.DataFrame(returned["labels"])
     if len(labels) != trials:
         raise InputError(f"labels has {len(labels)} rows, and inputs has {trials} trials")
@@ -162,5 +164,5 @@ def _targets(given: Any, trials: int, times: int) -> NDArray[np.int64]:
             f"trial {asked.argmin()} asks for no answer, as -1 means none. Number classes from 0"
         )
     if len(np.unique(targets[targets >= 0])) < 2:
-        raise InputError("targets has only one class")
+        raise InputError("targets has only one class. Give at least two")
     return targets

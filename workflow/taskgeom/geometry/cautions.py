@@ -75,7 +75,8 @@ def warn_of_few_orders(design: Design, groups: Labels, exchanges: list[Exchange]
         (exchange,) = moving([[*design.sizes].index(factor.name)], design.codes, exchanges)
         if (floor := smallest_p(factor.codes, exchange)) > 0.01:
             log.warning(
-                "%s has so few orders that its decoding cannot reach a p much under %.2g.",
+                "%s has so few orders of its labels that no p of its decoding can be much "
+                "under %.2g.",
                 factor.name,
                 floor,
             )

@@ -18,7 +18,8 @@ Values = NDArray[np.float64]
 
 # Single-precision patterns that differ by less than this share of their size are the same pattern.
 ROUNDING = 1e-6
-DENSE = 50  # a matrix with more than one value in so many is quicker to apply to a stack whole
+# A sparse matrix is multiplied as a dense one if more than one value in so many is not 0.
+DENSE = 50
 
 # Two factors that no user names. One tells the trials to train on from those to test on,
 # by its levels. The other has a single level, and stands in where there is no factor.

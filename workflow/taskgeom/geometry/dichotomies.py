@@ -129,7 +129,7 @@ def _sample(
 
 def _separable(points: NDArray[np.float64], side: Sides) -> bool:
     """Is there a w with sign * (points @ w) >= 1? One-hot codes already span the bias."""
-    from scipy.optimize import linprog  # here, as most importers never type a dichotomy
+    from scipy.optimize import linprog  # slow to import, and seldom needed
 
     signed = (2 * side - 1)[:, None] * points
     no_cost = np.zeros(points.shape[1])

@@ -15,7 +15,8 @@ from scipy.special import fdtri
 
 from taskgeom.geometry.dataset import ROUNDING, Dataset, Labels, Values, class_means, class_sums
 
-RELIABLE = 0.01  # a code counts as there if noise alone gives as much in this share of datasets
+# A code is reliable if noise alone gives as much in less than this share of datasets.
+RELIABLE = 0.01
 SPLITS, TRIED_SPLITS = 10, 64  # how many are averaged, and how many are tried to find them
 NOISE_TRIALS = 128  # enough to tell how many dimensions the noise has
 QUIETEST = 0.01  # the least share of noise that a feature is taken to have, against a typical one

@@ -33,7 +33,7 @@ LEAST_RATIO = 1.05  # of two cells' SDs
 LEAST_TIMING = 0.02  # the share of the labels' variance that goes with a trend
 LEAST_LINE = 1.5  # the power of a cycle, over that of the frequencies beside it
 BESIDE, SHORTEST_CYCLE = 2, 12  # frequencies on each side, and trials
-FORGOTTEN = 0.1  # an autocorrelation
+FORGOTTEN = 0.1  # an autocorrelation below this counts as none
 SLOWEST = 3  # degrees of the trends that count as slow noise
 
 

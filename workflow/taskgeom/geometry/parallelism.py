@@ -33,7 +33,8 @@ from taskgeom.stats.means import mean_of_known
 log = logging.getLogger(__name__)
 
 AT_ONCE = 200_000  # values of the mean patterns, over the labellings that are taken together
-MAX_PAIRINGS = 40_320  # that are all tried: those of eight cells a side
+# Up to so many pairings, which is eight cells a side, all are tried.
+MAX_PAIRINGS = 40_320
 
 Ends = tuple[Values, Values]  # of vectors, each (rounds, vectors, features)
 Pairing = tuple[Labels, Labels]  # the cells at the two ends of some vectors
@@ -279,7 +280,7 @@ def _climb(products: Values, inverse_lengths: Values, fewer: Labels, more: Label
     mean direction is the next, so no step loses. The climbs start from the direction between the
     levels' means, and from those between one cell and each possible partner.
     """
-    from scipy.optimize import linear_sum_assignment  # here, as few designs need it
+    from scipy.optimize import linear_sum_assignment  # slow to import, and few designs need it
 
     cells, scale = np.eye(len(products)), inverse_lengths[np.ix_(fewer, more)]
     starts = [

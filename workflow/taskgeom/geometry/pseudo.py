@@ -42,7 +42,7 @@ class Sessions:
         cells = np.unique(self.design.cells)
         piles = self.session * (cells.max() + 1) + self.design.cells
         _, counts = np.unique(piles, return_counts=True)
-        # Enough that one draw uses about all the trials of a typical session.
+        # So many pseudo-trials use about all the real trials of a typical session.
         places = int(np.ceil(np.median(counts) / self.folds))
         cell, fold, place = np.indices((len(cells), self.folds, places)).reshape(3, -1)
         return cells[cell], fold, place

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 PIECE = 20_000_000  # values that are held at once
-READ = 2_000_000  # values that are read at once, where that is up to us
+READ = 2_000_000  # values that are read at once, if the caller leaves it open
 ALL = slice(None)
 
 Array = NDArray[Any]

@@ -20,8 +20,8 @@ def whole_labels(values: NDArray[Any], source: object) -> NDArray[np.int64]:
     labels = np.rint(values)
     if np.abs(values - labels).max() > OFF_BY:
         raise InputError(
-            f"{source} is no image of labels: some of its values are not whole numbers. If it was "
-            "resampled, do that again by nearest neighbour."
+            f"{source} is not an image of labels: some of its values are not whole numbers. If it "
+            "was resampled, do that again by nearest neighbour."
         )
     return np.asarray(labels, dtype=np.int64)
 

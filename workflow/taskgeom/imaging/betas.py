@@ -119,7 +119,7 @@ def in_mask(
     labelled mask counts wherever it is not 0.
     """
     if regions and mask is None:
-        raise InputError("regions are those of an atlas. Give it as the mask.")
+        raise InputError("regions needs an atlas. Give one as the mask.")
     patterns, betas = _if_surface(patterns), None
     if are_images(patterns) and not isinstance(patterns, Cifti2Image):
         betas = open_betas(patterns)

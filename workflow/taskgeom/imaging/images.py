@@ -35,7 +35,9 @@ def _reading(path: object) -> Iterator[None]:
     try:
         yield
     except FAULTS as error:
-        raise InputError(f"{path} cannot be read as NIfTI ({error}). Copy or convert it.") from None
+        raise InputError(
+            f"{path} cannot be read as NIfTI ({error}). Copy it again, or convert it."
+        ) from None
 
 
 def open_image(path: Path) -> Any:

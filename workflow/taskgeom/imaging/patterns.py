@@ -46,7 +46,8 @@ SPARE_VOLUMES = 5  # beyond the confounds; with fewer, cleaning leaves next to n
 LAG = 6.1  # seconds, as in study 2
 MOST_AT_ONCE = 4  # rows with one onset, as for the parts of one stimulus
 MOST_LATE = 0.25  # the share of a run's events that may start after its scan
-MOST_MIXED = 0.2  # the share of a neighbour's response in a pattern that passes without a word
+# A warning says if a pattern holds more than this share of a neighbour's response.
+MOST_MIXED = 0.2
 DRIFT_NOTES = {
     Drift.TREND: (
         "The events are too long or too dense to be told from slow drifts, so the model removes "
@@ -62,13 +63,14 @@ DRIFT_NOTES = {
 
 @dataclass(frozen=True)
 class Request:
-    """What to read and how. docs/own-data.md explains the fields."""
+    """What to read and how. docs/reference/bold.md explains the fields."""
 
     task: str | None = None
     space: str | None = None
     derivatives: str | None = None
     select: Mapping[str, str] = field(default_factory=dict)
-    method: str | None = None  # average if there is a lag, or else lsa unless that is too noisy
+    # By default average if there is a lag, and otherwise lsa.
+    method: str | None = None
     lag: float | None = None
     confounds: Sequence[str] | None = None
     baseline: Mapping[str, Sequence[str]] = field(default_factory=dict)

@@ -113,7 +113,7 @@ def parcel_labels(parcels: Picture, mask: Picture) -> Columns:
     """Return each column's parcel, or 0, and name the parcels that get none."""
     every = np.unique(whole_labels(np.nan_to_num(parcels.values), parcels.source))
     if len(every) > MAX_PARCELS + 1:
-        raise InputError(f"{parcels.source} has over {MAX_PARCELS:,} labels. Give fewer.")
+        raise InputError(f"{parcels.source} has over {MAX_PARCELS:,} labels. Give a coarser atlas.")
     labels = whole_labels(values_at(parcels, mask), parcels.source)
     if not labels.any():
         raise InputError(

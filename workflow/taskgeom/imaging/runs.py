@@ -161,7 +161,9 @@ def _choose_images(
         raise InputError(f"{whose} has no func/*_bold.nii or .nii.gz. {fix}")
     for key, value in select.items():
         if key not in SHORT.values():
-            raise InputError(f"{key} is no entity. Select by {listing(SHORT.values(), 20)}.")
+            raise InputError(
+                f"{key} is not a BIDS entity. Select by {listing(SHORT.values(), 20)}."
+            )
         offered = sorted({image.entities.get(key, "none") for image in images})
         for label in value.split(","):
             if not any(_has(image, key, label) for image in images):

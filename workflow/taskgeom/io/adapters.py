@@ -9,7 +9,8 @@ from scipy.sparse import issparse
 
 from taskgeom.errors import InputError, listing
 
-AXES = {  # what the name of an xarray's axis may hold. The first that fits counts.
+# An xarray's axes are known by these words in their names. The first match counts.
+AXES = {
     "time": r"time|latenc|^t$|(^|_)bins?$",
     "trial": r"trial|epoch|presentation|event|^obs",
     "feature": r"unit|neuro|chan|electrode|sensor|vox|vert|feature|cell|roi|source",

@@ -57,7 +57,7 @@ def load_patterns(
             values = values.astype(np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"{source} is no array of numbers ({error}). Give an array, a tensor, Epochs, a "
+            f"{source} is not an array of numbers ({error}). Give an array, a tensor, Epochs, a "
             "DataArray or a file."
         ) from None
     if values.dtype.kind not in "biuf":

@@ -25,7 +25,9 @@ TIMEOUT = (10, 60)  # seconds to connect, and of silence
 CHUNK = 2**16  # bytes
 REPORT_EVERY = 10  # seconds
 AGAIN = "Whole files are kept: run the same command again."
-MOVED = "The files may have moved: the target's page in docs/ says how to fetch them by hand."
+MOVED = (
+    "The files may have moved: the target's page in docs/findings/ says how to fetch them by hand."
+)
 
 pooch.get_logger().setLevel("WARNING")  # it would repeat our progress, with every URL
 
@@ -173,7 +175,7 @@ def _refusal(remote: Remote, response: requests.Response) -> str | None:
     """Return the message for an answer that another try would not change."""
     status, server = response.status_code, f"{remote.path.name}: {remote.url}"
     length, wait = response.headers.get("Content-Length", ""), _seconds_to_wait(response.headers)
-    if status == 200 and length.isdecimal():  # the first that we hear of an archive's size
+    if status == 200 and length.isdecimal():  # an archive's size is not known before this
         return _shortage(int(length), remote.path.name, remote.path.parent)
     if status in (403, 429) and wait is not None:
         if wait <= BRIEF_LIMIT:

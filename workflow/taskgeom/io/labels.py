@@ -40,7 +40,7 @@ def load_labels(labels: Any, wanted: Sequence[str], source: str = "labels") -> T
             labels = pd.DataFrame({name: _flat(cells) for name, cells in given.items()})
     except (TypeError, ValueError) as error:
         raise InputError(
-            f"{source} is no table ({error}). Give a DataFrame, a path, or a "
+            f"{source} is not a table ({error}). Give a DataFrame, a path, or a "
             "dict of named columns like {'colour': colours}."
         ) from None
     table = labels.rename(columns=lambda name: str(name).strip(BLANK))
@@ -88,7 +88,7 @@ def select_trials(
                 f"{source}: {name} is never {absent.iloc[0]}. "
                 + suggestion(absent.iloc[0], texts.dropna())
             )
-        # A spelling that is nearly one of those asked for would be left out in silence.
+        # Otherwise, trials with a slightly different spelling would be left out without a word.
         near = ours.isin(theirs).to_numpy() | folded(texts).isin(folded(asked)).to_numpy()
         matched(texts[near & chosen], f"{source}: {name}")
         chosen &= ours.isin(theirs).to_numpy()

@@ -13,7 +13,7 @@ from taskgeom.errors import InputError
 from taskgeom.io.downloads import Remote, fetched
 from taskgeom.io.namesakes import find_by_name
 
-BY_HAND = "docs/study2.md says how to fetch the files by hand."
+BY_HAND = "docs/reference/files.md says how to fetch the files by hand."
 
 Entry = dict[str, Any]  # the attributes of a file or folder, as WaterButler lists them
 

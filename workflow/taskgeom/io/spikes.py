@@ -61,8 +61,8 @@ def _vector(given: Any, source: str) -> NDArray[Any]:
     values = np.asarray(given)
     if values.ndim == 0 or values.size != len(values) or values.dtype.kind not in "iuf":
         raise InputError(
-            f"{source} is no vector of numbers. Give an array of spike times for each unit, or one "
-            "of all spikes with their clusters."
+            f"{source} is not a vector of numbers. Give an array of spike times for each unit, or "
+            "one of all spikes with their clusters."
         )
     return values.ravel()
 
@@ -132,7 +132,7 @@ def _read_nwb(nwb: Any, path: Path, events: Any) -> Spikes:
             raise InputError(f"{path} has no table {events}. {others} Name one as events.")
         table = _plain_columns(intervals[events]).reset_index(drop=True)
     units = _plain_columns(nwb.units)
-    if "electrodes" in nwb.units.colnames:  # the first one's place is the unit's
+    if "electrodes" in nwb.units.colnames:  # a unit takes the location of its first electrode
         rows = [np.ravel(rows)[:1] for rows in _by_row(nwb.units["electrodes"])]
         places = _plain_columns(nwb.electrodes).drop(columns=units.columns, errors="ignore")
         places = places.reset_index(drop=True).reindex([row[0] if len(row) else -1 for row in rows])

@@ -61,7 +61,7 @@ def read_rows(path: Path, numeric: bool = False) -> Iterator[tuple[int, list[str
 def _parse(lines: list[str], delimiter: str) -> Iterator[tuple[int, list[str]]]:
     if delimiter == " ":
         lines = [line.strip() for line in lines]
-    # Leniency lets spaces follow a quoted field. The last line shows if a quote has run away.
+    # A lenient reader allows spaces after a quoted field. The last line shows an unclosed quote.
     reader = csv.reader([*lines, "\0"], delimiter=delimiter, skipinitialspace=True)
     start = 1
     for row in reader:

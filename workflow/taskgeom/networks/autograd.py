@@ -22,7 +22,7 @@ def check_device(device: str) -> None:
         cause = (
             "finds none. Run where nvidia-smi shows one"
             if torch.backends.cuda.is_built()
-            else "was built without CUDA. Install a CUDA build, as docs/running.md shows"
+            else "was built without CUDA. Install a CUDA build, as docs/guide/cluster.md shows"
         )
         raise InputError(
             f"device: cuda needs a GPU, and PyTorch {torch.__version__} {cause}, "
@@ -36,8 +36,8 @@ def check_device(device: str) -> None:
         cause = str(error).partition("\n")[0]
         raise InputError(
             f"device: cuda, but PyTorch {torch.__version__} cannot compute on this GPU: {cause}. "
-            "If the card is free, install a build for it, as docs/running.md shows (CUDA 13 has "
-            "no code for a V100 or P100), or set device: cpu."
+            "If the card is free, install a build for it, as docs/guide/cluster.md shows "
+            "(CUDA 13 has no code for a V100 or P100), or set device: cpu."
         ) from None
 
 

@@ -13,7 +13,7 @@ from taskgeom.errors import InputError, listing
 from taskgeom.networks.own_code import blamed, file_and_name, run_file
 from taskgeom.networks.rnn import Recurrent, State
 
-CONTRACT = "docs/networks.md says what a network needs."
+CONTRACT = "docs/guide/networks.md says what a network needs."
 # The functions that take a tensor on the CPU beside one on a GPU.
 ACROSS_DEVICES = {
     *("to", "type_as", "copy_", "new_tensor"),

@@ -19,7 +19,8 @@ from taskgeom.networks.rnn import RNN, Recurrent, evaluate, weights_of
 
 log = logging.getLogger(__name__)
 
-# Layer norm can keep a runaway network finite for long. Guessing among four costs 1.39 nats.
+# A loss above this counts as divergence, since layer norm can keep it finite for long. Guessing
+# among four costs 1.39 nats.
 RUNAWAY_LOSS = 100.0
 
 # Inputs (trials, timepoints, inputs), and the right responses, as `rnn.answers` takes them.

@@ -45,7 +45,7 @@ def require_records(blobs: str, folder: Path) -> None:
             raise InputError(
                 f"This run needs study 2's records, and cannot download them.\n{error}\n"
                 "There are two ways to go on without a download:\n"
-                "  --config behaviour=FOLDER      a copy of the records (docs/study2.md#records)\n"
+                "  --config behaviour=FOLDER      a copy of the records (docs/reference/files.md)\n"
                 "  --config behaviour=simulated   simulated people, who only test the workflow"
             ) from None
 

@@ -164,7 +164,7 @@ def find_root(path: Path) -> Path:
     root = path.absolute().parent if path.name == SERIES else path
     if not ((root / SERIES).is_dir() or any(root.rglob(f"{PREFIX}_*.mat"))):
         zipped = path.suffix.lower() == ".zip"
-        fix = "Unzip it first." if zipped else "docs/study2.md shows the layout."
+        fix = "Unzip it first." if zipped else "docs/reference/files.md shows the layout."
         raise InputError(
             f"bold: {path} has no folder {SERIES} or file {PREFIX}_*.mat, as the authors' data "
             f"does, and no sub-*, as BIDS does. {fix}"

@@ -14,7 +14,7 @@ from taskgeom.pipeline.sources import list_subjects, uses_bids
 
 
 def training_seconds(recipe: Recipe) -> float:
-    """Estimate the cost of training one network on one core of docs/speed.md."""
+    """Estimate the cost of training one network on one core of docs/findings/speed.md."""
     fixed, at_128 = (0.015, 0.085) if recipe.network == "rnn" else (0.4, 0.7)
     return 10 + recipe.epochs * (fixed + at_128 * (recipe.units / 128) ** 2)
 

@@ -49,7 +49,7 @@ def check_bids(config: dict[str, Any]) -> None:
     if not (bids["factors"] or bids.get("continuous")):
         raise InputError(
             "For a group of your own, bids.factors must name columns of its events or labels. "
-            "docs/own-data.md has an example."
+            "docs/guide/fmri.md has an example."
         )
     if has_estimates(bids):
         check_estimates(bids)

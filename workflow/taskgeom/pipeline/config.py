@@ -35,7 +35,7 @@ def check_config(config: Config) -> Config:
     update_config(complete, config)
     schema = read_yaml(ROOT / "workflow/schemas/config.schema.yaml")
     parsed: Config = _parse(complete, schema)
-    _validate(parsed, schema, "config/README.md lists the keys.")
+    _validate(parsed, schema, "docs/reference/config.md lists the keys.")
     _validate({"fmri": {"rois": default_rois()}}, schema, "Correct resources/rois.yaml.")
     for name, sweep in resolve_sweeps(parsed["cpro"]).items():
         section = "cpro" if name == MAIN else f"cpro.sweeps.{name}"

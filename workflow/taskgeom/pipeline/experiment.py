@@ -9,7 +9,7 @@ from taskgeom.regimes.training import Training
 
 NO_TASK = (
     "The target experiment needs a task. Set experiment.task to FILE.py:function, as "
-    "docs/experiment.md shows, or add --configfile examples/transitive.yaml."
+    "docs/guide/networks.md shows, or add --configfile examples/transitive.yaml."
 )
 
 

@@ -31,7 +31,7 @@ def check_definitions(rois: Mapping[str, Roi]) -> None:
         _check_form(name, roi)
         for path in images_of(roi).values():
             if not (path.is_file() or path.is_symlink()):
-                raise InputError(f"The ROI {name}: {path} is no file. Check the path.")
+                raise InputError(f"The ROI {name}: {path} is not a file. Check the path.")
 
 
 def _require_known(key: str, names: Iterable[str], known: Mapping[str, Roi]) -> None:

@@ -13,7 +13,7 @@ from taskgeom.stats.group import describe, with_interval
 
 ALONG = ("time", "size")  # what makes the x-axis, unless that is named
 SUBJECT = "subject"
-CAPTIONS = {  # by the column that calls for each
+CAPTIONS = {  # by the column that asks for each
     "low": "Lines or bands around a value: its 95% interval.",
     "null_low": "Grey: the central 95% of the null.",
     "p": f"Stars: one-tailed permutation test, uncorrected p {STARS}.",

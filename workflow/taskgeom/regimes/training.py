@@ -9,7 +9,7 @@ from taskgeom.networks.own_code import file_and_name
 
 
 class Training(NamedTuple):
-    """Which network learns, and how. config/README.md has the keys."""
+    """Which network learns, and how. docs/reference/config.md has the keys."""
 
     network: str
     units: int

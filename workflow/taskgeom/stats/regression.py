@@ -13,7 +13,8 @@ def least_squares(outcome: pd.Series, design: pd.DataFrame, robust: bool = False
 
     ``low high`` is the 95% interval. ``robust`` errors (HC3) allow for unequal variances.
     """
-    from statsmodels.regression.linear_model import OLS  # a second, which few jobs need to spend
+    # This takes a second to import, and few jobs need it.
+    from statsmodels.regression.linear_model import OLS
 
     fit = OLS(outcome, design).fit(cov_type="HC3" if robust else "nonrobust", use_t=True)
     low, high = fit.conf_int().to_numpy().T

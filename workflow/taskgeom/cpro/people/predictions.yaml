@@ -1,4 +1,4 @@
-# The statements that the target judges. docs/architecture.md has the format.
+# The statements that the target judges. docs/reference/architecture.md has the format.
 # They were fixed before the networks were looked at.
 
 by: who

@@ -29,7 +29,7 @@ def score(trials: pd.DataFrame) -> pd.DataFrame:
     """Return COLUMNS for one person or network.
 
     ``trials`` has `make_trials`' columns, the finger that was ``chosen``, the ``time`` that this
-    took, and whether the context was ``new``. docs/people.md defines the measures.
+    took, and whether the context was ``new``. docs/findings/people.md defines the measures.
     """
     trials = trials.assign(outcome=outcomes(trials))
     trials["correct"] = trials["outcome"] == "Correct"

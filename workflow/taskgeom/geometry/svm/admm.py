@@ -14,8 +14,9 @@ BLOCK = 128  # fits that iterate together and stay in the processor's cache
 LEAST_PENALTY = 1.0  # times the least eigenvalue of a Gram matrix of full rank
 PILOT = 16  # fits that tune the penalty
 DOUBT = 25  # typical moves, within which a trial may yet leave its bound
-SURPLUS, SPARE = 0.08, 120  # the share and the number of doubtful trials that a working set bears
-TUNED_CHECKS = 8  # the first, at which a large fit may change its penalty
+# A working set may hold at most this share and this number of doubtful trials.
+SURPLUS, SPARE = 0.08, 120
+TUNED_CHECKS = 8  # the first check at which a large fit may change its penalty
 
 
 def approach(values: Array, vectors: Array, y: Array, tolerance: float) -> Array:

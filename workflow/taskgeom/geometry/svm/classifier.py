@@ -219,7 +219,7 @@ class LinearSVM:
         count, trials, features = patterns.shape
         size = min(_layers_at_once(patterns, svms), max(1, BATCH // (svms * tested * count)))
         pieces = _slices(count, size)
-        # As many deciders as can be held are made first, so that the tests are seldom read.
+        # We first fit as many decoders as memory holds, so that the test trials are seldom read.
         held = size * features * (svms if self.estimator is None else trials)
         tests = _slices(count, max(1, min(PIECE // features, BATCH // svms) // tested))
         for batch in _slices(len(pieces), max(1, BATCH // held)):

@@ -163,7 +163,7 @@ def _follow(iterate: Array, aims: Array, moves: Array, predicting: bool) -> floa
         primal = max(-move[i] / low[i], move[i] / high[i])
         reach[i] = max(primal, max(-d_under[i] / under[i], -d_over[i] / over[i]))
     step: float = 0.99 / max(0.99, reach.max())
-    if predicting:  # the further that a step towards no gap would get, the lower we aim
+    if predicting:  # aim lower if a step straight at the optimum would get far
         now = then = 0.0
         for i in range(n):
             now += low[i] * under[i] + high[i] * over[i]

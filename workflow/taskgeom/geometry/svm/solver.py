@@ -183,7 +183,8 @@ def _fit_many(patterns: Array, y: Array, c: float, tolerance: float) -> Duals:
     residuals = y - b @ gram
     intercepts, gaps = smo(gram, y, b, residuals, 0.0, tolerance, MAX_SMO_STEPS * len(gram))
     intercepts[gaps >= tolerance] = np.nan
-    projections = np.matmul(b, gram, out=residuals)  # afresh, as SMO's gather rounding errors
+    # Computed afresh, since SMO's updates gather rounding errors.
+    projections = np.matmul(b, gram, out=residuals)
     return Duals(c * b, verified_intercepts(y, b, projections, intercepts, longest, tolerance))
 
 

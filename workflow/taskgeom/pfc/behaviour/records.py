@@ -88,7 +88,7 @@ def _sessions(contents: dict[str, Any], name: str) -> list[Any]:
             return [matrix.astype(np.float64) for matrix in matrices]
     raise InputError(
         f"the file has no cell array {name} with a matrix per session. "
-        "docs/study2.md describes a record."
+        "docs/reference/files.md describes a record."
     )
 
 

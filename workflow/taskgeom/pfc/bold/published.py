@@ -12,7 +12,8 @@ from taskgeom.io.matlab import list_variables, read_matrix, read_pattern
 from taskgeom.pfc.sources import MARKS, find_file, series_files
 
 PATTERN = "epi_z"
-SIMULATED = "taskgeom_simulated"  # beside the session marks, it declares the whole folder so
+# A file of this name beside the session marks says that the whole folder is simulated.
+SIMULATED = "taskgeom_simulated"
 
 
 def read_series(root: Path, subject: str, rois: Iterable[str], sessions: int) -> RoiSeries:

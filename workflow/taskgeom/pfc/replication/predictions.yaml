@@ -1,4 +1,4 @@
-# The statements that the target judges. docs/architecture.md has the format.
+# The statements that the target judges. docs/reference/architecture.md has the format.
 # These are the paper's claims about people, and were written with the second cohort's means known.
 # "Intact" is within 0.05, the smallest fall that the paper reports as one.
 
