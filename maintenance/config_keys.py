@@ -18,13 +18,13 @@ def passages() -> dict[str, str]:
     default, quick = (read_yaml(ROOT / f"config/{name}.yaml") for name in ("config", "quick"))
     parts = {name: {name: node} for name, node in schema.items() if "properties" in node}
     parts["top"] = {name: node for name, node in schema.items() if name not in parts}
-    columns = ["key", "default", "meaning"]
+    columns = ["key", "meaning"]
     tables = {
         name: pd.DataFrame([*_rows(nodes, default, quick)], columns=columns)
         for name, nodes in parts.items()
     }
     roi = schema["fmri"]["properties"]["rois"]["additionalProperties"]["properties"]
-    tables["roi"] = pd.DataFrame([*_rows(roi, {}, {})], columns=columns).drop(columns="default")
+    tables["roi"] = pd.DataFrame([*_rows(roi, {}, {})], columns=columns)
     return {f"{name}_keys": table(rows) for name, rows in tables.items()}
 
 
@@ -34,14 +34,13 @@ def _rows(nodes: Node, default: Node, quick: Node, prefix: str = "") -> Iterator
             inner = node["properties"], default.get(key, {}), quick.get(key, {})
             yield from _rows(*inner, prefix=f"{prefix}{key}.")
             continue
-        value = _shown(default.get(key))
-        if key in quick and not isinstance(quick[key], dict):
-            value += f"<br>Quick: {_shown(quick[key])}"
-        yield [f"`{prefix}{key}`", value, f"{node['title']}<br>Takes {node['description']}."]
+        facts = [f"Takes {node['description']}."]
+        for label, config in (("Default", default), ("In quick", quick)):
+            if config.get(key) not in (None, [], {}):
+                facts.append(f"{label}: {_shown(config[key])}.")
+        yield [f"`{prefix}{key}`", f"{node['title']}<br>{' '.join(facts)}"]
 
 
 def _shown(value: Any) -> str:
-    if value in (None, [], {}):
-        return ""
     text = yaml.safe_dump([value], default_flow_style=True, width=10_000).strip()[1:-1]
-    return f"`{text}`" if len(text) < 50 else "See `config.yaml`."
+    return f"`{text}`" if len(text) < 50 else "see its file in `config/`"

@@ -83,8 +83,14 @@ def _counts(claims: pd.DataFrame) -> str:
 
 
 def _verdicts(claims: pd.DataFrame) -> str:
-    rows = claims.drop(columns=["id", "study", "protocol"]).replace("n/a", "")
-    return table(rows.assign(ours=["<br>".join(in_words(ours)) for ours in rows["ours"]]))
+    rows = []
+    for _, claim in claims.iterrows():
+        ours = "<br>".join(in_words(claim["ours"]))
+        direction = claim.get("direction", "n/a")
+        note = "" if direction == "n/a" else f"<br>{direction} direction"
+        result = f"*Paper:* {claim['published']}<br>*Ours:* {ours}"
+        rows.append([claim["figure"], claim["claim"], f"**{claim['verdict']}**{note}", result])
+    return table(pd.DataFrame(rows, columns=["figure", "claim", "verdict", "result"]))
 
 
 def _sweeps(results: Path) -> pd.DataFrame:
