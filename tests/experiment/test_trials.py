@@ -20,15 +20,16 @@ def task(rng):
 
 def checked(folder, change="pass", factors=("a",), name="task"):
     (folder / "task.py").write_text(TASK.format(change=change))
-    return check_task(f"{folder}/task.py:{name}", factors, 0)
+    return check_task(f"{folder}/task.py:{name}", factors, 0, draws=4)
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
+        ("d['times'] = [0, int(rng.integers(1, 999))]", "differ from one seed to another"),
         ("d = [1]", "must return a dict"),
         ("del d['labels']", "lacks labels"),
-        ("d['time'] = [1, 2]", "has time,"),
+        ("d['time'] = [1, 2]", "has time. Its keys"),
         ("d['inputs'] = d['inputs'][:, 0]", r"shape \(trials, times, inputs\)"),
         ("d['inputs'][5, 1, 0] = np.nan", "NaN or infinity, first in trial 5"),
         ("d['inputs'][5, 1, 0] = 1e300", "NaN or infinity"),

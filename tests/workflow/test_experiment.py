@@ -3,6 +3,7 @@
 import pytest
 import yaml
 
+from taskgeom.experiment.trials import Trials
 from taskgeom.io.results import read_table
 from tests.docs.pages import blocks
 from tests.workflow.running import append, jobs, snakemake
@@ -29,6 +30,8 @@ def test_the_task_in_the_docs_gets_its_report_and_an_edit_retrains_it(tmp_path):
     assert page.count("<figure") == len([*results.glob("figures/*.pdf")]) == 5
     assert len(read_table(results / "tables/accuracy.tsv")) == 4 * 2
     assert {*read_table(results / "tables/geometry.tsv")["epoch"]} == {0, 2}
+    first, second = (Trials.load(results / f"trials/seed-{seed}.npz") for seed in (0, 1))
+    assert (first.inputs != second.inputs).all()
 
     append(tmp_path / "match.py", "# a comment")
     assert "Nothing to be done" in snakemake(tmp_path, "-n", "experiment", **options)

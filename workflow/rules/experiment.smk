@@ -9,13 +9,13 @@ rule experiment:
 
 
 rule experiment_trials:
-    """Call the task's function."""
+    """Call the task's function, for the networks of one seed."""
     output:
-        OWN / "trials.npz",
+        OWN / "trials/seed-{seed}.npz",
     log:
-        OWN / "logs/trials.log",
+        OWN / "logs/trials/seed-{seed}.log",
     benchmark:
-        OWN / "benchmarks/experiment_trials.txt"
+        OWN / "benchmarks/experiment_trials/seed-{seed}.txt"
     conda:
         "../../envs/networks.yaml"
     resources:
@@ -83,7 +83,7 @@ rule experiment_measure:
 rule experiment_tables:
     """Collect the networks, compare rich with lazy ones, and regress accuracy on dimensionality."""
     input:
-        trials=rules.experiment_trials.output[0],
+        trials=expand(rules.experiment_trials.output[0], seed=range(EXPERIMENT["seeds"])),
         learning=own_files("learning.tsv"),
         geometry=own_files("geometry.tsv"),
     output:

@@ -1,3 +1,5 @@
+from statistics import fmean
+
 from taskgeom.experiment.statistics import tabulate
 from taskgeom.experiment.trials import Trials
 from taskgeom.io.results import read_table, write_table
@@ -10,6 +12,7 @@ curves, geometry = (
     gather("experiment", params.networks, map(read_table, paths))
     for paths in (files.learning, files.geometry)
 )
-tables = tabulate(curves, geometry, params.factors, Trials.load(files.trials).chance)
+chance = fmean(Trials.load(path).chance for path in files.trials)
+tables = tabulate(curves, geometry, params.factors, chance)
 for name, path in snakemake.output.items():
     write_table(tables[name], path)

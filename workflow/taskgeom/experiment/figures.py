@@ -107,7 +107,8 @@ def draw_experiment_regression(regressions: pd.DataFrame) -> Figure:
     figure = canvas(
         0.4 + 1.8 * rows,
         f"Least squares across {regressions['n'].max()} networks. Coefficients ± SE: the change in "
-        "held-out accuracy (0-1) per SD of dimensionality. All but global come from one model. "
+        "held-out accuracy (0-1) per SD of dimensionality. Global is fitted alone, and the "
+        "factors together. "
         f"Stars: against 0, FDR q {STARS}. ×: no fit, as for a constant regressor.",
     )
     axes, letters, steps = figure.subplots(rows, 3).flat, _letters(), np.arange(len(times))
@@ -125,7 +126,7 @@ def draw_experiment_regression(regressions: pd.DataFrame) -> Figure:
     ax.set(ylabel="R²", ylim=(-0.02, 1.2), yticks=[0, 0.5, 1])
     ax.legend(loc="upper left", ncols=2, borderaxespad=0)
     _name_steps(ax, times, "Time")
-    panel(ax, next(letters), "The two models")
+    panel(ax, next(letters), "Variance explained")
     for ax in axes:
         ax.set_axis_off()
     return figure

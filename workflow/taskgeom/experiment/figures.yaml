@@ -14,12 +14,16 @@ experiment_geometry:
     a factor's level can be read out. CCGP asks whether that readout works in a combination of the
     other factors that it was not trained in, and parallelism whether the factor moves the state
     in the same direction in each. A factor that has no such combinations, or too many, lacks those two panels.
+    These are study 1's methods, and not those of measure_geometry. The decoder takes the nearest mean,
+    the ratio takes unsquared singular values, and parallelism is a plain cosine, which noise shrinks.
 
 experiment_training:
   module: figures
   tables: [geometry_means]
   title: Geometry over training
-  text: The same measures at the trial's last time, at each checkpoint. The table has every time.
+  text: >-
+    The same measures at the trial's last time, at each epoch of experiment.checkpoints and after training.
+    Name more epochs there for a finer curve. The table has every time.
 
 experiment_regression:
   module: figures

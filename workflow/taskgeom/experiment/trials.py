@@ -49,25 +49,34 @@ class Trials(NamedTuple):
             return cls(**arrays)
 
 
-def make_trials(task: str, seed: int) -> Trials:
-    """Call ``FILE.py:function``, and refuse a result that breaks the contract."""
+def make_trials(task: str, seed: int, draw: int = 0) -> Trials:
+    """Call ``FILE.py:function``, and refuse a result that breaks the contract.
+
+    Each seed of the networks has its own ``draw``. If all shared one, a test across the seeds would
+    take the accidents of those trials for a difference between rich and lazy networks.
+    """
     file, name = file_and_name(task)
     with blamed("task", task, CONTRACT, "cannot be loaded"):
         defined = {key: value for key, value in run_file(file).items() if callable(value)}
         if name not in defined:
             raise InputError(f"the file has no function {name}. {suggestion(name, defined)[:-1]}")
     with blamed("task", task, CONTRACT, "fails"):
-        returned = defined[name](stream(seed, "trials"))
+        returned = defined[name](stream(seed, "trials", draw))
     with blamed("task", task, CONTRACT, "returns something that cannot be read"):
         return _checked(returned)
 
 
-def check_task(task: str, factors: Sequence[str], seed: int) -> Trials:
-    """Also refuse a task whose trials no seed fixes, or that lacks one of the factors."""
+def check_task(task: str, factors: Sequence[str], seed: int, draws: int = 1) -> Trials:
+    """Also refuse a task that no seed fixes, that lacks a factor, or whose design varies."""
     trials = make_trials(task, seed)
-    with blamed("task", task, CONTRACT, "fails"):
-        for factor in factors:
-            _check_factor(factor, trials)
+    for draw in range(draws):
+        drawn = make_trials(task, seed, draw) if draw else trials
+        with blamed("task", task, CONTRACT, "fails"):
+            if _design(drawn, factors) != _design(trials, factors):
+                raise InputError(
+                    "its times, or a factor's number of levels, differ from one seed to another. "
+                    "Make them the same in every call"
+                )
     again = make_trials(task, seed)
     if changed := [
         k for k, a, b in zip(trials._fields, trials, again, strict=True) if not np.array_equal(a, b)
@@ -79,7 +88,11 @@ def check_task(task: str, factors: Sequence[str], seed: int) -> Trials:
     return trials
 
 
-def _check_factor(factor: str, trials: Trials) -> None:
+def _design(trials: Trials, factors: Sequence[str]) -> tuple[list[str], list[int]]:
+    return trials.times.tolist(), [_count_levels(factor, trials) for factor in factors]
+
+
+def _count_levels(factor: str, trials: Trials) -> int:
     columns = trials.columns.tolist()
     if factor not in columns:
         raise InputError(
@@ -94,6 +107,7 @@ def _check_factor(factor: str, trials: Trials) -> None:
             f"the factor {factor} has {count} levels in {len(levels)} trials. It needs 2 to "
             f"{MAX_CLASSES}, each in several trials. Cut a continuous variable into bins"
         )
+    return int(count)
 
 
 def _checked(returned: Any) -> Trials:

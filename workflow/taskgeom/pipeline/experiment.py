@@ -22,9 +22,8 @@ def try_out_task(config: Mapping[str, Any]) -> int | None:
         raise InputError(
             "experiment.factors is empty. List the task's labels that are to be measured."
         )
-    trials, times, inputs = check_task(
-        settings["task"], settings["factors"], config["seed"]
-    ).inputs.shape
+    first = check_task(settings["task"], settings["factors"], config["seed"], settings["seeds"])
+    trials, times, inputs = first.inputs.shape
     if Training.of(settings).file:
         from taskgeom.networks.cells import check_cell
 
