@@ -101,3 +101,18 @@ def test_rows_that_nothing_tells_apart_are_refused():
         draw_geometry(GROUP)
     with pytest.raises(InputError, match="The nearest is roi"):
         draw_geometry(GROUP, hue="rois")
+
+
+@pytest.mark.parametrize(("value", "explained"), [(0.9, False), (np.nan, False), (1.2, True)])
+def test_a_value_beyond_its_range_is_explained(value, explained):
+    row = {"measure": "parallelism", "target": "a", "value": [value], "chance": 0}
+    texts = " ".join(text.get_text() for text in plot_geometry(pd.DataFrame(row)).texts)
+    assert ("scatters" in texts) == explained
+
+
+def test_curves_with_different_chance_levels_have_a_null_band_each():
+    rows = pd.DataFrame({"target": ["a", "a", "b", "b"], "time": [0, 1] * 2, "measure": "decoding"})
+    rows = rows.assign(value=0.6, chance=[0.5, 0.5, 0.2, 0.2])
+    rows = rows.assign(null_low=rows["chance"] - 0.05, null_high=rows["chance"] + 0.05)
+    bands = [band.get_paths()[0].vertices[:, 1] for band in plot_geometry(rows).axes[0].collections]
+    assert [np.ptp(band) for band in bands] == pytest.approx([0.1, 0.1])

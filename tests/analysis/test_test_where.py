@@ -88,7 +88,7 @@ def test_a_runs_baseline_does_not_pass_for_the_level_that_it_has_most():
         ({"test_where": {"b": 2}}, "b is never 2"),
         ({"test_where": {"b": 1}, "measures": "shattering"}, "does not go with test_where"),
         ({"test_where": {"b": 1}, "details": "distances"}, "does not go with test_where"),
-        ({"test_where": {"run": 0}, "where": {"run": 0}}, "run has 1 different values"),
+        ({"test_where": {"run": 0}, "where": {"run": 0}}, "run needs from 2 .* and has 1 "),
         ({"test_where": "b"}, "test_where is 'b'. Give a dict"),
     ],
 )

@@ -10,6 +10,8 @@ import numpy as np
 import psutil
 import pytest
 
+from taskgeom.cli import main
+
 COMMAND = ("geometry", "x.npy", "y.csv", "--factors", "a", "--measures", "decoding")
 
 
@@ -26,6 +28,15 @@ def test_a_second_run_replaces_the_first_and_spares_the_users_files(taskgeom):
     assert "confusion.tsv is from an earlier run" in taskgeom(*COMMAND, "--out", "out")[1]
     tables = {path.name for path in Path("out").glob("*.tsv")}
     assert tables == {"geometry.tsv", "null.tsv", "confusion.tsv"}
+
+
+def test_a_reader_that_has_seen_enough_costs_no_file(monkeypatch):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer, "w", buffering=1) as pipe:
+        monkeypatch.setattr(sys, "stdout", pipe)
+        assert main([*COMMAND, "--out", "out"]) == 0
+    assert Path("out/geometry.tsv").read_text().startswith("measure")
 
 
 def test_ctrl_c_gives_one_line(taskgeom, monkeypatch):

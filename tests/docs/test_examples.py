@@ -140,6 +140,7 @@ def test_an_nwb_file_gives_one_table_in_python_and_by_the_guides_commands(real_d
     assert (names["table"]["low"] < names["table"]["chance"]).all()
     ours = {"session.nwb": names["name"], "--events trials": "--events recognition_table"}
     ours |= {"0.2 --step 0.1": "0.5 --step 0.25", "rule shape": "stimuli_type boundary_type"}
+    ours |= {"\\\n": "", "--permutations 200": ""}
     lines = blocks("guide/neurons", "sh")[0]
     for theirs, replacement in ours.items():
         lines = lines.replace(theirs, replacement)

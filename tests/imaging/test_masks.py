@@ -92,7 +92,7 @@ def test_masks_per_hemisphere_are_kept_whole_and_a_swap_is_noticed(tmp_path):
 @pytest.mark.parametrize(
     ("values", "options", "cause"),
     [
-        ([0.9, 0.2, 0.5, 0.6, 0], {}, "m.nii.*not binary.*labels.*or a threshold"),
+        ([0.9, 0.2, 0.5, 0.6, 0], {}, "m.nii.*not binary.*labels.*a threshold"),
         ([1, 2, 3, 4, 5], {"labels": [9]}, "m.nii.*has no label 9"),
         ([1, 1, 0, 0, 0], {}, "strip has no voxel in L"),
         ([0] * 5, {"bilateral": True}, "strip has no voxel in LR"),

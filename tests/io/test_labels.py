@@ -68,8 +68,8 @@ def test_constant_and_missing_features_are_dropped_and_counted(caplog):
         ({"patterns": PATTERNS * 0}, "no feature is finite and varies"),
         ({"factors": ["a", "bb"]}, "no column bb. The nearest is b"),
         ({"factors": ["a", "run"]}, "named twice"),
-        ({"labels": LABELS.assign(a=1)}, "a has 1 different values"),
-        ({"labels": LABELS.assign(run=1)}, "run has 1 different values"),
+        ({"labels": LABELS.assign(a=1)}, "a needs from 2 .* and has 1 "),
+        ({"labels": LABELS.assign(run=1)}, "run needs from 2 .* and has 1 "),
         ({"labels": LABELS.assign(a=LABELS["run"]), "factors": "a"}, "in only one run"),
         (
             {"labels": LABELS.assign(run=2 * LABELS["run"] + LABELS["a"]), "factors": "a"},

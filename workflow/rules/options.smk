@@ -26,7 +26,8 @@ if workflow.is_main_process:  # and not on a cluster's node
     checked(check_networks, config)
     TASK_STEPS = checked(try_out_task, config)
     # Here and not in onstart, so that a dry run says it too.
-    print(banner(config, sys.argv), file=sys.stderr)
+    if "--unlock" not in sys.argv:
+        print(banner(config, sys.argv), file=sys.stderr)
 
 
 onstart:

@@ -181,8 +181,8 @@ def _code(table: pd.DataFrame, name: str, limit: int, source: str) -> Column:
     levels = unique.tolist()
     if not 2 <= len(levels) <= limit:
         raise InputError(
-            f"{source}: {name} has {len(levels)} different values ({listing(levels, 3)}), and "
-            f"needs from 2 to {limit}. Choose another column."
+            f"{source}: {name} needs from 2 to {limit} different values, and has {len(levels)} "
+            f"({listing(levels, 3)}). Choose another column."
         )
     return Column(name, codes, levels)
 

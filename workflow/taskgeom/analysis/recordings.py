@@ -272,10 +272,10 @@ def _read(patterns: Any, labels: Any, request: Request, place: str = "") -> tupl
     shape = array.values.shape
     if shape[0] != table.trials:
         fix = "Transpose the patterns." if table.trials in shape else "Give a row per trial."
-        fix = array.advice or fix
+        size = f"{shape[0]} volumes" if array.advice else f"the shape {shape}"
         raise InputError(
-            f"{array.source} has the shape {shape} and {table.source} {table.trials} rows, but "
-            f"both need the same trials as rows. {fix}"
+            f"{array.source} has {size} and {table.source} {table.trials} rows, but both need the "
+            f"same trials. {array.advice or fix}"
         )
     ours, theirs = array.rows, table.rows
     if not (ours is None or theirs is None or ours.equals(theirs)) and set(ours) == set(theirs):

@@ -58,9 +58,9 @@ def over_common_times(
     if not gaps.any():
         return bins, times
     log.warning(
-        "Dropped the times %s, at which some trials are missing (NaN). To keep them, leave those "
-        "trials out.",
-        listing(times[gaps]),
+        "Dropped the times %s, at which some trials are missing (NaN), as when a window reaches "
+        "past a trial's end. To keep a time that only a few trials lack, leave those trials out.",
+        listing(times[gaps], 30),
     )
     return [places[~gaps] for places in bins], times[~gaps]
 

@@ -4,6 +4,8 @@ import glob
 import sys
 from argparse import ArgumentParser, Namespace
 from functools import partial
+from pathlib import Path
+from typing import Any
 
 from taskgeom.analysis.measures import families, names_where
 from taskgeom.cli.analysis import (
@@ -124,16 +126,23 @@ def run(options: Namespace) -> None:
     asked = analysis_of(options) | {key: getattr(options, key) for key in same}
     found = measure_geometry(patterns, labels, **asked)
     tables = found if options.details else {"geometry": found}
-    table = tables["geometry"]
-    write_user_table(table, sys.stdout)
-    if options.out:
-        from taskgeom.plotting.geometry import draw_geometry
-        from taskgeom.plotting.style import FORMATS, render
+    # Neither a full disk nor a closed pipe may cost the other output.
+    try:
+        if options.out:
+            _save(tables, options.out)
+    finally:
+        write_user_table(tables["geometry"], sys.stdout)
 
-        figure = partial(render, draw_geometry, {"geometry": table})
-        writers = {f"{name}.tsv": partial(write_user_table, rows) for name, rows in tables.items()}
-        writers |= {f"geometry.{kind}": figure for kind in FORMATS}
-        write_folder(options.out, writers | methods_files(table), "geometry")
+
+def _save(tables: dict[str, Any], folder: Path) -> None:
+    from taskgeom.io.tables import write_user_table
+    from taskgeom.plotting.geometry import draw_geometry
+    from taskgeom.plotting.style import FORMATS, render
+
+    figure = partial(render, draw_geometry, {"geometry": tables["geometry"]})
+    writers = {f"{name}.tsv": partial(write_user_table, rows) for name, rows in tables.items()}
+    writers |= {f"geometry.{kind}": figure for kind in FORMATS}
+    write_folder(folder, writers | methods_files(tables["geometry"]), "geometry")
 
 
 def sessions(patterns: str, labels: str) -> tuple[list[str], list[str]]:

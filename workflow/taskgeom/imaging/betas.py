@@ -22,7 +22,7 @@ from taskgeom.io.image_files import are_images, matching, require_natural_order
 
 ADVICE = (
     "Give a row for each volume. An estimate that is no trial, such as SPM's for a run's mean or "
-    "motion, needs a row with n/a."
+    "motion, needs a row with n/a as its factors."
 )
 
 Voxels = NDArray[np.bool_]

@@ -137,7 +137,8 @@ def binarise(
     if not np.allclose(values, np.where(inside, values.max(), 0), atol=1e-3 * abs(values.max())):
         raise InputError(
             f"{source} is not binary: its values run from {values.min():g} to {values.max():g}. "
-            "Give its labels (the regions of an atlas), or a threshold."
+            "Choose among its labels (with regions), give a threshold where the command has one, "
+            "or make it binary, as with nilearn.image.binarize_img."
         )
     return inside
 

@@ -24,7 +24,7 @@ class Array(NamedTuple):
     source: str
     times: Any = None
     rows: pd.Index | None = None  # the trials' names
-    advice: str | None = None  # for when the labels have another number of rows
+    advice: str | None = None  # for volumes, in case the labels have another number of rows
 
 
 def adapted(given: Any, source: str, trials: int | None) -> Array:

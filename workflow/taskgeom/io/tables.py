@@ -145,7 +145,7 @@ def column(table: pd.DataFrame, name: str, source: object) -> pd.Series:
     headings = [str(heading) for heading in table.columns]
     if (heading := find_column(table, name)) is None:
         hint = " Give several names one by one, without commas." if "," in name else ""
-        raise InputError(f"{source} has no column {name}. {suggestion(name, headings)}{hint}")
+        raise InputError(f"{source} has no column {name}. {suggestion(name, headings, 40)}{hint}")
     if headings.count(heading) > 1:
         raise InputError(f"{source} has two columns named {heading}. Rename one.")
     return table.iloc[:, headings.index(heading)]

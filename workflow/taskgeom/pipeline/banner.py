@@ -26,9 +26,10 @@ def banner(config: Config, command: Collection[str] = ()) -> str:
     """
     if "reference" in command and {"all", "main", "cpro", "pfc"}.isdisjoint(command):
         return f"taskgeom draws the results that it ships with, into {config['results']}/reference/"
-    if "experiment" in command and (own := config["experiment"])["task"] != "none":
+    wants_experiment = any("experiment" in Path(word).parts for word in command)
+    if wants_experiment and (own := config["experiment"])["task"] != "none":
         count, folder = len(own["scales"]) * own["seeds"], f"{config['results']}/experiment/"
-        return f"taskgeom trains {count} networks on {own['task']}, into {folder}"
+        return f"taskgeom analyses {count} networks on {own['task']}, in {folder}"
     lines = _of_bids(config) if uses_bids(config) else _of_studies(config)
     return "\n  ".join([f"taskgeom writes to {config['results']}/", *lines])
 

@@ -20,6 +20,10 @@ from taskgeom.plotting.matrices import conditions_in_a_plane, share_matrix, time
 from taskgeom.plotting.shown import Shown, to_show
 from taskgeom.plotting.style import SETTINGS, canvas, panel, short
 
+BEYOND_RANGE = (
+    "An estimate that is corrected for noise scatters around the truth, so it can pass the end of "
+    "its range, as here. Its interval then ends at it."
+)
 CHANCES = {  # by the panel that calls for each
     "Dimensionality": "For the trials' dimensionality, that is the value of independent features.",
     SURROGATES: "Against surrogates, it is the value of the code named after the |.",
@@ -158,7 +162,15 @@ def _caption(shown: Shown, panels: list[Panel]) -> str:
         )
         notes = [CHANCES[part.title] for part in panels if part.title in CHANCES]
     texts = [text for column, text in shown.captions.items() if column in noted]
+    rows = shown.rows[["measure", "value"]].to_numpy()
+    if shown.unit == "{}" and any(_is_beyond_range(*row) for row in rows):
+        texts.append(BEYOND_RANGE)
     return " ".join([chance, *notes, *texts] if "chance" in columns else texts)
+
+
+def _is_beyond_range(measure: str, value: float) -> bool:
+    least, most = look_of(measure).range
+    return round(value, 2) < least or round(value, 2) > most
 
 
 def _is_curve(shown: Shown) -> bool:

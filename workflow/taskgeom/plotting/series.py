@@ -169,10 +169,7 @@ def curves(ax: Axes, shown: Shown, unit: str, prefix: str = "") -> None:
             heights, place = np.full(len(marked), 0.98 - 0.025 * row), ax.get_xaxis_transform()
             ax.plot(marked, heights, ".", color=colour, markersize=3, transform=place, gid=MARKS)
     if "null_low" in shown.rows:
-        band = shown.rows.groupby(x, sort=False).agg({"null_low": "min", "null_high": "max"})
-        ax.fill_between(
-            band.index, band["null_low"], band["null_high"], color=GREY, alpha=0.18, lw=0
-        )
+        _null_bands(ax, shown.rows, x)
     _mark_chances(ax)
     if x == "size":
         ax.set_xscale("log")
@@ -197,3 +194,11 @@ def _mark_chances(ax: Axes) -> None:
         line.set_linestyle("none" if common and span in spans else ":")
         line.set_color(GREY if common else line.get_gid().split()[1])
         spans.add(span)
+
+
+def _null_bands(ax: Axes, rows: pd.DataFrame, x: str) -> None:
+    """Draw one band for all curves that have about the same chance level."""
+    levels = rows.groupby(["measure", "target"])["chance"].transform("mean").round(2)
+    for _, alike in rows.groupby(levels):
+        band = alike.groupby(x, sort=False).agg({"null_low": "min", "null_high": "max"})
+        ax.fill_between(band.index, *band.to_numpy().T, color=GREY, alpha=0.18, lw=0)
