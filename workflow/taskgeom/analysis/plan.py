@@ -123,14 +123,14 @@ class Plan:
         """
         if not (self.slow and design.continuous):
             return 0
-        fold_length = len(folds) // (1 + np.count_nonzero(np.diff(folds)))
+        fold_length = len(folds) // (1 + int(np.count_nonzero(np.diff(folds))))
         gap = min(max(map(noise.memory, design.continuous.values())), fold_length // 2)
         if gap:
             self.steps.append(
                 f"a continuous variable changes slowly too, so its regression does not train on "
                 f"the {gap} trials before and after a held-out fold"
             )
-        return int(gap)
+        return gap
 
     def weights(self, sessions: Sequence[Values]) -> list[Values] | None:
         """Return each feature's weight after z-scoring, per session (..., features).

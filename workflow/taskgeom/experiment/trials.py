@@ -77,10 +77,8 @@ def check_task(task: str, factors: Sequence[str], seed: int, draws: int = 1) -> 
                     "its times, or a factor's number of levels, differ from one seed to another. "
                     "Make them the same in every call"
                 )
-    again = make_trials(task, seed)
-    if changed := [
-        k for k, a, b in zip(trials._fields, trials, again, strict=True) if not np.array_equal(a, b)
-    ]:
+    first, again = trials._asdict(), make_trials(task, seed)._asdict()
+    if changed := [key for key in first if not np.array_equal(first[key], again[key])]:
         raise InputError(
             f"The task {task} gives other {changed[0]} when it is called again with the same seed. "
             "Draw all random numbers from the generator that it is given."
