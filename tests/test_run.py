@@ -67,7 +67,8 @@ def test_the_lock_has_every_dependency_and_is_what_run_installed():
     pins = (line.split("==") for line in lines if not line.startswith("#"))
     locked = {canonicalize_name(name): pin for name, pin in pins}
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
-    for text in (*project["dependencies"], *project["optional-dependencies"]["test"]):
+    extras = project["optional-dependencies"]
+    for text in {*project["dependencies"], *extras["test"], *extras["docs"]} - {"taskgeom[docs]"}:
         wanted = Requirement(text)
         assert locked[canonicalize_name(wanted.name)] in wanted.specifier
         if sys.prefix == str(ROOT / ".venv"):

@@ -126,6 +126,7 @@ def test_a_damaged_nwb_file_is_named(tmp_path):
         bin_spikes(file, (0, 1))
 
 
+@pytest.mark.slow
 def test_zhengs_neurons_have_their_known_counts_and_pynapples(real_data):
     import pynapple
 

@@ -62,7 +62,7 @@ def test_bad_input_exits_2_with_one_message_and_keeps_older_results(taskgeom, da
     assert table is None
     assert message == "taskgeom: y.csv has no column aa. The nearest is a.\n"
     assert Path("out/geometry.tsv").read_text() == "older"
-    assert "no folder" in taskgeom(*COMMAND, "--factors", "a", "--out", "y.csv", status=2)[1]
+    assert "not a folder" in taskgeom(*COMMAND, "--factors", "a", "--out", "y.csv", status=2)[1]
 
 
 @pytest.mark.parametrize(("kinds", "reference"), [("face,house", 0.9861), ("cat,chair", 0.8611)])

@@ -91,6 +91,7 @@ def test_an_event_takes_the_volumes_of_its_method(patterns, method, volumes):
 
 @pytest.mark.filterwarnings("ignore:.*Generation of a mask")
 @pytest.mark.parametrize("method", ["lsa", "lss"])
+@pytest.mark.slow
 def test_the_glm_estimates_are_nilearns_on_real_bold(taskgeom, real_data, method):
     root = write_haxby(real_data / "haxby", Path("haxby"), runs=1)
     taskgeom("patterns", root, "--mask", root / "mask.nii.gz", "--method", method, "--out", ".")

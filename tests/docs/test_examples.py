@@ -150,6 +150,7 @@ def test_an_nwb_file_gives_one_table_in_python_and_by_the_guides_commands(real_d
     assert written["value"].to_numpy() == pytest.approx(names["table"]["value"].to_numpy())
 
 
+@pytest.mark.slow
 def test_a_fingers_code_carries_over_to_the_other_hand(real_data):
     """With SVC in our SVM's place, the means are those of a plain scikit-learn analysis."""
     script = script_of("fingers")

@@ -1,5 +1,6 @@
 """The manual as a whole: its size, its links, and the site in a real browser."""
 
+import os
 import re
 import shutil
 import sys
@@ -19,7 +20,9 @@ from tests.workflow.running import run
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("site")
-    run([sys.executable, "-m", "sphinx", "-qW", ROOT / "docs", folder], ROOT)
+    # The examples on real data have tests of their own.
+    environment = os.environ | {"TASKGEOM_TEST_DATA": ""}
+    run([sys.executable, "-m", "sphinx", "-qW", ROOT / "docs", folder], ROOT, env=environment)
     return folder
 
 
@@ -42,7 +45,9 @@ def test_the_pages_that_the_readme_and_the_messages_name_exist():
     files += [
         file for end in ("py", "smk", "yaml", "html") for file in ROOT.glob(f"workflow/**/*.{end}")
     ]
-    named = {page for file in files for page in re.findall(r"docs/[\w/]+\.\w+", file.read_text())}
+    named = {
+        page for file in files for page in re.findall(r"docs/[\w/]+\.(?:md|png)", file.read_text())
+    }
     assert len(named) > 20
     assert [page for page in named if not (ROOT / page).exists()] == []
 

@@ -88,6 +88,7 @@ def test_an_aligned_image_takes_aal_only_on_a_grid_of_mni_space(shape, size, ori
             require_mni("betas", image(np.zeros(shape), native))
 
 
+@pytest.mark.slow
 def test_both_commands_take_images(folder, capsys):
     design = ["labels.tsv", "--factors", "a", "--group", "run"]
     assert main(["geometry", "cope*.nii.gz", *design, "--mask", "mask.nii", "--out", "out"]) == 0
@@ -105,7 +106,7 @@ def test_both_commands_take_images(folder, capsys):
 @pytest.mark.parametrize(
     ("patterns", "options", "message"),
     [
-        ("cope1*.nii.gz", {}, r"\(11, 20\) and labels 24 rows.*needs a row with n/a"),
+        ("cope1*.nii.gz", {}, r"11 volumes and labels 24 rows.*needs a row with n/a"),
         ("beta_*.nii", {}, "No file matches"),
         ("all.nii", {"mask": image(INSIDE[:1])}, r"not on the grid of all\.nii: it has the shape"),
         ("all.nii", {"mask": image(INSIDE, np.eye(4))}, "it has another affine"),
@@ -121,6 +122,7 @@ def test_what_does_not_fit_is_refused(folder, patterns, options, message):
         measure(patterns, **options)
 
 
+@pytest.mark.slow
 def test_compare_tests_a_groups_maps_as_the_workflow_does():
     def maps(seed, levels=2):
         rng = np.random.default_rng(seed)

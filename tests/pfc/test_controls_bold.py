@@ -62,6 +62,7 @@ def test_the_block_null_keeps_blocks_whole_and_labels_in_their_stratum(known_blo
     assert whole == {"trials": False, "blocks": True}
 
 
+@pytest.mark.slow
 def test_noise_that_blocks_share_fools_the_trial_null_only():
     _, draws = group("nulls", ("session", "block"), people=30, effect=1.5)
     specific = draws[draws["target"] == "uncertainty_specific"]

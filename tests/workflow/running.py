@@ -63,8 +63,11 @@ def shared_folder(tmp_path_factory):
 
 
 def built_once(tmp_path_factory, name, build):
-    """Return a folder that the first worker to ask fills, by calling ``build`` on it."""
-    folder = shared_folder(tmp_path_factory) / name
+    """Return a folder that the first worker to ask fills, by calling ``build`` on it.
+
+    In TASKGEOM_TEST_RUNS, it also serves the slow tests after the quick ones.
+    """
+    folder = Path(os.getenv("TASKGEOM_TEST_RUNS") or shared_folder(tmp_path_factory)) / name
     with FileLock(folder.with_suffix(".lock")):
         if not (done := folder.with_suffix(".done")).exists():
             folder.mkdir(exist_ok=True)

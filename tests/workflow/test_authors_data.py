@@ -78,6 +78,7 @@ def test_published_data_is_downloaded_once_and_a_failed_run_goes_on(
     assert planned == {"pfc_download_bold": 1, "pfc_read_bold": 1}
 
 
+@pytest.mark.slow
 def test_without_a_network_a_run_that_needs_the_records_ends_before_any_job(project, tmp_path):
     with socket.socket() as closed:  # a port of ours on which nobody listens
         closed.bind(("127.0.0.1", 0))

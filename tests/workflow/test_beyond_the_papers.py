@@ -41,6 +41,7 @@ def test_the_calibration_builds_on_the_records_alone(copy):
     assert planned == {"calibration_pool": 3, "calibration_world": 7, **once}
 
 
+@pytest.mark.slow
 def test_the_calibration_has_a_figure_and_a_table(beyond):
     text = text_of(beyond, "calibration")
     assert set("abcde") <= set(text.split())
@@ -61,6 +62,7 @@ def test_the_calibration_has_a_figure_and_a_table(beyond):
     assert len(read_table(beyond / "results/tables/calibration_bias.tsv")) > 40
 
 
+@pytest.mark.slow
 def test_the_controls_give_a_verdict_on_each_conclusion(beyond):
     found = read_table(beyond / "results/controls.tsv").set_index("id")
     assert not found["ours"].str.contains("was not measured").drop(COHORTS).any()

@@ -23,6 +23,7 @@ def group(tmp_path_factory):
     return built_once(tmp_path_factory, "own data", build)
 
 
+@pytest.mark.slow
 def test_the_group_tests_find_the_planted_code_alone(group):
     table = read_table(group / "results/tables/bids_geometry.tsv").query("measure == 'decoding'")
     table = table.set_index(["roi", "target"])
@@ -32,6 +33,7 @@ def test_the_group_tests_find_the_planted_code_alone(group):
     assert labels["run"].nunique() == 5
 
 
+@pytest.mark.slow
 def test_regions_and_groups_are_tested_against_each_other(group):
     table = read_table(group / "results/tables/bids_contrasts.tsv")
     rows = table.query("measure == 'decoding' and target == 'a'")
@@ -42,6 +44,7 @@ def test_regions_and_groups_are_tested_against_each_other(group):
     assert rows["low"].iloc[0] > 0
 
 
+@pytest.mark.slow
 def test_the_maps_show_the_planted_half(group):
     mean = nib.load(group / "results/maps/decoding_a_mean.nii.gz").get_fdata()
     assert mean[0].min() > 0.15 > mean[3].max()
@@ -68,6 +71,7 @@ def test_conditions_are_compared_and_parcels_mapped(tmp_path):
     assert "bids_map_piece" in jobs(plan)
 
 
+@pytest.mark.slow
 def test_the_code_correlates_with_the_score_that_it_follows(group):
     table = read_table(group / "results/tables/bids_behaviour.tsv")
     row = table.query("roi == 'coding' and measure == 'ccgp' and target == 'a'").iloc[0]
@@ -75,12 +79,14 @@ def test_the_code_correlates_with_the_score_that_it_follows(group):
     assert row["score"] == "'=skill"
 
 
+@pytest.mark.slow
 def test_the_figures_name_the_rois_and_mark_simulated_images(group):
     for figure, title in (("bids_geometry", "CCGP: b"), ("bids_behaviour", "=skill")):
         text = text_of(group, figure)
         assert all(word in text for word in (title, "coding", "silent", "simulated BOLD"))
 
 
+@pytest.mark.slow
 def test_the_report_has_the_figures_and_no_verdicts(group):
     page = (group / "results/report.html").read_text()
     assert page.count("<figure ") == 3
@@ -88,6 +94,7 @@ def test_the_report_has_the_figures_and_no_verdicts(group):
     assert "All verdicts" not in page
 
 
+@pytest.mark.slow
 def test_a_change_of_design_reads_no_image_again(group):
     change = ("--config", "bids={factors: [a]}")
     planned = jobs(snakemake(group, "-n", *change, configfile="own.yaml"))
@@ -120,6 +127,7 @@ def test_a_choice_of_measures_gives_their_rows_and_panels(group, tmp_path):
         ("{subjects: [7]}", "has no sub-7"),
     ],
 )
+@pytest.mark.slow
 def test_a_bad_setting_stops_before_any_job(group, setting, message):
     arguments = ("--config", f"bids={setting}")
     assert message in snakemake(group, *arguments, configfile="own.yaml", status=2)
@@ -135,6 +143,7 @@ def test_a_participant_without_derivatives_is_left_out_and_named(tmp_path):
     assert "LEFT OUT   sub-p3" in output
 
 
+@pytest.mark.slow
 def test_an_input_that_is_replaced_by_an_older_file_reruns_its_job(group, tmp_path):
     copy = shutil.copytree(group, tmp_path / "copy")
     assert "Nothing to be done" in snakemake(copy, "-n", configfile="own.yaml")

@@ -33,6 +33,7 @@ def theirs(tmp_path):
     return lambda *arguments: run([*command, "--scheduler", "greedy", *arguments], tmp_path)
 
 
+@pytest.mark.slow
 def test_every_target_is_planned_under_its_new_name(theirs):
     planned = jobs(theirs("-n", "taskgeom_all", "taskgeom_controls", "taskgeom_fits"))
     assert planned["taskgeom_report_page"] == planned["taskgeom_conclusions"] == 1
@@ -43,6 +44,7 @@ def test_their_first_rule_stays_the_default(theirs):
     assert not any("cpro" in rule for rule in jobs(theirs("-n")))
 
 
+@pytest.mark.slow
 def test_the_report_waits_for_a_further_target(theirs):
     plan = theirs("-n", "theirs/report.html", "taskgeom_fits")
     inputs = plan.partition("rule taskgeom_report_page:")[2].splitlines()[1]

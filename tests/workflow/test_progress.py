@@ -3,6 +3,8 @@
 import os
 import sys
 
+import pytest
+
 from tests.workflow.running import TINY, append, run
 
 TABLES = ["results/tables/pfc_dichotomies.tsv", "results/tables/cpro_trials.tsv"]
@@ -14,6 +16,7 @@ def taskgeom_run(project, folder, *arguments, status=0):
     return run(command, folder, status, env=os.environ | {"PYTHONPATH": str(project / "workflow")})
 
 
+@pytest.mark.slow
 def test_a_job_gets_a_line_and_a_failure_its_cause_and_the_log_the_rest(project, tmp_path):
     fault = "from taskgeom.errors import InputError\nraise InputError('a planted fault')"
     append(project / "workflow/scripts/cpro/task.py", fault)

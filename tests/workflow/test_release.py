@@ -122,6 +122,7 @@ def python_with(root, folder, *arguments):
     return run([sys.executable, "-c", *arguments], folder, env=environment)
 
 
+@pytest.mark.slow
 def test_a_users_program_finds_the_same_functions_and_flags_and_numbers(release, tmp_path):
     then, now = (json.loads(python_with(root, tmp_path, PROGRAM)) for root in (release, ROOT))
     assert then["file"].startswith(str(release))
@@ -171,6 +172,7 @@ def test_every_config_key_and_file_is_still_valid(request, which):
 
 
 @pytest.mark.parametrize("data", ["studies", "bids"])
+@pytest.mark.slow
 def test_every_target_and_output_is_still_there(release, tmp_path, data):
     if data == "bids":
         maps = {"mask": "masks/atlas.nii", "threshold": 1, "radius": 3}

@@ -84,6 +84,7 @@ def test_the_docs_show_the_shipped_figures(reference, path):
 
 
 @pytest.mark.parametrize(("figure", "word"), [("fig3", "Stim1_e"), ("pfc_fig5", "vlPFC")])
+@pytest.mark.slow
 def test_an_svg_keeps_its_text_as_text(reference, tmp_path, figure, word):
     folder = shutil.copytree(reference.parents[1], tmp_path / "copy")
     snakemake(folder, target := f"results/reference/figures/{figure}.svg", configfile=DEFAULTS)

@@ -57,6 +57,7 @@ def test_an_ensemble_is_one_job_and_gives_the_same_networks(finished, tmp_path):
 
 
 @pytest.mark.skipif(torch.cuda.is_available(), reason="there is a GPU")
+@pytest.mark.slow
 def test_cuda_without_a_gpu_stops_before_any_job(tmp_path):
     output = snakemake(tmp_path, "cpro", "--config", "device=cuda", status=2)
     assert "device: cuda needs a GPU" in output
