@@ -7,6 +7,7 @@ from scipy import stats
 from scipy.signal import lfilter
 
 from taskgeom import InputError, measure_geometry
+from taskgeom.geometry.ties import find_copies
 from tests.plain.designs import by_name, make_labels, measure, plant, same
 
 TIME, RUN = np.tile(np.linspace(-1, 1, 30), 4), np.arange(120) // 30
@@ -162,6 +163,24 @@ def test_counts_that_are_equal_by_chance_and_a_models_states_are_no_copies(rng):
     for patterns in (rng.poisson(0.2, (80, 3)), states):
         table = measure_geometry(patterns, labels, ["a", "b"], "run", measures="decoding")
         assert "copies" not in table.attrs["plan"]
+
+
+@pytest.mark.parametrize(
+    ("neurons", "rate", "kernel"),
+    [(1, 0.03, np.ones(20)), (1, 0.05, np.hanning(17)), (2, 0.01, np.ones(10))],
+)
+def test_a_few_spikes_in_overlapping_bins_make_no_copies(rng, neurons, rate, kernel):
+    cells = np.arange(400) % 20
+    counts = lfilter(kernel, 1, rng.poisson(rate, (400, 60, neurons)), axis=1)
+    assert len(np.unique(counts, axis=0)) < 380  # many trials are equal by chance
+    assert not find_copies(counts, cells).any()
+
+
+@pytest.mark.parametrize(("neurons", "rate"), [(1, 1), (30, 0.02)])
+def test_resampled_trials_are_found_in_overlapping_bins(rng, neurons, rate):
+    counts = lfilter(np.ones(5), 1, rng.poisson(rate, (100, 40, neurons)), axis=1)
+    rows = rng.integers(100, size=150)
+    assert find_copies(counts[rows], rows % 4).tolist() == pd.Series(rows).duplicated().tolist()
 
 
 def test_quiet_neurons_do_not_drown_tuned_ones_in_any_units(rng):

@@ -73,7 +73,11 @@ def test_haxbys_reference_accuracies_from_bids(taskgeom, haxby, kinds, reference
         volumes = blocks.merge(pd.DataFrame({"step": 2.5 * np.arange(9)}), how="cross")
         volumes = volumes.assign(onset=volumes["onset"] + volumes["step"], duration=2.5)
         volumes.to_csv(path, sep="\t", index=False)
-    taskgeom("patterns", haxby, "--mask", haxby / "mask.nii.gz", "--lag", 0, "--out", ".")
+    options = ("--mask", haxby / "mask.nii.gz", "--method", "average", "--lag", 0)
+    assert (
+        "holds over 100% of a neighbouring"
+        in taskgeom("patterns", haxby, *options, "--out", ".")[1]
+    )
     options = ("--group", "run", "--where", f"trial_type={kinds}", "--no-standardise")
     table, _ = taskgeom(
         "geometry", "patterns.npy", "labels.tsv", "--factors", "trial_type", *options

@@ -132,7 +132,9 @@ def test_objects_from_rasters_to_a_figure(real_data, capsys):
     assert (table.query("time >= 125")["p_corrected"] <= 0.05).all()
     assert (table.query("time <= 0")["p_corrected"] > 0.05).all()
     assert names["curve"]["value"].is_monotonic_increasing
-    assert "132 features from 132 sessions" in capsys.readouterr().out
+    methods = capsys.readouterr().out
+    assert "132 features from 132 sessions" in methods
+    assert "copies" not in methods
 
 
 def test_an_nwb_file_gives_one_table_in_python_and_by_the_guides_commands(real_data):

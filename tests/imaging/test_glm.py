@@ -115,9 +115,11 @@ def test_a_few_blocks_without_rest_are_refused(estimate):
         estimate(blocks(60, 0, n=3), tail=0)
 
 
-def test_a_lag_asks_for_an_average_and_a_model_says_that_it_uses_none(estimate, caplog):
-    averaged, _ = estimate(pairs(4), lag=4, method="average")
-    np.testing.assert_array_equal(estimate(pairs(4), lag=4)[0], averaged)
+def test_a_lag_asks_for_an_average_only_of_events_that_lie_apart(estimate, caplog):
+    averaged, _ = estimate(blocks(20, 20), lag=4, method="average")
+    np.testing.assert_array_equal(estimate(blocks(20, 20), lag=4)[0], averaged)
+    with pytest.raises(InputError, match=r"holds about \d+% of a neighbouring.* Leave out the lag"):
+        estimate(pairs(3), lag=4)
     np.testing.assert_allclose(*estimate(pairs(4), lag=4, method="lsa"), atol=1e-3)
     assert "The lag is not used" in caplog.text
 

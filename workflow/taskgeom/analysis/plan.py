@@ -238,7 +238,7 @@ class Plan:
 
 def series_of(patterns: Values, design: Design, groups: Labels | None, rows: Labels) -> Series:
     """Take a few times of (times, trials, features) as further features. They do for a test."""
-    flat = sample(patterns, TESTED_TIMES)
+    flat = sample(patterns, TESTED_TIMES).reshape(len(rows), -1)
     return Series(flat, design, np.zeros_like(rows) if groups is None else groups, rows)
 
 
@@ -251,8 +251,8 @@ def _are_conditions(series: Series) -> bool:
 
 def _has_ties(patterns: Values) -> bool:
     """Where values hardly ever repeat their neighbour's, `activity` need not sort them."""
-    columns = sample(patterns)
-    return bool(((columns[1:] == columns[:-1]).sum(axis=0) > len(columns) * RARE_TIES).any())
+    trials = sample(patterns)
+    return bool(((trials[1:] == trials[:-1]).sum(axis=0) > len(trials) * RARE_TIES).any())
 
 
 def _mean_of_cells(cells: Labels, patterns: Values) -> Values:

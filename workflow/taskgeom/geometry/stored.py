@@ -145,9 +145,9 @@ def stack_of(patterns: Any, layers: slice, trials: NDArray[np.bool_]) -> Array:
 
 
 def sample(patterns: Any, layers: int | None = None) -> Array:
-    """Return (trials, columns): the features of all layers, or of so many that are evenly spread.
+    """Return (trials, layers, features), with all layers or so many that are evenly spread.
 
-    Past PIECE values, the columns are thinned evenly too. They do for a test.
+    Past PIECE values, the features are thinned evenly too. They do for a test.
     """
     *stack, trials, features = patterns.shape
     most = min(layers or prod(stack), prod(stack))
@@ -157,7 +157,7 @@ def sample(patterns: Any, layers: int | None = None) -> Array:
     step = max(1, ceil(trials * features * len(taken) / PIECE))
     block = read(patterns, taken, slice(None, None, step))
     return (np.moveaxis(block, 0, 2) if stack else block).reshape(
-        trials, len(taken) * block.shape[-1]
+        trials, len(taken), block.shape[-1]
     )
 
 

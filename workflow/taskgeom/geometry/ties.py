@@ -11,13 +11,17 @@ BY_CHANCE = 0.001  # the probability under which two equal trials in a dataset a
 
 
 def find_copies(patterns: Values, cells: Labels) -> NDArray[np.bool_]:
-    """Mark each of (trials, columns) that repeats an earlier trial of its cell, and not by chance.
+    """Mark each of (trials, times, features) that repeats an earlier one of its cell by no chance.
 
     Sparse counts are often equal by chance, and a model's noiseless states always are. How often
     follows from how common each of a pattern's values is in its cell.
 
+    That overrates the evidence where one spike enters many bins. So there are no copies unless
+    some repeat is beyond such doubt: it is too rare even if each feature's whole time course
+    counts as one value, or no other trial shares half of its values.
+
     Example:
-        >>> patterns = np.random.default_rng(0).normal(size=(9, 20))
+        >>> patterns = np.random.default_rng(0).normal(size=(9, 1, 20))
         >>> np.flatnonzero(find_copies(patterns[[*range(9), 3]], np.zeros(10, int)))
         array([9])
     """
@@ -25,12 +29,17 @@ def find_copies(patterns: Values, cells: Labels) -> NDArray[np.bool_]:
     for trial, (cell, pattern) in enumerate(zip(cells.tolist(), patterns, strict=True)):
         equal[cell, hash(pattern.tobytes())].append(trial)
     repeated = [trials for trials in equal.values() if len(trials) > 1]
-    copies = np.zeros(len(patterns), dtype=bool)
-    for first, *later in repeated if patterns.shape[1] > 1 else []:  # one value is never evidence
-        fellows = patterns[cells == cells[first]]
-        chance = np.prod((fellows == patterns[first]).mean(axis=0))
-        copies[later] = chance * len(fellows) * len(patterns) < BY_CHANCE
-    return copies
+    copies, beyond_doubt = np.zeros(len(patterns), dtype=bool), False
+    for first, *later in repeated if patterns[:1].size > 1 else []:  # one value is never evidence
+        same = patterns[cells == cells[first]] == patterns[first]
+        too_rare = BY_CHANCE / (len(same) * len(patterns))
+        if same.mean(axis=0).prod() >= too_rare:
+            continue
+        copies[later] = True
+        if not beyond_doubt:
+            shared = np.delete(patterns == patterns[first], [first, *later], 0).mean(axis=(1, 2))
+            beyond_doubt = same.all(axis=1).mean(axis=0).prod() < too_rare or shared.max() < 0.5
+    return copies & beyond_doubt
 
 
 def activity(patterns: Values) -> Values:

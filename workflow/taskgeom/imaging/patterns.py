@@ -243,12 +243,18 @@ def _estimators(runs: list[_RunEvents], request: Request) -> list[Callable[[Floa
         weights = [run.volumes / run.volumes.sum(axis=1, keepdims=True) for run in runs]
     if request.chosen_method != "lsa":
         mixed = np.median([*map(share_of_neighbour, (run.model for run in runs), weights)])
+        share = f"about {mixed:.0%}" if mixed < 1 else "over 100%"
+        if mixed > MOST_MIXED and request.method is None:
+            raise InputError(
+                f"A lag asks for an average, which here holds {share} of a neighbouring event's "
+                "response. Leave out the lag, or name the method average to accept that."
+            )
         if mixed > MOST_MIXED:
             log.warning(
-                "By %s, a pattern holds about %.0f%% of a neighbouring event's response, and so "
-                "shows its code too. lsa keeps them apart.",
+                "By %s, a pattern holds %s of a neighbouring event's response, and so shows its "
+                "code too. lsa keeps them apart.",
                 request.chosen_method,
-                100 * mixed,
+                share,
             )
 
     def estimate(confounds: Confounds, weights: Floats, bold: Floats) -> Floats:
