@@ -15,9 +15,13 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)  # before -m chooses among the tests
 def pytest_collection_modifyitems(items):
-    """Start with the workflow. At the end, one worker would only wait for the other's runs."""
-    items.sort(key=lambda item: item.path.parent.name != "workflow")
+    """Start with the workflow's runs. At the end, one worker would only wait for the other's."""
+    for item in items:
+        if "finished" in item.fixturenames:  # a run of the whole DAG
+            item.add_marker("slow")
+    items.sort(key=lambda item: item.path.parent.name not in ("deployment", "workflow"))
 
 
 @pytest.fixture(scope="session")

@@ -50,7 +50,6 @@ def test_a_fault_stops_the_run_before_any_job(tmp_path):
     assert not (tmp_path / "results/experiment").exists()
 
 
-@pytest.mark.slow
 def test_cpros_sweeps_follow_a_measure_over_training(tmp_path):
     table = "results/tables/cpro_dimensionality_training.tsv"
     settings = "cpro={checkpoints: [0], seeds: 1, contexts_analysed: held_out}"
