@@ -211,7 +211,8 @@ _RECORDS = [
         label="Decoding",
         unit=ACCURACY,
         panel="Linear readout",
-        method="Decoding is the accuracy in the held-out fold, of each level against the rest.",
+        method="Decoding is the accuracy with which a held-out trial's level was chosen among all "
+        "levels, each of which was learnt against the rest.",
     ),
     Measure(
         name="ccgp",
