@@ -75,10 +75,11 @@ def test_every_source_gives_the_same_counts(tmp_path):
     assert labels.attrs["units"]["unit"] == [4, 12]
 
 
-def test_time_that_was_not_observed_is_missing(tmp_path):
+def test_time_that_was_not_observed_is_missing(tmp_path, caplog):
     file = write_nwb(tmp_path / "a.nwb", observed=[(0.0, 2.25), (2.25, 4.6), (6.0, 100.0)])
     counts, labels, _ = bin_spikes(file, (0, 1), 0.5)
     assert np.argwhere(np.isnan(counts)).tolist() == [[1, 0, 1]]
+    assert f"1 of the {counts.size} counts are NaN" in caplog.text
     found = measure_geometry(counts, labels, "side", measures="decoding", details="features")
     fates = found["features"].drop_duplicates("unit")[["unit", "area", "kept"]]
     assert fates.to_numpy().tolist() == [[70, "A", False], [71, "B", True], [72, "B", True]]

@@ -106,7 +106,7 @@ def test_sessions_say_which_neurons_were_dropped_and_the_methods_count_them():
         "4 features (too few trials) and 1 feature (missing values)",
         "split into 5 folds",
         "up to 19 permutations of the labels within each session",
-        "random places too (Bernardi et al., 2020)",
+        "moved to a random place (Bernardi et al., 2020)",
         "with the seed 7",
     ):
         assert words in describe(found)

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from taskgeom import measure_geometry
+from taskgeom import describe, measure_geometry
 from taskgeom.analysis import table
 from taskgeom.geometry.nulls import Tally
 from taskgeom.geometry.places import random_places
@@ -103,8 +103,10 @@ def test_dimensionality_has_no_p_under_slow_noise(rng, caplog, memory, tested):
     labels = make_labels(rng, (2, 2)).sort_values(["a", "b"], ignore_index=True)
     noise = lfilter([1], [1, -memory], rng.standard_normal((len(labels), 2000)), axis=0)
     patterns = noise + plant(rng, labels, "a", features=2000)
-    p = measure(patterns, labels, column="p", measures="effective_rank", permutations=9)
-    assert p["effective_rank", "all"] == same(0.1 if tested else np.nan)
+    options = {"measures": "effective_rank", "permutations": 9}
+    table = measure_geometry(patterns, labels, ["a", "b"], "run", **options)
+    assert table["p"].item() == same(0.1 if tested else np.nan)
+    assert ("Effective rank was tested" in describe(table)) == tested
     assert ("so it gets no p-value" in caplog.text) != tested
 
 

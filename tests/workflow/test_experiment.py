@@ -30,6 +30,13 @@ def test_the_task_in_the_docs_gets_its_report_and_an_edit_retrains_it(tmp_path):
     assert page.count("<figure") == len([*results.glob("figures/*.pdf")]) == 5
     assert len(read_table(results / "tables/accuracy.tsv")) == 4 * 2
     assert {*read_table(results / "tables/geometry.tsv")["epoch"]} == {0, 2}
+    fits, slopes = (
+        read_table(results / f"tables/{name}.tsv") for name in ("regressions", "slopes")
+    )
+    across = slopes.query("scope == 'across'")
+    assert fits["p"].tolist() == pytest.approx(across["p"].tolist(), nan_ok=True)
+    assert fits["p"].notna().any()
+    assert "Within a scale, it is not known" in " ".join(page.split())
     first, second = (Trials.load(results / f"trials/seed-{seed}.npz") for seed in (0, 1))
     assert (first.inputs != second.inputs).all()
 

@@ -270,6 +270,7 @@ def measure_geometry(
     record = record_of(
         *(recording, request, geometry, [measure.name for measure in taken]),
         permutations=int(permutations),
+        tested=[*tables["geometry"].dropna(subset="p")["measure"].unique()],
         intervals=bool(intervals),
         surrogates=bool(surrogates),
         audit=[*request.audit],

@@ -92,6 +92,12 @@ def bin_spikes(
         table, onsets = _events(spikes, table, name_of("align", align))
         _require_seconds(spikes, onsets, (starts[-1] + length - starts[0]) / TICKS)
         counts.append(_counts(spikes, onsets, starts, length))
+        if spikes.observed and (missing := np.isnan(counts[-1])[np.isfinite(onsets)].sum()):
+            log.warning(
+                "%s: %d of the %d counts are NaN, since their bins lie outside the unit's "
+                "obs_intervals. Does the window reach past the trials?",
+                *(spikes.source, missing, counts[-1].size),
+            )
         table.attrs["units"] = spikes.units.to_dict("list")
         labels.append(table)
     if not counts:

@@ -13,7 +13,8 @@ from taskgeom.errors import InputError
 
 Record = dict[str, Any]  # of plain values, so that it is JSON too
 NULLS = {
-    Null.LABELS_AND_PLACES: "had to beat the cells at random places too (Bernardi et al., 2020)",
+    Null.LABELS_AND_PLACES: "also had to exceed that of data in which each cell of the design was "
+    "moved to a random place (Bernardi et al., 2020)",
     Null.FACTORS_APART: "was tested by shuffling the factors against each other",
     Null.INDEPENDENT_FEATURES: "was tested against features with random signs",
 }
@@ -183,8 +184,12 @@ def _tests(r: Record) -> list[str]:
             f"within each {within}{whole}. A test ended early once its p was plainly above "
             f"{PLAINLY_NOT:g} (Besag and Clifford, 1991)."
         )
-        sentences += [f"{m.label} {NULLS[m.null]}." for m in measures if m.null in NULLS]
-        if "shattering" in r["measures"] and len(r["factors"]) > 1:
+        sentences += [
+            f"{m.label} {NULLS[m.null] if m.name in r['tested'] else 'got no p-value'}."
+            for m in measures
+            if m.null in NULLS
+        ]
+        if "shattering" in r["tested"] and len(r["factors"]) > 1:
             sentences.append(
                 "Nonlinear dichotomies had to beat surrogates with an additive code too."
             )
@@ -193,7 +198,9 @@ def _tests(r: Record) -> list[str]:
         if r.get("sizes"):
             sentences.append("The p-value of a size is twice the median of its subsets'.")
     if r.get("intervals"):
-        sentences.append("The 95% intervals come from a jackknife over stretches of the folds.")
+        sentences.append(
+            "The 95% intervals come from a jackknife, which left out parts of the folds in turn."
+        )
     if r.get("surrogates"):
         sentences.append("Shattering was set against surrogates with simpler codes.")
     if r.get("audit"):

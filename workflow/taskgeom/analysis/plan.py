@@ -74,8 +74,8 @@ class Plan:
         self.slow = self._is_slow([series], FAINT if _any_streaks([series]) else CLEAR)
         if self.slow:
             self.steps.append(
-                "neighbouring trials share noise, so labels are shuffled in whole streaks, or "
-                "among nearby trials"
+                "neighbouring trials share noise, so labels that come in streaks are shuffled in "
+                "whole streaks, and any others among nearby trials"
             )
         return self._degree_of_drift([series], group)
 
@@ -178,8 +178,9 @@ class Plan:
         if found.any():
             where = f" at {found.sum()} of {count} {layers}" if count > 1 else ""
             self.steps.append(
-                f"some cells are noisier than others{where}, so a decoder's threshold lies midway "
-                "between the held-out classes, and its null flips the noise's sign"
+                f"some cells of the design are noisier than others{where}, so a decoder's "
+                "threshold lies midway between the held-out classes, and p-values come from "
+                "flipping the sign of each trial's noise"
             )
         return found
 

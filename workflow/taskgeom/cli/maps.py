@@ -92,7 +92,7 @@ def run(options: Namespace) -> None:
             for key, image in maps.items()
         }
         unit = f"sphere of {options.radius:g} mm around each voxel" if options.radius else "parcel"
-        caption = f"The value of the {unit}, less chance, cut at its peak. No test was made."
+        caption = f"The value of the {unit}, minus chance. No test was made."
         given = {"excess": excess, "caption": caption, "background": background}
         writers |= {f"maps.{kind}": partial(render, plot_maps, given) for kind in FORMATS}
     write_folder(options.out, writers, "maps")

@@ -71,7 +71,8 @@ def draw_experiment_geometry(geometry_means: pd.DataFrame, geometry_tests: pd.Da
 def draw_experiment_training(geometry_means: pd.DataFrame) -> Figure:
     """Draw the same at the trial's last time, from checkpoint to checkpoint."""
     last = geometry_means["timepoint"].iloc[-1]
-    figure, panels = _grid(pick(geometry_means, timepoint=last), f"At the time {short(last)}.")
+    caption = f"Measured at the trial's last time ({short(last)})."
+    figure, panels = _grid(pick(geometry_means, timepoint=last), caption)
     for ax, _ in panels:
         _name_steps(ax, geometry_means["epoch"].unique(), "Epoch")
     return figure
@@ -81,7 +82,7 @@ def _grid(means: pd.DataFrame, caption: str) -> tuple[Figure, list[tuple[Axes, d
     """Draw the curves, with a row per feature. Returns each panel with its measure and feature."""
     features = means["feature"].unique()
     caption = f"Mean ± SEM of up to {means['n'].max()} seeds. Dotted: chance. {caption} "
-    caption += "A factor of two levels is not centred for its ratio, which then runs from 1 to 2."
+    caption += "For a factor of two levels, the participation ratio lies between 1 and 2."
     figure = canvas(0.3 + 1.55 * len(features), caption)
     axes, panels, letters = figure.subplots(len(features), len(MEASURES)), [], _letters()
     for feature, row in zip(features, axes, strict=True):
@@ -106,10 +107,10 @@ def draw_experiment_regression(regressions: pd.DataFrame) -> Figure:
     rows = ceil((len(features) + 1) / 3)
     figure = canvas(
         0.4 + 1.8 * rows,
-        f"Least squares across {regressions['n'].max()} networks. Coefficients ± SE: the change in "
-        "held-out accuracy (0-1) per SD of dimensionality. Global is fitted alone, and the "
-        "factors together. "
-        f"Stars: against 0, FDR q {STARS}. ×: no fit, as for a constant regressor.",
+        f"Least squares across {regressions['n'].max()} networks. Coefficients ± robust SE: the "
+        "change in held-out accuracy (0-1) per SD of dimensionality. Global is fitted alone, and "
+        "the factors together. "
+        f"Stars: against 0, FDR q {STARS}. ×: a constant regressor, or too few networks.",
     )
     axes, letters, steps = figure.subplots(rows, 3).flat, _letters(), np.arange(len(times))
     for feature, ax in zip(features, axes, strict=False):

@@ -34,7 +34,7 @@ def tabulate(
         "geometry": geometry,
         "geometry_means": with_interval(describe(geometry, keys)),
         "geometry_tests": paired_curves(ends, REGIMES, ["measure", "feature"]),
-        "regressions": regressions(dimensionality, accuracy, models),
+        "regressions": regressions(dimensionality, accuracy, models, robust=True),
         "slopes": fits,
         "summary": _summary(accuracy, fits, chance),
     }

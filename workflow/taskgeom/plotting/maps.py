@@ -35,13 +35,18 @@ def plot_maps(
     flat = 1 in first.shape
     across = min(len(excess), 3 if flat else 2)
     down = ceil(len(excess) / across)
+    caption += " The slices pass through each map's peak. Voxels without a value are left blank."
+    largest: dict[str, float] = {}  # by measure, so that noise looks weak beside a code
+    for (measure, _), image in excess.items():
+        farthest = float(np.abs(np.nan_to_num(image.get_fdata())).max())
+        largest[measure] = max(farthest, largest.get(measure, 0))
     figure = canvas(0.3 + down * (3.2 if flat else 1.6) * (1.4 if across == 1 else 1), caption)
     source = pd.DataFrame({"bold": ["simulated" if is_simulated(first) else "real"]})
     titles = row_labels(pd.DataFrame([*excess], columns=["measure", "target"]))
     panels = []
     for number, (key, letter, title) in enumerate(zip(excess, cycle(ascii_lowercase), titles)):
         ax, values = figure.add_subplot(down, across, number + 1), excess[key].get_fdata()
-        most = float(np.abs(np.nan_to_num(values)).max()) or 1
+        most = largest[key[0]] or 1
         colours = ScalarMappable(Normalize(-most, most), COLOURS)
         less = (
             "" if key[0] in names_where(lambda record: record.null is Null.NONE) else "\n− chance"
@@ -112,7 +117,7 @@ def plot_group_maps(
     """Draw the means of `group_maps`, with outlines around their significant voxels."""
     return plot_maps(
         {key: group.mean for key, group in maps.items()},
-        f"The mean of {participants} participants, less chance, cut at its peak. Outlined: above "
+        f"The mean of {participants} participants, minus chance. Outlined: above "
         f"chance at a family-wise p ≤ {ALPHA} within that map, by the largest t of "
         f"{permutations:,} sign flips. Dimensionality is not tested. Parallelism and interaction "
         "are tested everywhere, but have a mean only where most participants' code is reliable.",

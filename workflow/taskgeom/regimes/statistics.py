@@ -46,15 +46,15 @@ def _regressors(
 
 
 def regressions(
-    dimensionality: pd.DataFrame, accuracy: pd.DataFrame, models: Models
+    dimensionality: pd.DataFrame, accuracy: pd.DataFrame, models: Models, robust: bool = False
 ) -> pd.DataFrame:
     """Predict held-out accuracy (0-1) at each timepoint, from the networks that did not diverge.
 
-    q runs over a whole model.
+    q runs over a whole model. The errors are ordinary, as in the paper, or ``robust`` (HC3).
     """
     outcome, wide = _regressors(dimensionality, accuracy)
     fits = {
-        (model, timepoint): regress(outcome, wide[timepoint][features])
+        (model, timepoint): regress(outcome, wide[timepoint][features], robust)
         for model, features in models.items()
         for timepoint in dimensionality["timepoint"].unique()
     }

@@ -22,18 +22,20 @@ def least_squares(outcome: pd.Series, design: pd.DataFrame, robust: bool = False
     return pd.DataFrame(table).assign(low=low, high=high, r_squared=fit.rsquared)
 
 
-def regress(outcome: pd.Series, regressors: pd.DataFrame) -> pd.DataFrame:
+def regress(outcome: pd.Series, regressors: pd.DataFrame, robust: bool = False) -> pd.DataFrame:
     """Return ``coefficient se t p r_squared n note``, and ENDS of 95% intervals, by regressor.
 
     A coefficient is the change in the outcome per SD of its regressor. A constant regressor is
     dropped, and its row says so. Too few cases, or a constant outcome, give no fit and a note.
+    ``robust`` errors, as in `least_squares`, need one case more.
     """
     varying, columns = regressors.loc[:, regressors.nunique() > 1], ["coefficient", "se", "t", "p"]
-    if len(outcome) < varying.shape[1] + 2 or outcome.nunique() < 2:
+    if len(outcome) < varying.shape[1] + 2 + robust or outcome.nunique() < 2:
         note = "constant outcome" if outcome.nunique() < 2 else "too few cases"
         missing = pd.DataFrame(np.nan, regressors.columns, [*columns, "r_squared"])
         return missing.assign(n=len(outcome), note=note, **dict.fromkeys(ENDS, np.nan))
-    fit = least_squares(outcome, ((varying - varying.mean()) / varying.std()).assign(intercept=1.0))
+    design = ((varying - varying.mean()) / varying.std()).assign(intercept=1.0)
+    fit = least_squares(outcome, design, robust)
     notes = ["" if name in varying else "constant, so dropped" for name in regressors]
     r_squared, fit = fit["r_squared"].iloc[0], fit.reindex(regressors.columns)
     ends = fit["low"], fit["high"], *r_squared_interval(r_squared, len(outcome), varying.shape[1])
