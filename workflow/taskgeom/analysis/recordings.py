@@ -126,7 +126,8 @@ def _account(reasons: Reasons, labels: Any) -> pd.DataFrame:
     fates = {"feature": np.arange(len(reasons)), "kept": reasons == ""}
     account = pd.DataFrame(fates | {"reason": pd.Series(reasons, dtype="str").replace("", None)})
     units = pd.DataFrame(labels.attrs.get("units", {}) if isinstance(labels, pd.DataFrame) else {})
-    return account.join(units, rsuffix=" of the unit") if len(units) == len(account) else account
+    units = units.rename(columns={name: f"{name} of the unit" for name in account})
+    return account.join(units) if len(units) == len(account) else account
 
 
 def _select(table: pd.DataFrame, request: Request, source: str) -> tuple[pd.DataFrame, Mask]:
