@@ -92,12 +92,6 @@ def bin_spikes(
         table, onsets = _events(spikes, table, name_of("align", align))
         _require_seconds(spikes, onsets, (starts[-1] + length - starts[0]) / TICKS)
         counts.append(_counts(spikes, onsets, starts, length))
-        if spikes.observed and (missing := np.isnan(counts[-1])[np.isfinite(onsets)].sum()):
-            log.warning(
-                "%s: %d of the %d counts are NaN, since their bins lie outside the unit's "
-                "obs_intervals. Does the window reach past the trials?",
-                *(spikes.source, missing, counts[-1].size),
-            )
         table.attrs["units"] = spikes.units.to_dict("list")
         labels.append(table)
     if not counts:
@@ -206,7 +200,16 @@ def _counts(spikes: Spikes, onsets: Array, starts: Array, length: int) -> Array:
     missing = [
         _unobserved(spans, ticks[:, None] + starts, length) for spans in spikes.observed or []
     ]
-    gaps = not known.all() or any(unit.any() for unit in missing)
+    outside = sum(unit[known].sum() for unit in missing)
+    if outside:
+        log.warning(
+            "%s: %d of the %d counts are NaN, since their bins lie outside the unit's "
+            "obs_intervals. Does the window reach past the trials?",
+            spikes.source,
+            outside,
+            np.prod(shape),
+        )
+    gaps = outside or not known.all()
     counts = np.empty(shape, np.float32 if gaps else np.int32)
     for unit, train in enumerate(spikes.trains):
         counts[:, unit] = _count(np.sort(_in_ticks(train), kind="stable"), ticks, starts, length)
