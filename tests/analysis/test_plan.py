@@ -72,7 +72,7 @@ def copies(rng, effect):
 @pytest.mark.parametrize(
     ("draw", "overruled", "said"),
     [
-        (unequal_noise, "unequal_noise", "noisier than others"),
+        (unequal_noise, "unequal_noise", "some cells of the design are noisier"),
         (late_level, "drift", "trends up to degree 1"),
         (level_at_both_ends, "drift", "trends up to degree 2"),
         (late_in_unnamed_runs, "slow_noise", "4 stretches of time"),

@@ -110,7 +110,8 @@ def draw_experiment_regression(regressions: pd.DataFrame) -> Figure:
         f"Least squares across {regressions['n'].max()} networks. Coefficients ± robust SE: the "
         "change in held-out accuracy (0-1) per SD of dimensionality. Global is fitted alone, and "
         "the factors together. "
-        f"Stars: against 0, FDR q {STARS}. ×: a constant regressor, or too few networks.",
+        f"Stars: against 0, FDR q {STARS}. ×: no fit, as for a constant regressor or too few "
+        "networks.",
     )
     axes, letters, steps = figure.subplots(rows, 3).flat, _letters(), np.arange(len(times))
     for feature, ax in zip(features, axes, strict=False):
