@@ -11,6 +11,7 @@ from taskgeom.cpro.recipe import Recipe
 from taskgeom.cpro.sweeps import Analysis
 from taskgeom.cpro.task import encode
 from taskgeom.cpro.task import make_trials as cpro_trials
+from taskgeom.experiment.figures import draw_experiment_training
 from taskgeom.experiment.measures import design_of, measure_network
 from taskgeom.experiment.networks import (
     starting_network,
@@ -119,3 +120,16 @@ def test_planted_codes_are_measured_as_they_are(repeats):
     assert value["conjunctive", "ccgp"] == pytest.approx(0.5)
     assert value["conjunctive", "decoding"] == pytest.approx(1 if repeats > 1 else 1 / 3)
     assert value["absent"].tolist() == pytest.approx([0, 1 / 3, 0.5, 0])
+
+
+def test_without_checkpoints_the_one_epoch_shows_as_points_with_their_errors():
+    rows = [
+        {"feature": feature, "regime": regime, "scale": scale, "mean": mean}
+        for feature in ("global", "a")
+        for regime, scale, mean in (("rich", 0.01, 2.0), ("lazy", 3.0, 5.0))
+    ]
+    same = {"measure": "dimensionality", "epoch": 9, "timepoint": "end", "sem": 0.5, "n": 3}
+    ax = draw_experiment_training(pd.DataFrame(rows).assign(**same)).axes[0]
+    assert {line.get_marker(): line.get_ydata()[0] for line in ax.lines} == {"^": 2, "o": 5}
+    bars = [bar.lines[2][0].get_segments()[0][:, 1].tolist() for bar in ax.containers]
+    assert bars == [[1.5, 2.5], [4.5, 5.5]]

@@ -39,6 +39,8 @@ def checked(folder, change="pass", factors=("a",), name="task"):
         ("d['targets'] = np.where(a, a, np.nan)", "not NaN"),
         ("d['targets'] = np.where(a, 1, -1)", "trial 0 asks for no answer"),
         ("d['targets'] = 0 * a", "only one class"),
+        ("d['inputs'] = d['inputs'][:, :1]", "only at the first time"),
+        ("d['targets'] = np.column_stack([a, 0 * a - 1])", "only at the first time"),
         ("d['held_out'] = a > 5", "no trial is held out"),
         ("d['held_out'] = a < 5", "every trial is held out"),
         ("d['held_out'] = [2, 5]", "True or False"),

@@ -91,7 +91,7 @@ def _grid(means: pd.DataFrame, caption: str) -> tuple[Figure, list[tuple[Axes, d
             if (rows := pick(means, **which))["mean"].isna().all():
                 ax.set_axis_off()
                 continue
-            regime_curves(ax, rows)
+            regime_curves(ax, rows, markers=len(rows) <= 2 * MOST_TICKS)
             if measure != "dimensionality":
                 chance_line(ax, rows["chance"].iloc[0])
             ax.set_ylabel(name)

@@ -33,13 +33,17 @@ def scale_colours(scales: Iterable[float]) -> dict[float, Any]:
     return dict(zip(ordered, colormaps["viridis"](np.linspace(0, 0.9, len(ordered))), strict=True))
 
 
-def regime_curves(ax: Axes, summary: pd.DataFrame, line: LineStyleType = "-") -> None:
+def regime_curves(
+    ax: Axes, summary: pd.DataFrame, line: LineStyleType = "-", markers: bool = False
+) -> None:
     """Draw the ``mean`` and ``sem`` of both regimes, whose rows are in order, at 0, 1, 2 ..."""
-    for regime, (colour, _) in REGIMES.items():
+    for regime, (colour, marker) in REGIMES.items():
         mean, sem = summary.loc[summary["regime"] == regime, ["mean", "sem"]].to_numpy(float).T
         steps = np.arange(len(mean))
-        ax.plot(steps, mean, linestyle=line, color=colour)
+        ax.plot(steps, mean, linestyle=line, color=colour, marker=marker if markers else None)
         ax.fill_between(steps, mean - sem, mean + sem, color=colour, alpha=0.25, linewidth=0)
+        if len(steps) == 1:  # a band would have no width
+            ax.errorbar(steps, mean, sem, fmt="none", color=colour)
 
 
 def stars_over_time(ax: Axes, q_values: Iterable[float], room: float = 0.14) -> None:
