@@ -179,7 +179,7 @@ def test_a_diverged_network_enters_no_statistic():
     fits = regressions(measure, accuracies(held_out), MODELS)
     assert set(fits["n"]) == {17}
     assert fits["coefficient"].notna().all()
-    with pytest.raises(InputError, match=r"sweep main diverged.*learning_rate"):
+    with pytest.raises(InputError, match=r"of main diverged.*learning_rate"):
         make_measure(diverged=NETWORKS)
 
 

@@ -20,8 +20,10 @@ from taskgeom.experiment.networks import (
     train_network,
 )
 from taskgeom.experiment.trials import Trials, make_trials
+from taskgeom.io.results import read_table, write_table
 from taskgeom.networks.rnn import hidden_states
 from taskgeom.networks.training import Checkpoint
+from taskgeom.regimes.statistics import slopes
 from taskgeom.resources import ROOT, read_yaml
 
 DEFAULTS = read_yaml(ROOT / "config/config.yaml")["experiment"]
@@ -133,3 +135,26 @@ def test_without_checkpoints_the_one_epoch_shows_as_points_with_their_errors():
     assert {line.get_marker(): line.get_ydata()[0] for line in ax.lines} == {"^": 2, "o": 5}
     bars = [bar.lines[2][0].get_segments()[0][:, 1].tolist() for bar in ax.containers]
     assert bars == [[1.5, 2.5], [4.5, 5.5]]
+
+
+def within_scales(networks):
+    rows = networks.assign(split="test", timepoint="end", feature="global")
+    return slopes(rows, rows, {"global": ["global"]}).set_index("scope").loc["within"]
+
+
+def test_a_scales_only_survivor_leaves_the_slope_and_equal_accuracies_give_none():
+    networks = pd.DataFrame({"scale": [1] * 5 + [2] * 5 + [3], "seed": [*range(5)] * 2 + [0]})
+    networks[["value", "accuracy"]] = np.random.default_rng(0).random((11, 2))
+    assert within_scales(networks)["p"] == pytest.approx(within_scales(networks[:-1])["p"])
+    assert np.isnan(within_scales(networks.assign(accuracy=networks["scale"] / 7))["mean"])
+
+
+def test_names_of_times_that_look_like_numbers_stay_as_they_are(tmp_path):
+    write_table(pd.DataFrame({"timepoint": ["1.1", "1.10", "2"]}), tmp_path / "table.tsv")
+    assert read_table(tmp_path / "table.tsv")["timepoint"].tolist() == ["1.1", "1.10", "2"]
+
+
+def test_a_runaway_in_the_very_last_step_is_a_divergence(tmp_path):
+    settings = {"units": 8, "epochs": 1, "learning_rate": 1e6, "batch_size": 100_000}
+    _, _, curve = trained(example("transitive"), Checkpoint(tmp_path / "a", ""), **settings)
+    assert curve["loss"].isna().tolist() == [False, False, True, True]

@@ -78,3 +78,10 @@ def test_the_examples_keep_the_contract(name, share):
     trials = check_task(f"{ROOT}/examples/{name}.py:{name}", ["choice"], 0)
     assert trials.held_out.mean() == pytest.approx(share)
     assert trials.chance == 0.5
+
+
+def test_factors_whose_cells_are_sparse_in_some_seeds_alone_are_refused(tmp_path):
+    change = "d['labels'] = dict(a=a, b=rng.permutation(12) % 2)"
+    with pytest.raises(InputError, match="measured in other ways from seed to seed"):
+        checked(tmp_path, change, factors=("a", "b"))
+    checked(tmp_path, "d['labels'] = dict(a=a, b=np.arange(12) % 2)", factors=("a", "b"))

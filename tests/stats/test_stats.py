@@ -3,12 +3,13 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
+from statsmodels.regression.linear_model import OLS
 from statsmodels.stats.multitest import multipletests
 
 from taskgeom.stats.anova import one_way
 from taskgeom.stats.correlation import correlate
 from taskgeom.stats.group import describe, difference, fdr, paired_t, t_test
-from taskgeom.stats.regression import regress
+from taskgeom.stats.regression import least_squares, regress
 
 
 def test_t_test_matches_scipy_and_skips_missing_values():
@@ -77,3 +78,26 @@ def test_equal_differences_are_no_test():
     pairs = pd.DataFrame({"a": [0.3, 0.7, 90.1], "group": 0}).eval("b = a + 0.1")
     assert paired_t(pairs, "a", "b", ["group"])[["t", "p"]].isna().all(axis=None)
     assert np.isnan(one_way(pairs[["a", "b"]].eval("c = a + 0.7"))["p"])
+
+
+def test_a_cluster_per_case_gives_statsmodels_hc3():
+    rng = np.random.default_rng(0)
+    design, outcome = pd.DataFrame(rng.normal(size=(12, 3))), pd.Series(rng.normal(size=12))
+    theirs = OLS(outcome, design).fit(cov_type="HC3", use_t=True)
+    ours = least_squares(outcome, design, clusters=range(12))
+    assert_allclose(ours[["se", "p"]], np.c_[theirs.bse, theirs.pvalues])
+    assert_allclose(ours[["low", "high"]], theirs.conf_int())
+
+
+def test_clusters_of_near_copies_keep_the_false_positives():
+    rng, clusters, p = np.random.default_rng(0), np.repeat(range(8), 4), []
+    for _ in range(200):
+        x, y = rng.normal(size=(2, 8))[:, clusters] + rng.normal(0, 0.1, (2, 32))
+        p.append(least_squares(pd.Series(y), pd.DataFrame({"x": x, "one": 1}), clusters)["p"]["x"])
+    assert np.sum(np.array(p) < 0.05) <= stats.binom.ppf(0.999, 200, 0.05)
+
+
+def test_a_regressor_may_be_called_intercept():
+    x, y = map(pd.Series, np.random.default_rng(0).normal(size=(2, 9)))
+    row = regress(y, pd.DataFrame({"intercept": x})).loc["intercept"]
+    assert row["p"] == pytest.approx(stats.linregress(x, y).pvalue)

@@ -36,7 +36,7 @@ def draw_experiment_accuracy(
     """Draw the learning curves, and the final accuracy by scale."""
     figure = canvas(
         2.7,
-        f"A, B: means of up to {accuracy_means['n'].max()} seeds. C: mean ± SD; pale dots are "
+        f"A, B: means of {_seeds(accuracy_means)}. C: mean ± SD; pale dots are "
         "single networks. Dotted: always giving the commonest answer of the held-out trials.",
     )
     *curves, final = figure.subplots(1, 3)
@@ -81,7 +81,7 @@ def draw_experiment_training(geometry_means: pd.DataFrame) -> Figure:
 def _grid(means: pd.DataFrame, caption: str) -> tuple[Figure, list[tuple[Axes, dict[str, str]]]]:
     """Draw the curves, with a row per feature. Returns each panel with its measure and feature."""
     features = means["feature"].unique()
-    caption = f"Mean ± SEM of up to {means['n'].max()} seeds. Dotted: chance. {caption} "
+    caption = f"Mean ± SEM of {_seeds(means)}. Dotted: chance. {caption} "
     caption += "For a factor of two levels, the participation ratio lies between 1 and 2."
     figure = canvas(0.3 + 1.55 * len(features), caption)
     axes, panels, letters = figure.subplots(len(features), len(MEASURES)), [], _letters()
@@ -107,11 +107,11 @@ def draw_experiment_regression(regressions: pd.DataFrame) -> Figure:
     rows = ceil((len(features) + 1) / 3)
     figure = canvas(
         0.4 + 1.8 * rows,
-        f"Least squares across {regressions['n'].max()} networks. Coefficients ± robust SE: the "
-        "change in held-out accuracy (0-1) per SD of dimensionality. Global is fitted alone, and "
-        "the factors together. "
-        f"Stars: against 0, FDR q {STARS}. ×: no fit, as for a constant regressor or too few "
-        "networks.",
+        f"Least squares across {regressions['n'].max()} networks. Coefficients ± SE over seeds: "
+        "the change in held-out accuracy (0-1) per SD of dimensionality. Global is fitted alone, "
+        "and the factors together. "
+        f"Stars: against 0, FDR q {STARS}. ×: no fit, as for a constant regressor, equal "
+        "accuracies or too few networks.",
     )
     axes, letters, steps = figure.subplots(rows, 3).flat, _letters(), np.arange(len(times))
     for feature, ax in zip(features, axes, strict=False):
@@ -155,6 +155,10 @@ def draw_experiment_scales(
     fits, chance = pick(slopes, **which).set_index("scope"), accuracy_means["chance"].iloc[0]
     across_and_within(figure, points, fits, chance, "the last time")
     return figure
+
+
+def _seeds(means: pd.DataFrame) -> str:
+    return f"up to {most} seeds" if (most := means["n"].max()) > 1 else "one seed"
 
 
 def _name_steps(ax: Axes, names: Sequence[Any] | np.ndarray, label: str) -> None:

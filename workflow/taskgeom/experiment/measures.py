@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from taskgeom.experiment.contexts import context_factors, holds_out_contexts
 from taskgeom.experiment.trials import Trials
 from taskgeom.geometry.centroids import NearestCentroid
 from taskgeom.geometry.dataset import Dataset, Design, Labels
@@ -31,9 +32,9 @@ def measure_network(
     square_ratio: bool,
 ) -> pd.DataFrame:
     """Return COLUMNS, given each epoch with its hidden states (times, trials, units)."""
-    labels = pd.DataFrame(trials.labels.T, columns=trials.columns)[[*factors]]
+    labels = trials.table(factors)
     designs = {factor: design_of(labels, factor) for factor in factors}
-    folds = {factor: _folds(design) for factor, design in designs.items()}
+    folds = {name: _folds(designs[name], holds_out_contexts(labels, name)) for name in factors}
     rows = []
     for epoch, over_time in states:
         for timepoint, state in zip(trials.times, over_time, strict=True):
@@ -47,25 +48,17 @@ def measure_network(
 
 
 def design_of(labels: pd.DataFrame, factor: str) -> Design:
-    """Cross a factor with its contexts: the combinations of the other factors.
-
-    Those are taken up in turn. One is passed over unless each of the two varies while the other is
-    fixed, which a response does not once the rule and the stimulus are known.
-    """
-    others: list[str] = []
-    for other in labels.columns.drop(factor):
-        pairs = (factor, other), (other, factor)
-        if all(labels.groupby([*others, one])[two].nunique().min() > 1 for one, two in pairs):
-            others.append(other)
+    """Cross a factor with its contexts."""
+    others = context_factors(labels, factor)
     contexts = {f"context of {factor}": labels.groupby(others).ngroup()} if others else {}
     return Design.of({factor: labels[factor]} | contexts)
 
 
-def _folds(design: Design) -> Labels:
-    """Share out each cell's trials. If some cell has only one, hold out whole contexts."""
-    counts = np.unique(design.cells, return_counts=True)[1]
-    if counts.min() == 1 and design.factors[1:]:
+def _folds(design: Design, by_context: bool) -> Labels:
+    """Share out each cell's trials, or else whole contexts."""
+    if by_context:
         return design.factors[1].codes % FOLDS
+    counts = np.unique(design.cells, return_counts=True)[1]
     return alternating_folds(design.cells, max(2, min(FOLDS, counts.min())))
 
 

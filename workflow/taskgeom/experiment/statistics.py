@@ -34,7 +34,7 @@ def tabulate(
         "geometry": geometry,
         "geometry_means": with_interval(describe(geometry, keys)),
         "geometry_tests": paired_curves(ends, REGIMES, ["measure", "feature"]),
-        "regressions": regressions(dimensionality, accuracy, models, robust=True),
+        "regressions": regressions(dimensionality, accuracy, models, by_seed=True),
         "slopes": fits,
         "summary": _summary(accuracy, fits, chance),
     }
@@ -56,6 +56,7 @@ def _summary(accuracy: pd.DataFrame, fits: pd.DataFrame, chance: float) -> pd.Da
     counts = {
         "chance": chance,
         "networks": len(taught),
+        "pairs": len(pairs.dropna()),
         "diverged": taught.isna().sum(),
         "not learnt": (taught < LEARNT).sum(),
         "learnt from": LEARNT,

@@ -10,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from taskgeom.errors import InputError, listing, suggestion
+from taskgeom.experiment.contexts import context_factors, holds_out_contexts
 from taskgeom.networks.own_code import blamed, file_and_name, run_file
 from taskgeom.seeds import stream
 
@@ -39,6 +40,10 @@ class Trials(NamedTuple):
         """The held-out accuracy of always giving the answer that is most often right there."""
         answers = self.targets[self.held_out]
         return float(np.bincount(answers[answers >= 0]).max() / (answers >= 0).sum())
+
+    def table(self, factors: Sequence[str]) -> pd.DataFrame:
+        """Return the levels of some labels, with a row per trial."""
+        return pd.DataFrame(self.labels.T, columns=self.columns)[[*factors]]
 
     def save(self, path: str | Path) -> None:
         np.savez_compressed(path, **self._asdict())
@@ -77,6 +82,13 @@ def check_task(task: str, factors: Sequence[str], seed: int, draws: int = 1) -> 
                     "its times, or a factor's number of levels, differ from one seed to another. "
                     "Make them the same in every call"
                 )
+            for factor in factors if draw else []:
+                if _method(drawn, factors, factor) != _method(trials, factors, factor):
+                    raise InputError(
+                        "some combinations of its factors have too few trials in some seeds, so "
+                        f"{factor} would be measured in other ways from seed to seed. Give more "
+                        "trials, or give each combination a fixed number of them"
+                    )
     first, again = trials._asdict(), make_trials(task, seed)._asdict()
     if changed := [key for key in first if not np.array_equal(first[key], again[key])]:
         raise InputError(
@@ -88,6 +100,11 @@ def check_task(task: str, factors: Sequence[str], seed: int, draws: int = 1) -> 
 
 def _design(trials: Trials, factors: Sequence[str]) -> tuple[list[str], list[int]]:
     return trials.times.tolist(), [_count_levels(factor, trials) for factor in factors]
+
+
+def _method(trials: Trials, factors: Sequence[str], factor: str) -> tuple[list[str], bool]:
+    labels = trials.table(factors)
+    return context_factors(labels, factor), holds_out_contexts(labels, factor)
 
 
 def _count_levels(factor: str, trials: Trials) -> int:

@@ -19,10 +19,9 @@ def write_table(table: pd.DataFrame, path: str | Path) -> None:
 
 
 def read_table(path: str | Path) -> pd.DataFrame:
-    """Read a table from `write_table`. Subjects stay text, so that 02 keeps its zero."""
-    return pd.read_csv(
-        path, sep="\t", dtype={"subject": str}, na_values=["n/a"], keep_default_na=False
-    )
+    """Read a table from `write_table`. Names stay text, so that 02 and 1.10 keep their zeros."""
+    names = {"subject": str, "timepoint": str, "feature": str}
+    return pd.read_csv(path, sep="\t", dtype=names, na_values=["n/a"], keep_default_na=False)
 
 
 def read_tables(paths: Iterable[str | Path]) -> pd.DataFrame:

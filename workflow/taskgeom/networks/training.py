@@ -130,8 +130,8 @@ def train(
 ) -> dict[str, pd.DataFrame]:
     """Train named networks in place. Returns ``epoch split loss accuracy`` for each.
 
-    A network diverges when an epoch's mean loss is not under RUNAWAY_LOSS. Its curve then ends at
-    that epoch with missing values, and its weights are NaN, so that nothing can use them unawares.
+    A network diverges when an epoch's mean loss, or its final one, is not under RUNAWAY_LOSS. Its
+    curve then ends with missing values, and its weights are NaN, so that none are used unawares.
     ``snapshots`` is filled in, for the epochs that it has, with the networks that are still sound.
     """
     learner = make_learner(list(networks.values()), task, schedule, device)
@@ -151,13 +151,16 @@ def train(
         if epoch > 0:
             losses = dict(zip(networks, learner.epoch(task.batches(epoch)), strict=True))
         for name in learning.copy():
-            if not losses[name] < RUNAWAY_LOSS:
+            due = epoch % schedule.evaluate_every == 0 or epoch == epochs
+            scores = {s: evaluate(networks[name], *task.splits[s]) for s in task.splits if due}
+            # No further epoch would show what the last step did.
+            sound = epoch < epochs or any(loss < RUNAWAY_LOSS for loss, _ in scores.values())
+            if not (sound and losses[name] < RUNAWAY_LOSS):
                 progress.warning("%s, %s: DIVERGED in epoch %d", schedule.name, name, epoch)
                 curves[name] += [(epoch, split, np.nan, np.nan) for split in task.splits]
                 learning.remove(name)
-            elif epoch % schedule.evaluate_every == 0 or epoch == epochs:
-                for split, trials in task.splits.items():
-                    loss, accuracy = evaluate(networks[name], *trials)
+            else:
+                for split, (loss, accuracy) in scores.items():
                     log.info("%s, epoch %d: %s accuracy %.3f", name, epoch, split, accuracy)
                     curves[name].append((epoch, split, loss, accuracy))
         if epoch in snapshots:

@@ -112,13 +112,13 @@ def across_and_within(
         xlabel=f"Global dimensionality at {timepoint}", ylabel="Held-out accuracy", ylim=(0, 1.05)
     )
     across.legend(title="Initial scale", loc="lower left", ncols=5, columnspacing=0.6)
-    panel(across, "A", f"Across scales{_slope(fits.loc['across'])}")
+    panel(across, "A", f"Across scales{_slope(fits.loc['across'], points)}")
 
     deviations = points - points.groupby("scale").transform("mean")
     _scatter(within, deviations, fits.loc["within", "mean"] / sd)
     chance_line(within, 0)
     within.set(xlabel="Dimensionality, less its scale's mean", ylabel="Accuracy, less its mean")
-    panel(within, "B", f"Within a scale{_slope(fits.loc['within'])}")
+    panel(within, "B", f"Within a scale{_slope(fits.loc['within'], deviations)}")
 
 
 def _scatter(ax: Axes, points: pd.DataFrame, slope: float) -> None:
@@ -131,7 +131,10 @@ def _scatter(ax: Axes, points: pd.DataFrame, slope: float) -> None:
     ax.plot(ends, line, color="black", linewidth=0.8)
 
 
-def _slope(fit: pd.Series) -> str:
+def _slope(fit: pd.Series, points: pd.DataFrame) -> str:
     if np.isnan(fit["mean"]):
-        return ": too few networks for a fit"
+        alike = points.index.has_duplicates and points["accuracy"].std() < 1e-9
+        return ": the accuracies are all the same" if alike else ": too few networks for a fit"
+    if np.isnan(fit["low"]):
+        return f": slope {fit['mean']:z.2f}, from too few seeds"
     return f": slope {fit['mean']:z.2f} [{fit['low']:z.2f}, {fit['high']:z.2f}]"

@@ -22,7 +22,7 @@ def gather(
     whole = next((table for table in by_network.values() if len(table)), None)
     if whole is None:
         raise InputError(
-            f"All rich and lazy networks of the sweep {sweep} diverged. Lower its learning_rate."
+            f"All rich and lazy networks of {sweep} diverged. Lower its learning_rate."
         )
     missing = whole.assign(value=np.nan)
     filled = {key: table if len(table) else missing for key, table in by_network.items()}

@@ -46,15 +46,17 @@ def _regressors(
 
 
 def regressions(
-    dimensionality: pd.DataFrame, accuracy: pd.DataFrame, models: Models, robust: bool = False
+    dimensionality: pd.DataFrame, accuracy: pd.DataFrame, models: Models, by_seed: bool = False
 ) -> pd.DataFrame:
     """Predict held-out accuracy (0-1) at each timepoint, from the networks that did not diverge.
 
-    q runs over a whole model. The errors are ordinary, as in the paper, or ``robust`` (HC3).
+    q runs over a whole model. The errors are ordinary, as in the paper, or ``by_seed``, as in
+    `slopes`.
     """
     outcome, wide = _regressors(dimensionality, accuracy)
+    seeds = outcome.index.get_level_values("seed") if by_seed else None
     fits = {
-        (model, timepoint): regress(outcome, wide[timepoint][features], robust)
+        (model, timepoint): regress(outcome, wide[timepoint][features], seeds)
         for model, features in models.items()
         for timepoint in dimensionality["timepoint"].unique()
     }
@@ -69,7 +71,8 @@ def slopes(dimensionality: pd.DataFrame, accuracy: pd.DataFrame, models: Models)
     Across scales, anything that the scale moves predicts all else that it moves.
     ``mean`` is the change in accuracy (0-1) per SD of all networks, so that the fits compare.
     ``within`` gives each scale its own intercept, and ``r_squared_scale`` is what those alone
-    explain. Intervals (95%) are HC3, as lazy networks vary far more than rich ones.
+    explain. Intervals (95%) come from leaving out each seed in turn, since the networks of one
+    seed are alike, and lazy networks vary far more than rich ones.
     """
     outcome, wide = _regressors(dimensionality, accuracy)
     standard = ((wide - wide.mean()) / wide.std()).loc[:, wide.nunique() > 1]
@@ -97,9 +100,10 @@ def _fit(outcome: pd.Series, features: pd.DataFrame, intercepts: pd.DataFrame) -
     table = pd.DataFrame(np.nan, range(features.shape[1]), [*STATISTICS, "r_squared"])
     used = np.flatnonzero(features.nunique() > 1)
     design = np.hstack([features.iloc[:, used], intercepts])
-    enough = len(design) >= design.shape[1] + 2 and intercepts.sum().min() > 1
-    if enough and outcome.nunique() > 1 and np.linalg.matrix_rank(design) == design.shape[1]:
-        fit = least_squares(outcome, pd.DataFrame(design, outcome.index), robust=True)
+    enough = len(design) >= design.shape[1] + 2 and np.linalg.matrix_rank(design) == design.shape[1]
+    if enough and outcome.groupby(intercepts.idxmax(axis=1)).nunique().max() > 1:
+        seeds = outcome.index.get_level_values("seed")
+        fit = least_squares(outcome, pd.DataFrame(design, outcome.index), seeds)
         found = fit.rename(columns={"coefficient": "mean"})[STATISTICS].to_numpy()
         table.loc[used, STATISTICS] = found[: len(used)]
         table["r_squared"] = fit["r_squared"][0]

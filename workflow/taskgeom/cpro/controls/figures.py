@@ -42,8 +42,9 @@ def draw_controls_networks(
         6.2,
         f"Means with 95% t intervals. a, b: {controls_gap['n'].max()} seeds, trained for "
         f"{controls_gap['epochs'].max()} epochs. c-e: {controls_laziness['n'].max()} seeds per "
-        f"scale. f: the models of Figure 3 on {controls_slopes['n'].max()} networks, with 95% HC3 "
-        "intervals. Grey columns: a stimulus is shown. Dotted: chance, or no effect.",
+        f"scale. f: the models of Figure 3 on {controls_slopes['n'].max()} networks, with 95% "
+        "intervals from a jackknife over seeds. Grey columns: a stimulus is shown. Dotted: chance, "
+        "or no effect.",
         cpro_accuracy,
     )
     top, middle, bottom = figure.subfigures(3, squeeze=False, height_ratios=[0.8, 1, 1]).flat
