@@ -164,3 +164,23 @@ def test_the_mazes_units_keep_their_ids_and_are_missing_between_trials(real_data
         assert counts.sum() == len(io.read().units["spike_times"].target)
     longer, _, _ = bin_spikes(file, (-0.25, 0.5), 0.05, align="move_onset_time")
     assert np.isnan(longer[..., -1]).all()
+
+
+def test_a_series_of_trains_keeps_its_index_as_the_units_ids():
+    trains = pd.Series(TRAINS, index=[2, 0, 1])
+    counts, labels, _ = bin_spikes(trains, (0, 1), events=EVENTS, units={"unit": [0]})
+    assert labels.attrs["units"] == {"unit": [0]}
+    assert (counts == bin_spikes(TRAINS[1:2], (0, 1), events=EVENTS)[0]).all()
+
+
+@pytest.mark.parametrize("per_second", [1000, 30_000])
+def test_spikes_and_events_that_share_another_unit_are_refused(per_second):
+    events = {"start_time": EVENTS["start_time"] * per_second}
+    with pytest.raises(InputError, match="in seconds"):
+        bin_spikes([train * per_second for train in TRAINS], (0, 0.5), events=events)
+
+
+@pytest.mark.parametrize("events", [{"start_time": 1.0}, {"start_time": [1.0, 3.0], "side": [0]}])
+def test_events_need_a_value_in_each_column(events):
+    with pytest.raises(InputError, match="a value per event"):
+        bin_spikes(TRAINS, (0, 1), events=events)

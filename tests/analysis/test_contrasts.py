@@ -104,3 +104,15 @@ def test_a_group_that_is_spelt_in_two_ways_is_refused():
     _, table = of_two_labs([[0, 1, 2]] * 2)
     with pytest.raises(InputError, match="lab has a, A, which differ only in their spelling"):
         compare(table.assign(lab=np.where(table["subject"], table["lab"], "a")), between="lab")
+
+
+def test_factors_with_other_numbers_of_levels_leave_the_models_to_be_compared():
+    kinds = [("decoding", "a", 1 / 2), ("decoding", "b", 1 / 3), ("rsa", "a", 0), ("rsa", "b", 0)]
+    rows = [(subject, *kind) for subject in range(5) for kind in kinds]
+    table = pd.DataFrame(rows, columns=["subject", "measure", "target", "chance"])
+    table["value"] = np.random.default_rng(0).random(len(table))
+    (row,) = compare(table, between="target").itertuples()
+    paired = stats.ttest_rel(table["value"][2::4], table["value"][3::4])
+    assert (row.measure, row.p) == ("rsa", pytest.approx(paired.pvalue))
+    with pytest.raises(InputError, match="same number of levels"):
+        compare(table.query("measure == 'decoding'"), between="target")

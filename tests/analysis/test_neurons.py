@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from nibabel import Nifti1Image
 from scipy.stats import norm
 
 from taskgeom import InputError, compare_populations, describe, measure_geometry
@@ -131,3 +132,16 @@ def test_trajectories_part_where_the_code_begins_and_not_in_noise():
     found = distances(noise + code)
     assert found[:2].max() < 1.5
     assert found[2:] == pytest.approx(0.9 * 2 * 20 * np.array([0.2, 0.4]), rel=0.2)
+
+
+def test_voxels_have_their_indices_although_some_of_the_mask_are_nan():
+    values = np.random.default_rng(0).normal(size=(2, 2, 2, 40))
+    values[1, 0, 0] = np.nan
+    values[1, 1, 0, ::2] += 9
+    atlas = np.indices((2, 2, 2))[0] + 3.0
+    image, mask = (Nifti1Image(array, np.eye(4)) for array in (values, atlas))
+    options = {"mask": mask, "regions": np.unique(atlas)[1:], "details": "features"}
+    table = measure_geometry(image, {"a": [0, 1] * 20}, "a", measures="decoding", **options)
+    shares = table["features"].set_index([*"ijk"])["share: a"]
+    assert [*shares.index] == [(1, 0, 1), (1, 1, 0), (1, 1, 1)]
+    assert shares.idxmax() == (1, 1, 0)

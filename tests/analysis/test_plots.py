@@ -24,7 +24,7 @@ ONE = GROUP.query("subject == 0 and roi == 'V1'")
 
 
 def series(ax):
-    return [line for line in ax.lines if line.get_gid() == "series"]
+    return [line for line in ax.lines if str(line.get_gid()).startswith("series")]
 
 
 def legend(ax):
@@ -116,3 +116,34 @@ def test_curves_with_different_chance_levels_have_a_null_band_each():
     rows = rows.assign(null_low=rows["chance"] - 0.05, null_high=rows["chance"] + 0.05)
     bands = [band.get_paths()[0].vertices[:, 1] for band in plot_geometry(rows).axes[0].collections]
     assert [np.ptp(band) for band in bands] == pytest.approx([0.1, 0.1])
+
+
+def test_a_factor_keeps_its_colour_beside_the_target_all():
+    kinds = [("decoding", "a"), *(("code_dimensionality", target) for target in ("all", "a"))]
+    rows = [(*kind, time) for kind in kinds for time in (0, 1)]
+    table = pd.DataFrame(rows, columns=["measure", "target", "time"]).assign(value=1, chance=0.5)
+    first, second = (
+        {line.get_label(): line.get_color() for line in series(ax)}
+        for ax in draw_geometry(table).axes
+    )
+    assert first["a"] == second["a"] != second["all"]
+
+
+def test_a_group_whose_times_differ_by_rounding_has_one_point_per_time():
+    rows = GROUP.query("roi == 'V1' and measure == 'ccgp'")
+    (ax,) = draw_geometry(rows.assign(time=rows["time"] + 1 + 1e-15 * rows["subject"])).axes
+    assert series(ax)[0].get_ydata() == pytest.approx(rows.groupby("time")["value"].mean())
+
+
+def test_measures_that_share_a_panel_put_each_target_in_a_place_of_its_own():
+    rows = GROUP.query("subject == 0 and time == 0")
+    rows = pd.concat([rows, rows.assign(target="rule")])
+    (ax,) = draw_geometry(rows, hue="measure", x="roi").axes
+    places = sorted(line.get_xdata()[0] for line in series(ax))
+    assert len(places) == 4
+    assert np.diff(places).min() > 0.05
+
+
+def test_sizes_over_time_get_a_colour_each():
+    rows = pd.concat(ONE.query("measure == 'ccgp'").assign(size=size) for size in (2, 8))
+    assert legend(draw_geometry(rows).axes[0]) == ["2", "8"]

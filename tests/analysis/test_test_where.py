@@ -8,7 +8,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
-from taskgeom import InputError, measure_geometry
+from taskgeom import InputError, describe, measure_geometry
 from tests.plain.designs import make_labels, plant
 
 RNG = np.random.default_rng(0)
@@ -95,3 +95,15 @@ def test_a_runs_baseline_does_not_pass_for_the_level_that_it_has_most():
 def test_what_cannot_be_tested_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         decode(**options)
+
+
+def test_the_methods_count_only_the_runs_that_are_tested():
+    table = decode(where={"run": [0, 1, 2]}, test_where={"run": 3})
+    assert "each run that has trials to test on (1 fold)" in describe(table)
+
+
+def test_a_factor_that_parts_training_from_test_is_not_called_a_confound(caplog):
+    measure_geometry(PATTERNS, LABELS, ["a", "b"], "run", where={"b": 0}, test_where={"b": 1})
+    assert "b has one level in the trials to train on" in caplog.text
+    assert "confounded" not in caplog.text
+    assert "never changes" not in caplog.text

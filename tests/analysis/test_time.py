@@ -200,3 +200,25 @@ def test_a_named_series_is_a_table_of_one_factor():
     assert run(CODE, LABELS["a"], blocks=None, **options).equals(expected)
     with pytest.raises(InputError, match="dict of named columns"):
         run(CODE, LABELS["a"].to_numpy(), **options)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{}, {"assume": {"drift": True}}, {"group": None, "assume": {"slow_noise": True}}],
+    ids=["clean", "detrended", "stretches"],
+)
+def test_units_that_are_silent_at_one_time_change_nothing_there(options):
+    active = TIMED[..., 1:3]
+    later = (np.random.default_rng(1).normal(size=(len(LABELS), 8, 2)) + np.pi) * [0, 1]
+    measures = ["decoding", "ccgp", "parallelism", "shattering", "rsa"]
+    alone, joined = (
+        run(patterns, models="design", measures=measures, **options).query("time == 0")["value"]
+        for patterns in (active, np.concatenate([active, later], axis=1))
+    )
+    assert joined.tolist() == pytest.approx(alone.tolist(), abs=1e-4, nan_ok=True)
+
+
+def test_independent_counts_with_silent_bins_have_no_slow_noise():
+    for seed in range(5):
+        counts = np.random.default_rng(seed).poisson(0.02, (len(LABELS), 20, 20))
+        assert "share noise" not in run(counts, measures="participation_ratio").attrs["plan"]

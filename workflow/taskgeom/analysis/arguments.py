@@ -13,7 +13,9 @@ MAX_ROUNDS, MAX_PERMUTATIONS, MAX_FOLDS, MAX_C = 1000, 100_000, 1000, 1e6
 
 
 def name_of(argument: str, value: Any) -> str:
-    """Return a column's name."""
+    """Return the name of a column or a region."""
+    if isinstance(value, float | np.floating) and value.is_integer():  # as an atlas's labels are
+        value = int(value)
     if not isinstance(value, str | Integral):  # pandas numbers the columns that have no name
         raise InputError(f"{argument} takes names, and not a {type(value).__name__}. Give a name.")
     return str(value)

@@ -25,6 +25,7 @@ LATEST = 4e9  # seconds, which is as far as ticks reach
 # If the spikes and the events span times that differ by this ratio, their units differ.
 OTHER_UNIT = 100
 SLOWEST = 0.2  # Hz. If no unit fires faster, the spike times are not in seconds.
+DAY = 86_400
 
 
 def bin_spikes(
@@ -45,8 +46,8 @@ def bin_spikes(
     ``obs_intervals`` is NaN, and so is every bin of an event without a time.
 
     Args:
-        source: An NWB file, a folder of Kilosort's or Phy's, or a list or dict with each unit's
-            spike times. A list of files or folders gives lists of counts and labels, which
+        source: An NWB file, a folder of Kilosort's or Phy's, or a list, dict or Series with each
+            unit's spike times. A list of files or folders gives lists of counts and labels, which
             `measure_geometry` takes as a pseudo-population.
         window: The start and the end, counted from each event.
         width: The width of a bin. By default there is one bin.
@@ -151,7 +152,10 @@ def _events(spikes: Spikes, given: Any, align: str) -> tuple[pd.DataFrame, Array
         source = str(given)
         table = read_user_table(Path(given).expanduser(), [align])
     elif isinstance(given, pd.DataFrame | Mapping):
-        table = pd.DataFrame(given).copy()
+        try:
+            table = pd.DataFrame(given).copy()
+        except ValueError:
+            raise InputError("events: give each column as a list with a value per event.") from None
     else:
         raise InputError(
             f"Only an NWB file has its own events. Give a table with a row per event and a column "
@@ -180,6 +184,9 @@ def _require_seconds(spikes: Spikes, onsets: Array, window: float) -> None:
     outside = np.mean((onsets < first - window - 1) | (onsets > last + window + 1)) > 0.5
     sparse = max(map(len, trains)) < SLOWEST * (last - first)
     longer = sparse and last - first > OTHER_UNIT * (np.ptp(onsets) + window) / 2
+    # If both are in milliseconds, they seem to last for days, with the windows far apart.
+    gap = np.median(np.diff(np.sort(onsets))) if len(onsets) > 1 else 0
+    longer |= sparse and last - first > DAY and gap > OTHER_UNIT * window
     if (outside and not sparse) or longer or max(abs(first), abs(last), *abs(onsets)) > LATEST:
         raise InputError(
             f"The spikes of {spikes.source} run from {first:g} to {last:g}, and the events from "

@@ -60,35 +60,14 @@ def compare_tables(
     by: str | Sequence[str] | None = None,
 ) -> pd.DataFrame:
     """Do what `comparing.compare` does with the participants' tables, one below the other."""
-    table = _with_one_spelling(table, [subject, between, *NUMBERED])
+    table = with_one_spelling(table, [subject, between, *NUMBERED])
     keys = _keys(table, between, subject, by)
-    table = _with_one_spelling(table, [name for name in keys if name not in FAMILY])
+    table = with_one_spelling(table, [name for name in keys if name not in FAMILY])
     if between is None:
         tests = _against_chance(table, keys)
     else:
-        # A corrected value is the same in any number of features, and its chance level may not be.
-        chance = table["chance"].mask(_is_corrected(table), 0).fillna(0)
-        excess = table.assign(value=table["value"] - chance)
-        levels = dict(iter(excess.groupby(between, sort=False)))
-        if not 2 <= len(levels) <= MAX_LEVELS:
-            raise InputError(
-                f"{between} has {len(levels)} different values. Give a column with 2 to "
-                f"{MAX_LEVELS}."
-            )
-        fix = "Measure the same levels in all, with where."
-        shared = table.groupby(keys, dropna=False)[between].transform("nunique") > 1
-        require_same_levels(table[shared], keys, between, fix)
-        tests = pd.concat(
-            [
-                _contrast(levels[a], levels[b], keys, subject).assign(first=a, second=b)
-                for a, b in combinations(levels, 2)
-            ],
-            ignore_index=True,
-        )
-        if tests.empty:
-            raise InputError(f"No two values of {between} have a measure in common to compare.")
+        tests = _between(table, keys, between, subject)
         keys += ["first", "second"]
-        tests.loc[tests["measure"].isin(not_comparable()), ["low", "high", "t", "p"]] = np.nan
     tests["q"] = tests.groupby([name for name in FAMILY if name in keys])["p"].transform(fdr)
     return tests[[*keys, "mean", "low", "high", "n", "t", "p", "q"]]
 
@@ -102,8 +81,7 @@ def without_scarce_values(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
 
 def require_same_levels(table: pd.DataFrame, keys: list[str], who: str, fix: str) -> None:
     """Refuse to pool accuracies whose chance levels differ. ``who`` is the column to blame."""
-    by_levels = table["measure"].isin(names_where(lambda measure: measure.chance is one_in_levels))
-    rows = table[by_levels & table["value"].notna()]
+    rows = table[_is_by_levels(table) & table["value"].notna()]
     differ = rows.groupby(keys, dropna=False)["chance"].transform("std") > 1e-6
     for _, alike in rows[differ].groupby(keys, dropna=False, sort=False):
         usual = alike["chance"].mode().min()
@@ -113,6 +91,10 @@ def require_same_levels(table: pd.DataFrame, keys: list[str], who: str, fix: str
             f"{listing(odd[who].astype(str).unique())} and {1 / usual:.0f} in the rest, so their "
             f"accuracies have different chance levels. {fix}"
         )
+
+
+def _is_by_levels(table: pd.DataFrame) -> pd.Series:
+    return table["measure"].isin(names_where(lambda measure: measure.chance is one_in_levels))
 
 
 def _is_corrected(table: pd.DataFrame) -> np.ndarray:
@@ -139,6 +121,38 @@ def _against_chance(table: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     )
 
 
+def _between(table: pd.DataFrame, keys: list[str], between: str, subject: str) -> pd.DataFrame:
+    """Test each two values of a column against each other."""
+    if not 2 <= (count := table[between].nunique()) <= MAX_LEVELS:
+        raise InputError(
+            f"{between} has {count} different values. Give a column with 2 to {MAX_LEVELS}."
+        )
+    fix = "Measure the same levels in all, with where."
+    if between == "target":  # factors differ in their levels, so only some accuracies compare
+        require_same_levels(table, [*keys, between], subject, fix)
+        levels = (1 / table["chance"].where(_is_by_levels(table))).round().fillna(0)
+        table, keys = table.assign(levels=levels), [*keys, "levels"]
+    else:
+        shared = table.groupby(keys, dropna=False)[between].transform("nunique") > 1
+        require_same_levels(table[shared], keys, between, fix)
+    # A corrected value is the same in any number of features, and its chance level may not be.
+    chance = table["chance"].mask(_is_corrected(table), 0).fillna(0)
+    sides = dict(iter(table.assign(value=table["value"] - chance).groupby(between, sort=False)))
+    contrasts = [
+        _contrast(sides[a], sides[b], keys, subject).assign(first=a, second=b)
+        for a, b in combinations(sides, 2)
+        if {a, b} != {*CEILINGS}
+    ]
+    if all(contrast.empty for contrast in contrasts):
+        raise InputError(
+            f"No two values of {between} have a measure in common to compare. Accuracies need the "
+            "same number of levels."
+        )
+    tests = pd.concat(contrasts, ignore_index=True)
+    tests.loc[tests["measure"].isin(not_comparable()), ["low", "high", "t", "p"]] = np.nan
+    return tests
+
+
 def _contrast(
     first: pd.DataFrame, second: pd.DataFrame, keys: list[str], subject: str
 ) -> pd.DataFrame:
@@ -156,7 +170,8 @@ def _contrast(
     return with_interval(paired_t(pairs, "value_x", "value_y", keys))
 
 
-def _with_one_spelling(table: pd.DataFrame, names: Sequence[str | None]) -> pd.DataFrame:
+def with_one_spelling(table: pd.DataFrame, names: Sequence[str | None]) -> pd.DataFrame:
+    """Make values of these columns equal where they mean the same, as 0.3 and 0.1 + 0.2 do."""
     if not isinstance(table, pd.DataFrame) or table.empty:
         raise InputError(
             "compare takes a DataFrame with rows. Stack the tables with pandas.concat, or give a "

@@ -48,6 +48,7 @@ def record_of(
         "cross_time": bool(request.cross_time),
         "group": request.group,
         "folds": len(recording.prepared.folds.levels),
+        "folds_tested": len({*geometry.data.folds[design.tested].tolist()}),
         "noiseless": geometry.data.noiseless,
         "blocks": request.blocks,
         "standardise": bool(request.standardise),
@@ -124,9 +125,11 @@ def _data(r: Record) -> list[str]:
         sentences.append(f"We measured a sphere of {r['radius']:g} mm radius around each voxel.")
     if r.get("parcels"):
         sentences.append(f"We measured each of {_count(r['parcels'], 'parcel')}.")
-    if r.get("sizes"):
-        sizes = _joined(r["sizes"])
+    if smaller := [size for size in r.get("sizes", ()) if size < r["features"]]:
+        sizes = _joined(smaller)
         sentences.append(f"We averaged over {r['subsets']} random subsets of {sizes} features.")
+    if r["features"] in r.get("sizes", ()):
+        sentences.append(f"The size {r['features']} is that of all features.")
     return sentences
 
 
@@ -139,6 +142,9 @@ def _folds(r: Record) -> list[str]:
             f"folds into {r['pseudo_trials']} pseudo-trials. We averaged over "
             f"{_count(r['rounds'], 'such draw')}, and left out each fold in turn."
         ]
+    elif r["group"] and r["folds_tested"] < r["folds"]:
+        folds = _count(r["folds_tested"], "fold")
+        sentences = [f"We left out each {r['group']} that has trials to test on ({folds})."]
     elif r["group"]:
         sentences = [f"We left out one {r['group']} at a time ({r['folds']} folds)."]
     else:

@@ -68,6 +68,7 @@ def prepare_recording(
         )
     if cross_time:
         (patterns,) = plan.without_evoked([patterns], [design.cells])
+    patterns = _zero_where_constant(patterns, trials.patterns)
     data = Dataset(patterns, replace(design, gap=plan.gap(design, groups.codes)), groups.codes)
     return Prepared(data, groups, _scales([patterns], weights))
 
@@ -95,6 +96,7 @@ def prepare_sessions(
         arrays[at] = trends.removed_from(_less_means(cut, arrays[at]), degree)
     if cross_time:
         arrays = plan.without_evoked(arrays, [session.design.cells for session in sessions])
+    arrays = [*map(_zero_where_constant, arrays, (session.patterns for session in sessions))]
     joined = Sessions(
         patterns=arrays,
         design=Design.joined([session.design for session in sessions]),
@@ -113,6 +115,17 @@ def _numbered(folds: Labels) -> Column:
 def _less_means(stretches: Labels, patterns: Values) -> Values:
     means = class_means(patterns, stretches, stretches.max() + 1)
     return np.asarray(patterns - means[..., stretches, :])
+
+
+def _zero_where_constant(cleaned: Values, given: Values) -> Values:
+    """Give a feature exactly 0 at each time at which all trials had one value, as a silent unit.
+
+    Any other constant leaves rounding errors in residuals, which z-scores would turn into noise.
+    """
+    if given.ndim == 2:  # constant features were dropped
+        return cleaned
+    varies = by_feature(given, lambda block: (block != block[:, :1]).any(axis=1, keepdims=True))
+    return cleaned if varies.all() else mapped(cleaned, np.multiply, varies)
 
 
 def _scales(sessions: Sequence[Values], weights: Sequence[Values] | None) -> Values | None:

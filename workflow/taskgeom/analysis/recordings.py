@@ -116,7 +116,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
         times=times,
         confounds=confounds,
         trials=given.trials,
-        features=_account(reasons, labels),
+        features=_account(reasons, labels).join(pd.DataFrame(array.features)),
         uncleaned=replace(prepared.data, patterns=matrix),
     )
 

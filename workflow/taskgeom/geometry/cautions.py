@@ -20,7 +20,10 @@ def warn_of_gaps(design: Design, groups: Column) -> None:
     if design.has_roles:
         names, codes = np.unique(groups.codes[design.trained], return_inverse=True)
         groups = Column(groups.name, codes, [groups.levels[name] for name in names])
-        design = Design(design.named).where(design.trained)
+        factors = Design(design.named).where(design.trained).factors
+        design = Design([factor for factor in factors if np.ptp(factor.codes)])
+        for name in (factor.name for factor in factors if factor.name not in design.sizes):
+            log.warning("%s has one level in the trials to train on, so its code is n/a.", name)
         if not design.varying_within(codes):  # as where each level has a run of its own
             return
     for factor in design.factors:

@@ -73,7 +73,8 @@ def noise_precision(data: Dataset) -> Precision:
     noise *= 1 / sd
     wide = noise.shape[-2] < noise.shape[-1]
     gram = noise @ noise.mT if wide else noise.mT @ noise
-    shrinkage = ledoit_wolf(noise, gram).clip(ROUNDING)[..., None, None]
+    noisy = np.isfinite(sd).sum(axis=(-2, -1)).clip(1)
+    shrinkage = ledoit_wolf(noise, gram, noisy).clip(ROUNDING)[..., None, None]
     share = (1 - shrinkage) / freedom
     inverse = np.linalg.inv(share * gram + shrinkage * np.eye(gram.shape[-1]))
 
@@ -86,9 +87,12 @@ def noise_precision(data: Dataset) -> Precision:
     return precision
 
 
-def ledoit_wolf(noise: Values, gram: Values) -> Values:
-    """Return the shrinkage (...) of centred (..., trials, features), given either Gram matrix."""
-    trials, features = noise.shape[-2:]
+def ledoit_wolf(noise: Values, gram: Values, features: Labels) -> Values:
+    """Return the shrinkage (...) of centred (..., trials, features), given either Gram matrix.
+
+    ``features`` (...) counts those that are not always 0.
+    """
+    trials = noise.shape[-2]
     lengths, squares = np.vecdot(noise, noise), np.vecdot(gram, gram).sum(axis=-1) / trials**2
     error = (np.vecdot(lengths, lengths) / trials - squares) / trials
     distance = squares - (lengths.sum(axis=-1) / trials) ** 2 / features

@@ -180,7 +180,7 @@ def noise_dimensions(data: Dataset) -> float:
     if apart.sum() <= 4 or not (overlap := products[apart].var()):
         return 1.0
     lengths = np.outer(products.diagonal(), products.diagonal())[apart].mean()
-    return float(np.clip(lengths / overlap, 1, noise.shape[1]))
+    return float(np.clip(lengths / overlap, 1, noise.any(axis=0).sum()))
 
 
 def in_units_of_noise(data: Dataset) -> Dataset:

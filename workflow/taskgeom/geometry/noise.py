@@ -319,6 +319,6 @@ def _chi_square(found: float, mean: float, variance: float) -> float:
 
 def _in_own_units(noise: Values, patterns: Patterns) -> Values:
     """Bring each feature's noise to an SD of 1, or to 0 if it is only rounding."""
-    sd = np.sqrt(np.mean(noise**2, axis=-2, keepdims=True))
-    noise /= np.where(sd > ROUNDING * patterns.std(axis=-2, keepdims=True), sd, np.inf)
+    sd, size = (np.sqrt(np.mean(x**2, axis=-2, keepdims=True)) for x in (noise, patterns))
+    noise /= np.where(sd > ROUNDING * size, sd, np.inf)
     return noise

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from nibabel.cifti2.cifti2 import Cifti2Image
 from nibabel.cifti2.cifti2_axes import SeriesAxis
 from numpy.typing import NDArray
@@ -96,10 +97,13 @@ def open_betas(given: Any) -> Betas:
 
 
 def chosen_columns(patterns: Any, mask: Any, regions: Sequence[Any], variable: str | None) -> Any:
-    """Return the patterns of `in_mask`. A surface needs no mask for that."""
+    """Return the patterns of `in_mask`, with each voxel's indices. A surface needs no mask."""
     if mask is None and not regions and isinstance(surface := _if_surface(patterns), Cifti2Image):
         return surface
-    return in_mask(patterns, mask, regions, variable)[0]
+    array, picture = in_mask(patterns, mask, regions, variable)
+    if not isinstance(picture, Volume):
+        return array
+    return array._replace(features=pd.DataFrame(np.argwhere(picture.values), columns=[*"ijk"]))
 
 
 def _if_surface(patterns: Any) -> Any:

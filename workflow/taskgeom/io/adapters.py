@@ -25,6 +25,7 @@ class Array(NamedTuple):
     times: Any = None
     rows: pd.Index | None = None  # the trials' names
     advice: str | None = None  # for volumes, in case the labels have another number of rows
+    features: pd.DataFrame | None = None  # what tells them apart, such as a voxel's place
 
 
 def adapted(given: Any, source: str, trials: int | None) -> Array:

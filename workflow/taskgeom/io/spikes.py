@@ -47,12 +47,12 @@ def load_spikes(source: Any, events: Any, clusters: Any, sample_rate: float | No
             f"{source!s:.80} is no NWB file, no folder of Kilosort's, and no list or dict of spike "
             "times. For one array of all spikes, give their clusters too."
         )
-    named = dict(source) if isinstance(source, Mapping) else dict(enumerate(source))
-    trains = [_vector(train, f"The unit {name}") for name, train in named.items()]
+    named = [*(source.items() if isinstance(source, Mapping | pd.Series) else enumerate(source))]
+    trains = [_vector(train, f"The unit {name}") for name, train in named]
     if len(trains) == 2 and len(trains[0]) == len(trains[1]) and _are_clusters(trains[1]):
         return _by_cluster(trains[0], trains[1], sample_rate or 1)
     trains = [train / (sample_rate or 1) for train in trains]
-    return Spikes(trains, pd.DataFrame({"unit": [*named]}), "source")
+    return Spikes(trains, pd.DataFrame({"unit": [name for name, _ in named]}), "source")
 
 
 def _vector(given: Any, source: str) -> NDArray[Any]:

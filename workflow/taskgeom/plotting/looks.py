@@ -1,5 +1,7 @@
 """The label, unit and panel of each kind of row."""
 
+import re
+
 import pandas as pd
 
 from taskgeom.analysis.measures import ACCURACY, MEASURES, Look
@@ -33,7 +35,8 @@ def look_of(name: object) -> Look:
 
 def row_labels(rows: pd.DataFrame) -> list[str]:
     """Name each row by its measure and target."""
-    targets = (" | ".join(map(short, str(target).split(" | ", 1))) for target in rows["target"])
+    sides = (re.split(r"( [|−] )", str(target), maxsplit=1) for target in rows["target"])
+    targets = ("".join(map(short, parts)) for parts in sides)  # each side of a pair keeps its start
     return [
         look.label if target == "all" else f"{look.label}: {target}"
         for look, target in zip(map(look_of, rows["measure"]), targets, strict=True)

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from taskgeom.plotting.series import COLOURS
 from taskgeom.plotting.style import GREY, short
 
-LINES = ("-", "--", ":", "-.")
+LINES = ("o-", "s--", "^:", "D-.")
 
 
 def shares(ax: Axes, rows: pd.DataFrame) -> None:
@@ -40,9 +40,9 @@ def shares(ax: Axes, rows: pd.DataFrame) -> None:
 
 
 def trajectories(ax: Axes, rows: pd.DataFrame) -> None:
-    """Draw each cell's path in the first two axes, with a dot at its end.
+    """Draw each cell's path in the first two axes, with a marker at its end.
 
-    The colour is the first factor's level, and the line's style that of the others.
+    The colour is the first factor's level, and the line and marker are those of the others.
     """
     cells = {cell: str(cell).partition(" × ")[::2] for cell in rows["cell"].unique()}
     firsts, others = ([*dict.fromkeys(parts)] for parts in zip(*cells.values(), strict=True))
@@ -50,11 +50,11 @@ def trajectories(ax: Axes, rows: pd.DataFrame) -> None:
         first, other = firsts.index(cells[cell][0]), others.index(cells[cell][1])
         x, y = (path["value"][path["axis"] == axis].to_numpy() for axis in (1, 2))
         colour, line = COLOURS[first % len(COLOURS)], LINES[other % len(LINES)]
-        ax.plot(x, y, line, color=colour, linewidth=0.9, marker="o", markevery=[-1], markersize=3)
+        ax.plot(x, y, line, color=colour, linewidth=0.9, markevery=[-1], markersize=3)
     for at, name in enumerate(firsts):
         ax.plot([], [], color=COLOURS[at % len(COLOURS)], label=short(name).lstrip("_"))
     for at, name in enumerate(others if 1 < len(others) <= len(LINES) else []):
-        ax.plot([], [], LINES[at], color=GREY, label=short(name).lstrip("_"))
+        ax.plot([], [], LINES[at], color=GREY, markersize=3, label=short(name).lstrip("_"))
     ax.set(xlabel="Axis 1 (z)", ylabel="Axis 2 (z)")
     ax.set_aspect("equal", "datalim")
     ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False)

@@ -4,7 +4,7 @@ A panel may be drawn into several times. Its artists say, by their gid, what is 
 """
 
 from collections.abc import Iterator
-from itertools import product
+from itertools import count, product
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -58,16 +58,24 @@ def _lines(ax: Axes, kind: str) -> list[Any]:
 def _series(ax: Axes, shown: Shown, by: str | None, prefix: str = "") -> Iterator[Series]:
     """Split the rows by a column, and give each part the panel's next style."""
     values, earlier = [*shown.rows[by].unique()] if by else [""], count_series(ax)
+    if by == "target":  # so that the factors keep their colours from panel to panel
+        values.sort(key=lambda target: target == "all")
     for at, value in enumerate(values):
-        (line, marker), colour = STYLES[(number := earlier + at) % len(STYLES)]
-        shift = GROUP_WIDTH * (at - (len(values) - 1) / 2) / len(values)
-        if earlier:  # on alternate sides of what is there
-            shift = GROUP_WIDTH / 4 * (-1) ** (number + 1) * ((number + 1) // 2)
-        name = "" if (by, value) == ("target", "all") else short(value).lstrip("_")
+        (line, marker), colour = STYLES[(earlier + at) % len(STYLES)]
+        spread = GROUP_WIDTH * (at - (len(values) - 1) / 2) / len(values)
+        shift = _free_shift(ax) if earlier else spread
+        name = "" if (by, values) == ("target", ["all"]) else short(value).lstrip("_")
         label = ", ".join(filter(None, [prefix, name]))
         yield Series(
             shown.where(**{by: [value]}) if by else shown, label, colour, line, marker, shift
         )
+
+
+def _free_shift(ax: Axes) -> float:
+    """Return the place nearest to a category's middle that no series has."""
+    taken = np.array([float(line.get_gid().split()[1]) for line in _lines(ax, SERIES)])
+    shifts = (GROUP_WIDTH / 4 * side * step for step in count() for side in (1, -1))
+    return next(shift for shift in shifts if np.abs(taken - shift).min() > GROUP_WIDTH / 7)
 
 
 def _legend(ax: Axes, **place: Any) -> None:
@@ -100,7 +108,12 @@ def in_rows(ax: Axes, shown: Shown, unit: str) -> None:
         if part.people is not None:
             beside = heights(part.people) + shift + 0.12
             ax.plot(part.people["value"], beside, "o", color=colour, **PERSON)
-        style: dict[str, Any] = {"markersize": 4, "zorder": 2.1, "label": label, "gid": SERIES}
+        style: dict[str, Any] = {
+            "markersize": 4,
+            "zorder": 2.1,
+            "label": label,
+            "gid": f"{SERIES} {shift}",
+        }
         points(
             ax, y, rows, colour, marker, column="value", horizontal=True, interval_width=1, **style
         )
@@ -136,7 +149,7 @@ def in_columns(ax: Axes, shown: Shown, unit: str, prefix: str = "") -> None:
         if part.people is not None:
             beside = places(part.people) + shift + 0.08
             ax.plot(beside, part.people["value"], "o", color=colour, **PERSON)
-        style: dict[str, Any] = {"markersize": 4, "label": label, "gid": SERIES}
+        style: dict[str, Any] = {"markersize": 4, "label": label, "gid": f"{SERIES} {shift}"}
         points(ax, x, rows, colour, marker, column="value", interval_width=1, **style)
         ax.hlines(rows["chance"], x - 0.2, x + 0.2, GREY, "dotted", linewidth=0.8)
         marks += [*zip(x, rows["p"], strict=True)] if "p" in rows else []
@@ -158,7 +171,9 @@ def curves(ax: Axes, shown: Shown, unit: str, prefix: str = "") -> None:
         curve = part.rows if x == "time" else part.rows.sort_values(x)
         # A value between two gaps would not show as a line.
         marker = "o" if len(curve) < MARKED_TIMES or curve["value"].isna().any() else ""
-        ax.plot(curve[x], curve["value"], marker + line, color=colour, label=label, gid=SERIES)
+        ax.plot(
+            curve[x], curve["value"], marker + line, color=colour, label=label, gid=f"{SERIES} 0"
+        )
         if "low" in curve:
             ax.fill_between(curve[x], curve["low"], curve["high"], color=colour, alpha=0.15, lw=0)
         if part.people is not None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from taskgeom.analysis.contrasts import compare_tables, without_scarce_values
+from taskgeom.analysis.contrasts import compare_tables, with_one_spelling, without_scarce_values
 from taskgeom.analysis.measures import Null, names_where
 from taskgeom.errors import InputError, suggestion
 from taskgeom.plotting.style import STARS
@@ -61,6 +61,8 @@ def to_show(table: pd.DataFrame, x: str | None, hue: str | None) -> Shown:
     table = _in_order_of_time(table, keep="time" in (x, hue))
     x = x or next((n for n in ALONG if n in table and n != hue and table[n].nunique() > 1), None)
     x = x or ("time" if "test_time" in table else None)
+    if not hue and x != "size" and "size" in table and table["size"].nunique() > 1:
+        hue = "size"
     named = ("measure", "target", x, hue, *(("time", "test_time") if "test_time" in table else ()))
     keys = [*dict.fromkeys(filter(None, named))]
     grouped = SUBJECT in table and SUBJECT not in keys and table[SUBJECT].nunique() > 1
@@ -74,6 +76,7 @@ def to_show(table: pd.DataFrame, x: str | None, hue: str | None) -> Shown:
             table = table.assign(low=table.eval("value - sd"), high=table.eval("value + sd"))
             captions = captions | {"low": "Lines or bands around a value: its SD between subsets."}
         return Shown(table, x, hue, captions, unit=unit)
+    table = with_one_spelling(table, keys[2:])
     count = table[SUBJECT].nunique()
     note = f"The mean of {count} subjects with its 95% t interval, and a small dot for each."
     return Shown(_of_group(table, keys), x, hue, BY_T_TEST | {"low": note}, people=table)
