@@ -107,3 +107,11 @@ def test_a_factor_that_parts_training_from_test_is_not_called_a_confound(caplog)
     assert "b has one level in the trials to train on" in caplog.text
     assert "confounded" not in caplog.text
     assert "never changes" not in caplog.text
+
+
+@pytest.mark.parametrize("rate", [2, 5, 7])
+def test_a_unit_that_is_silent_in_training_changes_nothing_when_drift_is_removed(rate):
+    late = np.random.default_rng(rate).poisson(rate, len(LABELS)) * (LABELS["run"] > 1)
+    options = {"where": {"run": [0, 1]}, "test_where": {"run": [2, 3]}, "assume": {"drift": True}}
+    joined = decode(np.column_stack([PATTERNS, late]), **options)
+    assert joined["value"].item() == pytest.approx(decode(**options)["value"].item())

@@ -218,7 +218,26 @@ def test_units_that_are_silent_at_one_time_change_nothing_there(options):
     assert joined.tolist() == pytest.approx(alone.tolist(), abs=1e-4, nan_ok=True)
 
 
-def test_independent_counts_with_silent_bins_have_no_slow_noise():
+def test_independent_counts_with_silent_bins_have_no_slow_or_unequal_noise():
     for seed in range(5):
-        counts = np.random.default_rng(seed).poisson(0.02, (len(LABELS), 20, 20))
-        assert "share noise" not in run(counts, measures="participation_ratio").attrs["plan"]
+        counts = np.random.default_rng(seed).poisson(0.01, (len(LABELS), 10, 20))
+        assert "nois" not in run(counts, measures="decoding").attrs["plan"]
+
+
+def test_a_time_without_any_spike_has_no_dimensions_and_no_evidence_of_few():
+    counts = np.random.default_rng(0).poisson(1, (len(LABELS), 10, 3)) * [0, 1, 1]
+    row = run(counts, measures="participation_ratio", permutations=19).iloc[0]
+    assert (row["value"], row["chance"], row["p"]) == (0, 0, 1)
+
+
+def test_a_decoder_across_times_sees_a_unit_fall_silent_as_scikit_learn_does():
+    patterns = TIMED[..., 1:3] + 10
+    patterns[:, :4, 1] = 0
+    table = run(patterns, factors="a", cross_time=True, assume={"evoked": False})
+    model, a = make_pipeline(StandardScaler(), SVC(kernel="linear")), LABELS["a"]
+    theirs = [
+        model.fit(patterns[~test, :, 0], a[~test]).score(patterns[test, :, 1], a[test])
+        for test in (LABELS["run"] == name for name in LABELS["run"].unique())
+    ]
+    ours = table.query("measure == 'decoding' and time == 0 and test_time == 1")["value"].item()
+    assert ours == pytest.approx(np.mean(theirs), abs=0.02)

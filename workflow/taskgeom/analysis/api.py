@@ -246,6 +246,7 @@ def measure_geometry(
     slow = plan.slow and blocks != "none"
     geometry.keeps_order = slow or bool(request.blocks)
     plans = _plans(geometry, slow, both_nulls) if permutations else {"p": []}
+    uncleaned = recording.prepared.uncleaned
     tabulator = Tabulator(
         geometry=geometry,
         layers=None if recording.times is None else Layers("time", recording.times),
@@ -257,7 +258,7 @@ def measure_geometry(
         n_jobs=n_jobs,
         progress=progress,
         slow_noise=plan.slow or plan.detrended,
-        uncleaned=recording.uncleaned and replace(recording.uncleaned, across_layers=cross_time),
+        uncleaned=uncleaned and replace(uncleaned, across_layers=cross_time),
     )
     taken = [measure for name, measure in MEASURES.items() if name in chosen]
     with threads_for(min(data.patterns.shape[-2:])):

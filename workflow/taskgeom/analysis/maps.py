@@ -236,7 +236,7 @@ def _measure(
     if any(measure.needs.classifier for measure in measures):
         layered.unequal = Plan(recording.plan.assume).unequal([layered.data], "regions")
     uncleaned = None
-    if recording.uncleaned and not all(measure.of_labels for measure in measures):
-        uncleaned = replace(recording.uncleaned, patterns=stack(recording.uncleaned.patterns))
+    if (given := recording.prepared.uncleaned) and not all(m.of_labels for m in measures):
+        uncleaned = replace(given, patterns=stack(given.patterns))
     tabulator = Tabulator(geometry=layered, layers=layers, progress=False, uncleaned=uncleaned)
     return tabulator.tables(measures)["geometry"]

@@ -46,6 +46,7 @@ class Plan:
     assume: Mapping[str, bool] = field(default_factory=dict)
     slow: bool = False  # whether neighbouring trials share noise
     detrended: bool = False
+    times_centred: bool = False
     steps: list[str] = field(default_factory=list)
 
     def __str__(self) -> str:
@@ -162,6 +163,7 @@ class Plan:
         told = self.assume.get("evoked")
         if not (noise.p_of_evoked(sessions) < CLEAR if told is None else told):
             return [*sessions]
+        self.times_centred = True
         self.steps.append("the mean pattern changes over time, so each time is centred on its own")
         return [
             mapped(session, np.subtract, by_feature(session, partial(_mean_of_cells, labels)))

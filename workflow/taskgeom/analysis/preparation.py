@@ -7,9 +7,18 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from taskgeom.analysis.plan import Plan, series_of
-from taskgeom.geometry.dataset import Column, Dataset, Design, Labels, Values, class_means
+from taskgeom.geometry.dataset import (
+    Column,
+    Dataset,
+    Design,
+    Labels,
+    Values,
+    class_means,
+    less_first,
+)
 from taskgeom.geometry.folds import alternating_folds
 from taskgeom.geometry.pseudo import Sessions
 from taskgeom.geometry.stored import by_feature, mapped
@@ -38,6 +47,7 @@ class Prepared(NamedTuple):
     scales: Values | None
     sessions: Sessions | None = None
     numbers: Sequence[int] = ()  # of those sessions
+    uncleaned: Dataset | None = None  # for the measures of the trials themselves
 
 
 def prepare_recording(
@@ -53,7 +63,7 @@ def prepare_recording(
     if groups is None and len(np.unique(design.cells)) == len(rows):
         plan.steps.append("each cell has one row, so the rows are taken as states without noise")
         data = Dataset(patterns, design, np.zeros_like(rows), noiseless=True)
-        return Prepared(data, _numbered(data.folds), scales=None)
+        return Prepared(data, _numbered(data.folds), scales=None, uncleaned=data)
     weights = plan.weights([patterns]) if standardise else None
     if groups:
         degree = plan.within_groups(series_of(*trials[:2], groups.codes, rows), groups.name)
@@ -68,9 +78,11 @@ def prepare_recording(
         )
     if cross_time:
         (patterns,) = plan.without_evoked([patterns], [design.cells])
-    patterns = _zero_where_constant(patterns, trials.patterns)
+    constant = _constant(trials.patterns)
+    patterns = _zero_where(constant, patterns, cross_time and not plan.times_centred)
     data = Dataset(patterns, replace(design, gap=plan.gap(design, groups.codes)), groups.codes)
-    return Prepared(data, groups, _scales([patterns], weights))
+    uncleaned = replace(data, patterns=_zero_where(constant, trials.patterns, keep_steps=False))
+    return Prepared(data, groups, _scales([patterns], weights), uncleaned=uncleaned)
 
 
 def prepare_sessions(
@@ -96,7 +108,10 @@ def prepare_sessions(
         arrays[at] = trends.removed_from(_less_means(cut, arrays[at]), degree)
     if cross_time:
         arrays = plan.without_evoked(arrays, [session.design.cells for session in sessions])
-    arrays = [*map(_zero_where_constant, arrays, (session.patterns for session in sessions))]
+    arrays = [
+        _zero_where(_constant(session.patterns), array, cross_time and not plan.times_centred)
+        for session, array in zip(sessions, arrays, strict=True)
+    ]
     joined = Sessions(
         patterns=arrays,
         design=Design.joined([session.design for session in sessions]),
@@ -113,19 +128,31 @@ def _numbered(folds: Labels) -> Column:
 
 
 def _less_means(stretches: Labels, patterns: Values) -> Values:
+    patterns = less_first(patterns, stretches)
     means = class_means(patterns, stretches, stretches.max() + 1)
     return np.asarray(patterns - means[..., stretches, :])
 
 
-def _zero_where_constant(cleaned: Values, given: Values) -> Values:
-    """Give a feature exactly 0 at each time at which all trials had one value, as a silent unit.
+def _constant(patterns: Values) -> NDArray[np.bool_]:
+    """Mark (times, 1, features) where all trials have one value, as when a neuron is silent."""
+    if patterns.ndim == 2:  # such features were dropped
+        return np.zeros((), dtype=bool)
+    return by_feature(patterns, lambda block: (block == block[:, :1]).all(axis=1, keepdims=True))
 
-    Any other constant leaves rounding errors in residuals, which z-scores would turn into noise.
+
+def _zero_where(constant: NDArray[np.bool_], patterns: Values, keep_steps: bool) -> Values:
+    """Make those constants 0. Any other leaves rounding errors in residuals, which pass for noise.
+
+    A decoder that crosses times sees the steps between them. With ``keep_steps``, each feature is
+    therefore shifted as a whole, by its first constant.
     """
-    if given.ndim == 2:  # constant features were dropped
-        return cleaned
-    varies = by_feature(given, lambda block: (block != block[:, :1]).any(axis=1, keepdims=True))
-    return cleaned if varies.all() else mapped(cleaned, np.multiply, varies)
+    if not constant.any():
+        return patterns
+    if not keep_steps:
+        return mapped(patterns, np.multiply, ~constant)
+    values = by_feature(patterns, lambda block: block[:, :1].copy()) * constant
+    first = np.take_along_axis(values, constant.argmax(axis=0)[None], axis=0)
+    return mapped(patterns, np.subtract, first[0])
 
 
 def _scales(sessions: Sequence[Values], weights: Sequence[Values] | None) -> Values | None:

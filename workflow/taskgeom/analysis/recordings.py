@@ -35,7 +35,7 @@ from taskgeom.analysis.times import over_common_times
 from taskgeom.analysis.usable import Mask, Places, Reasons, usable
 from taskgeom.errors import InputError, listing
 from taskgeom.geometry import cautions
-from taskgeom.geometry.dataset import Column, Dataset, Design, Values
+from taskgeom.geometry.dataset import Column, Design, Values
 from taskgeom.geometry.stored import by_feature, chosen_from, mapped
 from taskgeom.io.adapters import Array
 from taskgeom.io.arrays import load_patterns
@@ -61,7 +61,6 @@ class Recording(NamedTuple):
         pd.DataFrame
     )  # a row for each that was given: ``feature kept reason``, and any ``session``
     confounds: Sequence[Column] = ()
-    uncleaned: Dataset | None = None  # for the measures of the trials themselves
 
 
 def is_sessions(labels: Any) -> bool:
@@ -98,7 +97,7 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
     confounds = make_confounds(table, request.audit, request.of_design, labels_name)
     refuse_leaks(matrix, design, table, patterns_name)
     prepared = prepare_recording(
-        Trials(matrix := _centred(matrix), design, rows),
+        Trials(_centred(matrix), design, rows),
         groups,
         request.folds,
         plan,
@@ -117,7 +116,6 @@ def load_recording(patterns: Any, labels: Any, request: Request) -> Recording:
         confounds=confounds,
         trials=given.trials,
         features=_account(reasons, labels).join(pd.DataFrame(array.features)),
-        uncleaned=replace(prepared.data, patterns=matrix),
     )
 
 

@@ -341,6 +341,16 @@ def class_means(
     return sums / np.where(sizes > 0, sizes, np.nan)[..., None]
 
 
+def less_first(patterns: Patterns, groups: Labels) -> Values:
+    """Take each group's first trial from (..., trials, features).
+
+    A feature that is constant in a group becomes exactly 0 there. Its mean would leave rounding
+    errors, which z-scores would turn into noise.
+    """
+    _, firsts, group = np.unique(groups, return_index=True, return_inverse=True)
+    return np.asarray(patterns - patterns[..., firsts[group], :])
+
+
 def z_scores_per_session(
     patterns: Patterns, sessions: Labels, ddof: int = 0, constant: float = 0.0
 ) -> Values:

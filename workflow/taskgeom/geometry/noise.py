@@ -11,6 +11,7 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import chdtrc, fdtrc, ndtr
 
 from taskgeom.geometry.dataset import (
@@ -32,6 +33,7 @@ LEAST_CORRELATION = 0.01  # between neighbouring trials
 LEAST_RATIO = 1.05  # of two cells' SDs
 LEAST_TIMING = 0.02  # the share of the labels' variance that goes with a trend
 LEAST_LINE = 1.5  # the power of a cycle, over that of the frequencies beside it
+LEAST_ACTIVE = 0.5  # the share of trials with any spike, for a test of unequal noise
 BESIDE, SHORTEST_CYCLE = 2, 12  # frequencies on each side, and trials
 FORGOTTEN = 0.1  # an autocorrelation below this counts as none
 SLOWEST = 3  # degrees of the trends that count as slow noise
@@ -248,26 +250,33 @@ def p_of_unequal_noise(sessions: Sequence[Dataset]) -> Values:
     """Test whether trials lie further from their cell's mean in some cells: (layers,).
 
     This is Levene's test, on distances (Anderson, 2006). It is taken across the cells and across
-    each factor's levels, with Bonferroni's correction.
+    each factor's levels, with Bonferroni's correction. It fails where most trials have no spike,
+    so those layers are not tested.
     """
-    distances = np.concatenate([*map(_distances, sessions)])
+    distances, active = map(np.concatenate, zip(*map(_distances, sessions), strict=True))
     design, known = Design.joined([data.design for data in sessions]), ~np.isnan(distances[:, 0])
     if not known.any():
         return np.ones(distances.shape[1])
     tests = [_between(distances[known], labels[known]) for labels in (design.cells, *design.codes)]
-    return np.asarray(len(tests) * np.min(tests, axis=0))
+    return np.where(active.mean(axis=0) < LEAST_ACTIVE, 1.0, len(tests) * np.min(tests, axis=0))
 
 
-def _distances(data: Dataset) -> Values:
-    """Return (trials, layers) in units of the noise, with NaN for a cell's only trial."""
+def _distances(data: Dataset) -> tuple[Values, NDArray[np.bool_]]:
+    """Return (trials, layers) in units of the noise, with NaN for a cell's only trial.
+
+    Also marks the trials in which some feature lies above its least value.
+    """
     cells = np.unique(data.design.cells, return_inverse=True)[1]
     sizes, squares = np.bincount(cells)[cells], np.zeros(())
+    active = np.zeros((), dtype=bool)
     for block in blocks(data.patterns):
+        active = active | (block > block.min(axis=-2, keepdims=True)).any(axis=-1)
         noise = _in_own_units(
             block - class_means(block, cells, cells.max() + 1)[..., cells, :], block
         )
         squares = squares + np.vecdot(noise, noise) / data.patterns.shape[-1]
-    return np.atleast_2d(np.sqrt(squares * sizes / np.where(sizes > 1, sizes - 1, np.nan))).T
+    distances = np.sqrt(squares * sizes / np.where(sizes > 1, sizes - 1, np.nan))
+    return np.atleast_2d(distances).T, np.atleast_2d(active).T
 
 
 def _between(distances: Values, labels: Labels) -> Values:

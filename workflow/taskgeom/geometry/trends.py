@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from taskgeom.geometry.dataset import Labels, Values, along_trials
+from taskgeom.geometry.dataset import Labels, Values, along_trials, less_first
 
 MAX_DEGREE = 4
 TRIALS_PER_DEGREE = 6  # a short group gets fewer trends, or they would take most of it away
@@ -18,6 +18,7 @@ class Trends(NamedTuple):
 
     basis: Any  # (MAX_DEGREE × groups, trials), degree by degree
     exists: NDArray[np.bool_]  # (MAX_DEGREE, groups)
+    groups: Labels  # (trials,)
 
     @classmethod
     def of(cls, groups: Labels, times: Labels) -> Self:
@@ -33,7 +34,7 @@ class Trends(NamedTuple):
         degree, trial = np.nonzero(values)
         places = degree * len(names) + group[trial], trial
         basis = mostly_zeros(values[degree, trial], places, (MAX_DEGREE * len(names), len(group)))
-        return cls(basis, np.arange(MAX_DEGREE)[:, None] < degrees)
+        return cls(basis, np.arange(MAX_DEGREE)[:, None] < degrees, group)
 
     def project(self, values: Any) -> Values:
         """Return the coefficients of (trials, columns), as (MAX_DEGREE, groups, columns)."""
@@ -42,7 +43,8 @@ class Trends(NamedTuple):
     def removed_from(self, patterns: Values, degree: int) -> Values:
         """Take the trends up to a degree out of (..., trials, features). Group means stay."""
         basis = self.basis[: degree * self.exists.shape[1]]
-        return np.asarray(patterns - along_trials(basis.T, along_trials(basis, patterns)))
+        slopes = along_trials(basis, less_first(patterns, self.groups))
+        return np.asarray(patterns - along_trials(basis.T, slopes))
 
 
 def mostly_zeros(values: Any, places: tuple[Labels, Labels], shape: tuple[int, int]) -> Any:
