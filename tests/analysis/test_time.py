@@ -218,10 +218,11 @@ def test_units_that_are_silent_at_one_time_change_nothing_there(options):
     assert joined.tolist() == pytest.approx(alone.tolist(), abs=1e-4, nan_ok=True)
 
 
-def test_independent_counts_with_silent_bins_have_no_slow_or_unequal_noise():
-    for seed in range(5):
-        counts = np.random.default_rng(seed).poisson(0.01, (len(LABELS), 10, 20))
-        assert "nois" not in run(counts, measures="decoding").attrs["plan"]
+def test_independent_counts_with_silent_bins_seldom_have_slow_or_unequal_noise():
+    datasets = np.random.default_rng(0).poisson(0.01, (20, len(LABELS), 10, 20))
+    plans = [run(counts, measures="decoding").attrs["plan"] for counts in datasets]
+    for finding in ("share noise", "noisier"):
+        assert sum(finding in plan for plan in plans) <= 4  # a rate of 5% seldom gives more
 
 
 def test_a_time_without_any_spike_has_no_dimensions_and_no_evidence_of_few():
