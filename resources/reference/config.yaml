@@ -42,7 +42,7 @@ cpro:
   centre_rsa: false
   sweeps:
     units_64: {units: 64, seeds: 10}
-    units_256: {units: 256, seeds: 3}
+    units_256: {units: 256, seeds: 10}
     adam: {optimiser: adam, learning_rate: 0.001, seeds: 3}
     adam_wide:
       optimiser: adam
