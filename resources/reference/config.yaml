@@ -56,7 +56,7 @@ cpro:
       scales: [0.1, 0.4, 1.7, 7.2, 30.0]
       seeds: 3
     brief: {context: first, seeds: 10}
-    brief_large: {context: first, units: 256, epochs: 2000, seeds: 7}
+    brief_large: {context: first, units: 256, epochs: 2000, seeds: 9}
     brief_adam: {context: first, optimiser: adam, learning_rate: 0.0001, seeds: 3}
 twostage: {max_same_choice: 0.95, min_optimality: 0.5, agents: 1000, simulated_participants: 20}
 fmri:
