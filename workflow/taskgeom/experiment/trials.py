@@ -194,7 +194,6 @@ def _targets(given: Any, trials: int, times: int) -> NDArray[np.int64]:
         )
     if len(np.unique(targets[targets >= 0])) < 2:
         raise InputError("targets has only one class. Give at least two")
-    # Otherwise a seed's networks would be copies, which the regressions take to be independent.
     if times == 1 or (targets.ndim == 2 and (targets[:, 1:] < 0).all()):
         raise InputError(
             "it asks for answers only at the first time, before the recurrent weights have acted, "

@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import scipy  # which loads scipy.optimize on first use
 from numpy.typing import ArrayLike
-from scipy.special import ncfdtr, stdtr, stdtrit
+from scipy.special import ncfdtr, stdtr
+
+from taskgeom.stats.group import critical_t
 
 ENDS = ["coefficient_low", "coefficient_high", "r_squared_low", "r_squared_high"]
 
@@ -29,7 +31,7 @@ def least_squares(
         changes = np.array([_refit(x[kept], y[kept]) for kept in others]) - fit.params.to_numpy()
         se, df = np.sqrt((changes**2).sum(axis=0)), min(df, len(others) - 1)
     table = pd.DataFrame({"coefficient": fit.params, "se": se})
-    t, margin = table["coefficient"] / table["se"], stdtrit(df, 0.975) * table["se"]
+    t, margin = table["coefficient"] / table["se"], critical_t(df) * table["se"]
     ends = {"low": table["coefficient"] - margin, "high": table["coefficient"] + margin}
     return table.assign(t=t, p=2 * stdtr(df, -t.abs()), **ends, r_squared=fit.rsquared)
 
